@@ -1,0 +1,132 @@
+package io.searchsync.ops.servers;
+
+import static io.searchsync.ops.process.Await.unchecked;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import io.searchsync.ops.process.Command;
+import io.searchsync.ops.process.Scratch;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** Finds server programs, or installs them once into a cache folder. */
+final class Installer {
+  static final boolean ROOT = "root".equals(System.getProperty("user.name"));
+
+  // Root's home is closed to the user that search servers must run as.
+  private static final Path CACHE =
+      Path.of(
+          System.getProperty(
+              "servers.cache",
+              ROOT
+                  ? "/var/cache/searchsync"
+                  : System.getProperty("user.home") + "/.cache/searchsync"));
+
+  private Installer() {}
+
+  /** The server program of that version. */
+  static Path mysqld(MySqlVersion version) {
+    if (version.isMariaDb()) {
+      return Command.find("mariadbd")
+          .orElseThrow(() -> missing(version, "MariaDB (apt-get install mariadb-server)"));
+    }
+    return Command.find("mysqld")
+        .filter(found -> suits(found, version))
+        .orElseGet(
+            () ->
+                conda(version, "mysql-server=" + version.number, "mysql-client=" + version.number)
+                    .resolve("bin/mysqld"));
+  }
+
+  private static boolean suits(Path mysqld, MySqlVersion version) {
+    String banner = Command.of(mysqld.toString(), "--version").run().out();
+    boolean anyWillDo =
+        System.getProperty(MySqlVersion.PROPERTY) == null && version == MySqlVersion.selected();
+    return banner.contains("Ver " + version.number)
+        || (anyWillDo && (banner.contains("Ver 8.") || banner.contains("Ver 9.")));
+  }
+
+  /** The server's home folder, and the Java that it runs on. */
+  record SearchInstallation(Path home, Path javaHome) {}
+
+  static SearchInstallation search(SearchVersion version) {
+    if (version.isOpenSearch()) {
+      Path environment = conda(version, "opensearch=" + version.number);
+      Path home = environment.resolve("libexec/opensearch");
+      unchecked(() -> Files.createDirectories(home.resolve("plugins")));
+      return new SearchInstallation(home, environment.resolve("lib/jvm"));
+    }
+    Path home =
+        once(version, folder -> unpackElasticsearch(version, folder))
+            .resolve("elasticsearch-" + version.number);
+    return new SearchInstallation(home, Path.of(System.getProperty("java.home")));
+  }
+
+  private static void unpackElasticsearch(SearchVersion version, Path folder) {
+    Path maven = Command.find("mvn").orElseThrow(() -> missing(version, "Maven"));
+    Command.of(
+            maven.toString(),
+            "-q",
+            "-B",
+            "dependency:unpack",
+            "-Dartifact=org.elasticsearch.distribution.integ-test-zip:elasticsearch:%s:zip"
+                .formatted(version.number),
+            "-DoutputDirectory=" + folder,
+            "-DmarkersDirectory=" + folder)
+        .check();
+    Path home = folder.resolve("elasticsearch-" + version.number);
+    unchecked(() -> Files.createDirectories(home.resolve("plugins")));
+    Command.of("chmod", "-R", "a+x", home.resolve("bin").toString()).check();
+  }
+
+  private static Path conda(Enum<?> version, String... packages) {
+    return once(
+        version,
+        folder -> {
+          Path conda =
+              Stream.of("micromamba", "mamba", "conda")
+                  .map(Command::find)
+                  .flatMap(Optional::stream)
+                  .findFirst()
+                  .orElseThrow(() -> missing(version, "micromamba or conda"));
+          var words = new ArrayList<>(List.of(conda.toString(), "create", "-q", "-y"));
+          words.addAll(
+              List.of("-p", folder.toString(), "--override-channels", "-c", "conda-forge"));
+          words.addAll(List.of(packages));
+          Command.of(words).check();
+        });
+  }
+
+  // Synchronized for this JVM's threads, and locked against other JVMs.
+  private static synchronized Path once(Enum<?> version, Consumer<Path> install) {
+    Path folder = CACHE.resolve(version.toString());
+    Path done = folder.resolve(".installed");
+    return unchecked(
+        () -> {
+          Files.createDirectories(CACHE);
+          try (var lock = FileChannel.open(CACHE.resolve(version + ".lock"), CREATE, WRITE)) {
+            lock.lock();
+            if (!Files.exists(done)) {
+              System.err.println("Installing " + version + " into " + folder + " ...");
+              Scratch.delete(folder);
+              install.accept(folder);
+              Command.of("chmod", "-R", "a+rX", folder.toString()).check();
+              Files.createFile(done);
+            }
+            return folder;
+          }
+        });
+  }
+
+  private static IllegalStateException missing(Enum<?> version, String what) {
+    return new IllegalStateException(
+        "Cannot start %s: it is not installed, and no Docker engine answers. Start Docker, or install %s."
+            .formatted(version, what));
+  }
+}

@@ -1,0 +1,85 @@
+package io.searchsync.reconciler;
+
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * For hashed slots: a digest, by bucket, of the copies that the source's ids led to. After the last
+ * range, a bucket in which the index holds anything else has strays.
+ *
+ * <p>It sums slots and not checksums, so live updates leave it right; only inserts and deletes make
+ * a bucket differ.
+ */
+public final class SlotTally {
+  /** Hashed slots lie between zero and this. */
+  public static final long SLOTS = 1L << 31;
+
+  private static final int MAX_BUCKETS = 8192;
+  private static final int DOCUMENTS_PER_BUCKET = 32;
+  private static final int BUCKETS_PER_REQUEST = 1024;
+
+  /** Folds the count into the sum. Being odd, no small multiple of it wraps to zero. */
+  private static final int COUNT_WEIGHT = 0x9E3779B1;
+
+  private final int[] buckets;
+
+  /** Tallies made for the same number of documents can be added to each other. */
+  public SlotTally(long documents) {
+    buckets =
+        new int
+            [Integer.highestOneBit(
+                (int) Math.min(MAX_BUCKETS, documents / DOCUMENTS_PER_BUCKET + 1))];
+  }
+
+  void add(long slot) {
+    buckets[(int) (slot / width())] += fold(1, slot);
+  }
+
+  /** Adds another tally, given as its {@link #toBytes}. */
+  public void addAll(byte[] other) {
+    ByteBuffer values = ByteBuffer.wrap(other);
+    for (int i = 0; i < buckets.length; i++) {
+      buckets[i] += values.getInt();
+    }
+  }
+
+  public byte[] toBytes() {
+    ByteBuffer values = ByteBuffer.allocate(buckets.length * Integer.BYTES);
+    values.asIntBuffer().put(buckets);
+    return values.array();
+  }
+
+  /** The buckets that differ. The outer ones are open-ended, to catch slots that no hash gives. */
+  public Leads compare(IndexSide index) {
+    var differing = new ArrayList<SlotRange>();
+    for (int first = 0; first < buckets.length; first += BUCKETS_PER_REQUEST) {
+      List<SlotRange> ranges =
+          IntStream.range(first, Math.min(buckets.length, first + BUCKETS_PER_REQUEST))
+              .mapToObj(this::range)
+              .toList();
+      List<Digest> found = index.slots(ranges);
+      for (int i = 0; i < ranges.size(); i++) {
+        if (fold(found.get(i).count(), found.get(i).sum()) != buckets[first + i]) {
+          ranges.get(i).appendTo(differing);
+        }
+      }
+    }
+    return new Leads(List.of(), differing, false);
+  }
+
+  private SlotRange range(int bucket) {
+    return new SlotRange(
+        bucket == 0 ? Long.MIN_VALUE : bucket * width(),
+        bucket == buckets.length - 1 ? Long.MAX_VALUE : (bucket + 1) * width());
+  }
+
+  private long width() {
+    return SLOTS / buckets.length;
+  }
+
+  private static int fold(long count, long sum) {
+    return (int) (count * COUNT_WEIGHT + sum);
+  }
+}

@@ -2,6 +2,7 @@ package io.searchsync.ops.process;
 
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.concurrent.ThreadLocalRandom;
@@ -28,12 +29,16 @@ public final class Loopback {
     }
   }
 
+  public static InetSocketAddress address(int port) {
+    return new InetSocketAddress(InetAddress.getLoopbackAddress(), port);
+  }
+
   public static ServerSocket listen(int port) throws IOException {
-    return new ServerSocket(port, 200, InetAddress.getByName(HOST));
+    return new ServerSocket(port, 200, InetAddress.getLoopbackAddress());
   }
 
   public static boolean accepts(int port) {
-    try (var socket = new Socket(HOST, port)) {
+    try (var socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
       return socket.isConnected();
     } catch (IOException refused) {
       return false;

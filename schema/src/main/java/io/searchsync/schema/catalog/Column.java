@@ -1,0 +1,32 @@
+package io.searchsync.schema.catalog;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A column as the server describes it.
+ *
+ * @param position from 0, among all columns, invisible and generated ones too
+ * @param dataType such as {@code varchar}
+ * @param columnType such as {@code varchar(20)}
+ * @param labels of an ENUM or SET
+ * @param size the most characters, bytes, digits or bits that it holds
+ * @param scale digits after the point, of a number or of seconds
+ * @param generation the expression of a generated column, else empty
+ * @param srid a geometry column's reference system, else 0
+ */
+public record Column(
+    String name,
+    int position,
+    ColumnKind kind,
+    String dataType,
+    String columnType,
+    boolean unsigned,
+    @Nullable String charset,
+    @Nullable String collation,
+    List<String> labels,
+    boolean nullable,
+    long size,
+    int scale,
+    String generation,
+    long srid) {}

@@ -1,0 +1,155 @@
+package io.searchsync.schema.document;
+
+import static java.util.Objects.requireNonNull;
+
+import io.searchsync.schema.InvalidDefinitionException;
+import io.searchsync.schema.Problem;
+import io.searchsync.schema.catalog.Catalog;
+import io.searchsync.schema.catalog.Column;
+import io.searchsync.schema.catalog.Table;
+import io.searchsync.schema.definition.Definition;
+import io.searchsync.schema.definition.Located;
+import io.searchsync.schema.sql.InvalidSqlException;
+import io.searchsync.schema.sql.SqlExpression;
+import java.sql.SQLException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A definition bound to the live tables. Immutable and thread-safe. */
+public final class DocumentModel {
+  private final Definition definition;
+  private final @Nullable Column routing;
+  private final List<Watch> watches;
+  private final List<Cascade> cascades;
+  private final ObjectNode mappings;
+  private final String fingerprint;
+  private final RootQuery query;
+  private final DocumentReader reader;
+  private final FanOut fanOut;
+  private final KeyRanges ranges;
+
+  private DocumentModel(
+      Definition definition,
+      Field.Branch root,
+      @Nullable Column routing,
+      List<TableUse> uses,
+      List<Cascade> cascades,
+      ReadOptions options) {
+    this.definition = definition;
+    this.routing = routing;
+    this.cascades = cascades;
+    watches = uses.stream().map(TableUse::watch).toList();
+    mappings = Mappings.of(root, uses.stream().anyMatch(use -> !use.references.isEmpty()));
+    fingerprint = Fingerprint.of(watches, cascades);
+    query = new RootQuery(root, routing, options);
+    reader = new DocumentReader(query, options);
+    fanOut = new FanOut(uses);
+    ranges = new KeyRanges(query);
+  }
+
+  /**
+   * Checks the definition against the tables, reading none of their rows.
+   *
+   * @throws InvalidDefinitionException with every problem found
+   */
+  public static DocumentModel bind(Definition definition, Catalog catalog, ReadOptions options)
+      throws SQLException {
+    Findings findings = new Findings();
+    Binder binder = new Binder(catalog, findings);
+    Field.Branch root = binder.root(definition);
+    Located<String> routedBy = definition.routing();
+    Column routing =
+        root == null || routedBy == null
+            ? null
+            : findings.keyColumn(root.use().table, routedBy.value(), routedBy.place());
+    if (root != null && routing != null) {
+      root.use().use(List.of(routing), false);
+    }
+    List<Cascade> cascades = new CascadePlanner(catalog, findings, binder.uses()).plan();
+    findings.throwIfAny();
+    return new DocumentModel(
+        definition, requireNonNull(root), routing, binder.uses(), cascades, options);
+  }
+
+  public Definition definition() {
+    return definition;
+  }
+
+  public Table root() {
+    return watches.get(0).table();
+  }
+
+  /** The routing column. A row in which it is NULL or empty has no routing. */
+  public @Nullable Column routing() {
+    return routing;
+  }
+
+  public boolean hasCounters() {
+    return watches.stream().anyMatch(watch -> !watch.counters().isEmpty());
+  }
+
+  /** A fresh copy of the index's mappings. */
+  public ObjectNode mappings() {
+    return mappings.deepCopy();
+  }
+
+  /** Index settings that the mappings need, with flat keys. */
+  public ObjectNode requiredSettings() {
+    return Mappings.requiredSettings(mappings);
+  }
+
+  /** Changes when DDL changed something that can change a document, and only then. */
+  public String fingerprint() {
+    return fingerprint;
+  }
+
+  public List<Watch> watches() {
+    return watches;
+  }
+
+  public List<Cascade> cascades() {
+    return cascades;
+  }
+
+  public DocumentReader reader() {
+    return reader;
+  }
+
+  public FanOut fanOut() {
+    return fanOut;
+  }
+
+  public KeyRanges ranges() {
+    return ranges;
+  }
+
+  /**
+   * Whether slots rise with the key, as they do for a single integer. Otherwise they are hashes.
+   */
+  public boolean orderedSlots() {
+    return query.orderedSlots;
+  }
+
+  public long slot(String id) {
+    return query.slot(id);
+  }
+
+  /**
+   * A user's condition on root rows, held to the rules of a definition's {@code where}.
+   *
+   * @throws InvalidDefinitionException if it breaks them
+   */
+  public RowFilter filter(String where) {
+    try {
+      SqlExpression expression = SqlExpression.parse(where);
+      Findings findings = new Findings();
+      findings.columns(root(), expression, "where");
+      findings.throwIfAny();
+      return new RowFilter(expression.render(query.key.alias()));
+    } catch (InvalidSqlException e) {
+      throw new InvalidDefinitionException(
+          List.of(new Problem("where", requireNonNull(e.getMessage()))));
+    }
+  }
+}

@@ -1,0 +1,53 @@
+package io.searchsync.schema.document;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Collection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Walks from changed rows up to the documents that draw on them. Thread-safe. */
+public final class FanOut {
+  private final List<TableUse> uses;
+
+  FanOut(List<TableUse> uses) {
+    this.uses = uses;
+  }
+
+  /**
+   * One page of distinct ids in key order, ignoring the definition's {@code where} and {@code
+   * limit}. The changed rows need not exist any more.
+   *
+   * @param links for each changed row, the key texts of the watch's link columns
+   */
+  public List<String> ids(
+      Connection connection,
+      int watch,
+      Collection<List<String>> links,
+      @Nullable String afterId,
+      int limit)
+      throws SQLException {
+    if (links.isEmpty()) {
+      return List.of();
+    }
+    TableUse root = uses.get(0);
+    TableUse changed = uses.get(watch);
+    StringBuilder joins = new StringBuilder();
+    for (TableUse above = changed.parent;
+        above != null && above.parent != null;
+        above = above.parent) {
+      joins.insert(0, above.joinClause());
+    }
+    Key id = root.primaryKey();
+    Key matched = changed.parent == null ? id : changed.parentKey();
+    String where =
+        matched.in(links.stream(), changed.join::literal)
+            + " AND "
+            + id.within(new KeyRange(afterId, null));
+    return Rows.ids(
+        connection,
+        id,
+        !joins.isEmpty(),
+        root.from() + joins + " WHERE " + where + " ORDER BY " + id.list() + " LIMIT " + limit);
+  }
+}

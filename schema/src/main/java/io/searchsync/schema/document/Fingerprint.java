@@ -1,0 +1,64 @@
+package io.searchsync.schema.document;
+
+import com.dynatrace.hash4j.hashing.Hashing;
+import io.searchsync.schema.catalog.Column;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+
+/** A short hash of everything about the tables that can change a document. */
+final class Fingerprint {
+  private Fingerprint() {}
+
+  static String of(List<Watch> watches, List<Cascade> cascades) {
+    List<Object> facts = new ArrayList<>();
+    for (Watch watch : watches) {
+      List<Column> used =
+          watch.used().stream()
+              .mapToObj(watch.table().columns()::get)
+              .sorted(Comparator.comparing(Fingerprint::name))
+              .toList();
+      // An unused key, such as that of rows which are only counted, shapes no document.
+      List<Column> key = watch.table().primaryKey().stream().filter(used::contains).toList();
+      facts.add(
+          List.of(
+              watch.table().name().toString(),
+              describe(key),
+              describe(watch.link()),
+              describe(watch.parentColumns()),
+              describe(used)));
+    }
+    for (Cascade cascade : cascades) {
+      facts.add(
+          List.of(
+              cascade.parent().name().toString(),
+              describe(cascade.referenced()),
+              cascade.onDelete(),
+              cascade.onUpdate(),
+              cascade.reach().name(),
+              cascade.number()));
+    }
+    return HexFormat.of().toHexDigits(Hashing.komihash5_0().hashCharsToLong(facts.toString()));
+  }
+
+  private static List<String> describe(List<Column> columns) {
+    return columns.stream()
+        .map(
+            column ->
+                String.join(
+                    " ",
+                    name(column),
+                    column.columnType(),
+                    column.labels().toString(),
+                    String.valueOf(column.collation()),
+                    column.generation(),
+                    Long.toString(column.srid())))
+        .toList();
+  }
+
+  private static String name(Column column) {
+    return column.name().toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,148 @@
+package io.searchsync.schema.document;
+
+import static java.util.stream.Collectors.joining;
+
+import io.searchsync.schema.Sql;
+import io.searchsync.schema.catalog.Column;
+import io.searchsync.schema.catalog.ColumnKind;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Some columns of one table in a query, and the conditions that pick rows by their key texts. */
+record Key(String alias, List<Column> columns) {
+  String column(int part) {
+    return alias + "." + Sql.quote(columns.get(part).name());
+  }
+
+  /** The columns, for ORDER BY and the like. */
+  String list() {
+    return IntStream.range(0, columns.size()).mapToObj(this::column).collect(joining(", "));
+  }
+
+  /** True for the rows with these ids. */
+  String among(Collection<String> ids) {
+    return in(
+        ids.stream().map(id -> DocumentIds.parts(id, columns.size())),
+        (part, text) -> KeyText.literal(columns.get(part), text));
+  }
+
+  /** Spells one part of a key as SQL, or gives null if no row can match it. */
+  interface Literals {
+    @Nullable String of(int part, String keyText);
+  }
+
+  String in(Stream<@Nullable List<String>> keys, Literals literals) {
+    StringJoiner values =
+        new StringJoiner(", ", (columns.size() == 1 ? list() : "(" + list() + ")") + " IN (", ")")
+            .setEmptyValue("FALSE");
+    keys.forEach(
+        key -> {
+          String tuple = key == null ? null : tuple(key, literals);
+          if (tuple != null) {
+            values.add(tuple);
+          }
+        });
+    return values.toString();
+  }
+
+  private @Nullable String tuple(List<String> key, Literals literals) {
+    if (columns.size() == 1) {
+      return literals.of(0, key.get(0));
+    }
+    StringJoiner tuple = new StringJoiner(", ", "(", ")");
+    for (int part = 0; part < columns.size(); part++) {
+      String literal = literals.of(part, key.get(part));
+      if (literal == null) {
+        return null;
+      }
+      tuple.add(literal);
+    }
+    return tuple.toString();
+  }
+
+  /**
+   * True for the rows in the range. Spelled out, as MySQL scans the whole index for (a, b) > (1,
+   * 2).
+   */
+  String within(KeyRange range) {
+    StringJoiner bounds = new StringJoiner(" AND ").setEmptyValue("TRUE");
+    if (range.after() != null) {
+      bounds.add(bound(range.after(), ">", ">"));
+    }
+    if (range.upTo() != null) {
+      bounds.add(bound(range.upTo(), "<", "<="));
+    }
+    return bounds.toString();
+  }
+
+  private String bound(String id, String operator, String lastOperator) {
+    List<String> parts = DocumentIds.parts(id, columns.size());
+    if (parts == null) {
+      throw noKey(id);
+    }
+    int last = parts.size() - 1;
+    String sql = compare(last, lastOperator, parts.get(last));
+    for (int part = last - 1; part >= 0; part--) {
+      sql =
+          "("
+              + compare(part, operator, parts.get(part))
+              + " OR ("
+              + compare(part, "=", parts.get(part))
+              + " AND "
+              + sql
+              + "))";
+    }
+    return sql;
+  }
+
+  /** ENUM and SET are ordered by number, and only equality on an ENUM can use its index. */
+  private String compare(int part, String operator, String text) {
+    Column column = columns.get(part);
+    if (column.kind() == ColumnKind.ENUM) {
+      int ordinal = column.labels().indexOf(text) + 1;
+      int from = operator.equals(">") ? ordinal + 1 : operator.equals("=") ? ordinal : 0;
+      int to =
+          operator.equals(">")
+              ? column.labels().size()
+              : operator.equals("<") ? ordinal - 1 : ordinal;
+      return from > to
+          ? "FALSE"
+          : IntStream.rangeClosed(from, to)
+              .mapToObj(Integer::toString)
+              .collect(joining(", ", column(part) + " IN (", ")"));
+    }
+    if (column.kind() == ColumnKind.SET) {
+      long bits =
+          Arrays.stream(text.split(",", -1))
+              .mapToInt(column.labels()::indexOf)
+              .filter(bit -> bit >= 0)
+              .mapToLong(bit -> 1L << bit)
+              .sum();
+      return "CAST("
+          + column(part)
+          + " AS UNSIGNED) "
+          + operator
+          + " "
+          + Long.toUnsignedString(bits);
+    }
+    String literal = KeyText.literal(column, text);
+    if (literal == null) {
+      throw noKey(text);
+    }
+    return column(part) + " " + operator + " " + literal;
+  }
+
+  private IllegalArgumentException noKey(String text) {
+    return new IllegalArgumentException(
+        "'"
+            + text
+            + "' is no value of the key ("
+            + columns.stream().map(Column::name).collect(joining(", "))
+            + ").");
+  }
+}

@@ -1,0 +1,57 @@
+package io.searchsync.schema.document;
+
+import io.searchsync.schema.catalog.Column;
+import io.searchsync.schema.catalog.ColumnKind;
+import java.util.Collection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The query that reads a batch's root rows. */
+final class RootQuery {
+  final Field.Branch branch;
+  final Key key;
+  final KeyCells id;
+  final @Nullable KeyCells routing;
+  final RowLayout layout;
+  final boolean orderedSlots;
+
+  /** The table, held to its primary key: any other index would make each page sort all matches. */
+  final String from;
+
+  private final String head;
+
+  RootQuery(Field.Branch branch, @Nullable Column routingColumn, ReadOptions options) {
+    this.branch = branch;
+    TableUse use = branch.use();
+    key = use.primaryKey();
+    Selection selection = new Selection();
+    id = selection.add(key);
+    routing = routingColumn == null ? null : selection.add(use.key(List.of(routingColumn)));
+    layout = new RowLayout(branch, selection, options);
+    orderedSlots = key.columns().size() == 1 && key.columns().get(0).kind() == ColumnKind.INTEGER;
+    from = use.from() + " FORCE INDEX (PRIMARY)";
+    head =
+        "SELECT "
+            + selection.sql()
+            + " FROM "
+            + from
+            + " WHERE "
+            + (use.where == null ? "" : use.where + " AND ");
+  }
+
+  String byIds(Collection<String> ids) {
+    return head + key.among(ids);
+  }
+
+  String range(KeyRange range, int limit) {
+    return head + key.within(range) + page(limit);
+  }
+
+  String page(int limit) {
+    return " ORDER BY " + key.list() + " LIMIT " + limit;
+  }
+
+  long slot(String documentId) {
+    return orderedSlots ? Slots.ordered(documentId) : Slots.hashed(documentId);
+  }
+}

@@ -1,0 +1,103 @@
+package io.searchsync.schema.document;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.searchsync.schema.catalog.Column;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Base64;
+import tools.jackson.core.io.NumberOutput;
+
+/** How a cell becomes JSON. */
+enum ValueFormat {
+  AS_IS,
+  BOOLEAN,
+  WIDE_DECIMAL,
+  FLOAT,
+  DATE,
+  DATETIME,
+  TIMESTAMP,
+  STRING,
+  BASE64,
+  LABELS;
+
+  /**
+   * Every decimal of this many digits survives a double, which the index passes numbers through.
+   */
+  static final int DOUBLE_DIGITS = 15;
+
+  private static final byte[] TRUE = JsonBuffer.bytes("true");
+  private static final byte[] FALSE = JsonBuffer.bytes("false");
+
+  static ValueFormat of(Column type, String mappedType) {
+    boolean flag = mappedType.equals("boolean");
+    return switch (type.kind()) {
+      case INTEGER, YEAR, DOUBLE, BIT -> flag ? BOOLEAN : AS_IS;
+      case DECIMAL ->
+          flag ? BOOLEAN : type.scale() > 0 && type.size() > DOUBLE_DIGITS ? WIDE_DECIMAL : AS_IS;
+      case FLOAT -> flag ? BOOLEAN : FLOAT;
+      case DATE -> DATE;
+      case DATETIME -> DATETIME;
+      case TIMESTAMP -> TIMESTAMP;
+      case BINARY -> BASE64;
+      case SET -> LABELS;
+      case JSON, GEOMETRY -> AS_IS;
+      case TIME, TEXT, ENUM, OTHER -> STRING;
+    };
+  }
+
+  void write(byte[] cell, ZoneId zone, JsonBuffer json) {
+    switch (this) {
+      case AS_IS -> json.put(cell);
+      case STRING -> json.string(cell);
+      case BOOLEAN -> json.put(significantDigits(cell) > 0 ? TRUE : FALSE);
+      case WIDE_DECIMAL -> {
+        if (significantDigits(cell) > DOUBLE_DIGITS) {
+          json.string(cell);
+        } else {
+          json.put(cell);
+        }
+      }
+      // Jackson's digits are the shortest on every JDK, so an upgrade changes no checksum.
+      case FLOAT ->
+          json.put(
+              JsonBuffer.bytes(
+                  NumberOutput.toString(
+                      (float) Double.parseDouble(new String(cell, UTF_8)), true)));
+      case DATE -> Timestamps.date(cell, json);
+      case DATETIME -> Timestamps.dateTime(cell, zone, json);
+      case TIMESTAMP -> Timestamps.dateTime(cell, ZoneOffset.UTC, json);
+      case BASE64 -> json.put('"').put(Base64.getEncoder().encode(cell)).put('"');
+      case LABELS -> labels(cell, json);
+    }
+  }
+
+  /** The digits from the first that is not zero to the last. */
+  private static int significantDigits(byte[] number) {
+    int digits = 0;
+    int significant = 0;
+    for (byte b : number) {
+      if (b >= '1' && b <= '9') {
+        significant = ++digits;
+      } else if (b == '0' && digits > 0) {
+        digits++;
+      }
+    }
+    return significant;
+  }
+
+  private static void labels(byte[] cell, JsonBuffer json) {
+    json.put('[');
+    int start = 0;
+    for (int i = 0; i < cell.length; i++) {
+      if (cell[i] == ',') {
+        json.string(cell, start, i).put(',');
+        start = i + 1;
+      }
+    }
+    if (cell.length > 0) {
+      json.string(cell, start, cell.length);
+    }
+    json.put(']');
+  }
+}

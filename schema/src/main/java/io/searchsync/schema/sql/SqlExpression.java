@@ -1,0 +1,134 @@
+package io.searchsync.schema.sql;
+
+import io.searchsync.schema.Sql;
+import java.util.List;
+import java.util.Locale;
+import java.util.StringJoiner;
+import java.util.function.Function;
+import net.sf.jsqlparser.parser.CCJSqlParser;
+import net.sf.jsqlparser.parser.CCJSqlParserConstants;
+import net.sf.jsqlparser.parser.CCJSqlParserUtil;
+import net.sf.jsqlparser.parser.ParseException;
+
+/**
+ * One deterministic expression over the columns of one row. The user's text is never sent to MySQL:
+ * it is written anew from the checked tokens, in their order, so MySQL's own precedence applies.
+ */
+public final class SqlExpression {
+  public static final int MAX_LENGTH = 8192;
+  public static final int MAX_DEPTH = 16;
+  private static final int MAX_OPERATORS_IN_A_ROW = 8;
+
+  private final List<Token> tokens;
+
+  private SqlExpression(List<Token> tokens) {
+    this.tokens = tokens;
+  }
+
+  public static SqlExpression parse(String sql) throws InvalidSqlException {
+    return of(Lexer.split(sql));
+  }
+
+  public static SqlExpression column(String name) {
+    return new SqlExpression(List.of(new Token(Token.Kind.NAME, name)));
+  }
+
+  static SqlExpression of(List<Token> tokens) throws InvalidSqlException {
+    SqlExpression expression = new SqlExpression(Screen.apply(tokens));
+    if (tokens.size() > 1) {
+      expression.checkGrammar();
+    }
+    return expression;
+  }
+
+  /** The parser sees no user text, so it cannot disagree with MySQL on where a string ends. */
+  private void checkGrammar() throws InvalidSqlException {
+    StringJoiner skeleton = new StringJoiner(" ");
+    int operators = 0;
+    for (Token token : tokens) {
+      boolean operator =
+          token.kind() == Token.Kind.SYMBOL
+              ? !"(),".contains(token.text())
+              : token.is("NOT") || token.is("CASE") || token.is("INTERVAL");
+      operators = operator ? operators + 1 : 0;
+      if (operators > MAX_OPERATORS_IN_A_ROW) {
+        throw new InvalidSqlException("it has too many operators in a row.");
+      }
+      skeleton.add(
+          switch (token.kind()) {
+            case NAME -> "c";
+            case STRING -> "'s'";
+            case NUMBER -> "1";
+            case WORD, SYMBOL -> token.text();
+          });
+    }
+    CCJSqlParser parser = CCJSqlParserUtil.newParser(skeleton.toString());
+    try {
+      parser.Expression();
+      if (parser.getNextToken().kind == CCJSqlParserConstants.EOF) {
+        return;
+      }
+    } catch (ParseException e) {
+      throw new InvalidSqlException(
+          "it is not a complete SQL expression. Check its operators and commas.");
+    }
+    throw new InvalidSqlException("it is not one SQL expression. Check its operators and commas.");
+  }
+
+  /** The columns used, as the user spelled them. */
+  public List<String> columns() {
+    return tokens.stream()
+        .filter(t -> t.kind() == Token.Kind.NAME)
+        .map(Token::text)
+        .distinct()
+        .toList();
+  }
+
+  /** Whether the expression is one column and nothing else. */
+  public boolean isColumn() {
+    return tokens.size() == 1 && tokens.get(0).kind() == Token.Kind.NAME;
+  }
+
+  /** SQL for MySQL, on the table with the given alias. */
+  public String render(String alias) {
+    String sql = write(name -> alias + "." + Sql.quote(name), Sql::text);
+    return isColumn() ? sql : "(" + sql + ")";
+  }
+
+  /** Text that is the same for any spacing, quoting and letter case of the same expression. */
+  public String canonical() {
+    return write(
+        name -> Sql.quote(name.toLowerCase(Locale.ROOT)),
+        text -> "'" + text.replace("\\", "\\\\").replace("'", "''") + "'");
+  }
+
+  private String write(Function<String, String> column, Function<String, String> string) {
+    StringBuilder sql = new StringBuilder();
+    Token last = null;
+    for (Token token : tokens) {
+      // MySQL knows some functions only when no space follows. Other spaces keep "- -" and "/ *"
+      // from becoming comments.
+      boolean call =
+          last != null
+              && token.is("(")
+              && last.kind() == Token.Kind.WORD
+              && Vocabulary.FUNCTIONS.contains(last.text());
+      if (last != null && !call && !last.is("(") && !token.is(")") && !token.is(",")) {
+        sql.append(' ');
+      }
+      // A JSON path and a typed literal must be plain strings, which hex is not.
+      boolean plain = last != null && (last.is("->") || last.is("->>"));
+      sql.append(
+          switch (token.kind()) {
+            case NAME -> column.apply(token.text());
+            case STRING ->
+                plain
+                    ? "'" + token.text().replace("\\", "\\\\").replace("'", "''") + "'"
+                    : string.apply(token.text());
+            case WORD, NUMBER, SYMBOL -> token.text();
+          });
+      last = token;
+    }
+    return sql.toString();
+  }
+}

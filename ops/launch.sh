@@ -11,7 +11,7 @@ build() {
   fi
 }
 
-# launch CLASS ARGUMENT...: runs a main class of this module. JAVA_OPTS adds JVM flags.
+# launch [JVM-FLAG...] CLASS ARGUMENT...: runs a main class of this module. JAVA_OPTS adds JVM flags.
 launch() {
   build ops ops/target/classpath
   # shellcheck disable=SC2086

@@ -17,7 +17,7 @@ public final class Checkout {
   }
 
   /** The built service, or the one that -Dservice.jar names. */
-  static Path serviceJar() {
+  public static Path serviceJar() {
     String chosen = System.getProperty("service.jar");
     Path jar = chosen == null ? resolve("sync-service/target/searchsync.jar") : Path.of(chosen);
     if (!Files.exists(jar)) {

@@ -1,5 +1,6 @@
 package io.searchsync.ops.driver;
 
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
@@ -14,4 +15,8 @@ public final class Daemons {
           });
 
   private Daemons() {}
+
+  public static CompletableFuture<Void> run(Runnable work) {
+    return CompletableFuture.runAsync(work, POOL);
+  }
 }

@@ -2,6 +2,8 @@ package io.searchsync.ops.process;
 
 import java.time.Duration;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
@@ -35,6 +37,15 @@ public final class Await {
           Thread.sleep(time.toMillis(), time.toNanosPart() % 1_000_000);
           return time;
         });
+  }
+
+  /** Waits for work on another thread, and fails as that work failed. */
+  public static <T> T result(CompletableFuture<T> work) {
+    try {
+      return work.join();
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof RuntimeException cause ? cause : e;
+    }
   }
 
   /** Runs a blocking call whose failure the caller can do nothing about. */

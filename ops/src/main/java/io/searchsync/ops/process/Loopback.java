@@ -18,14 +18,18 @@ public final class Loopback {
    * otherwise take it while its server is starting or down.
    */
   public static int freePort() {
-    for (int attempt = 1; ; attempt++) {
-      try (var socket = listen(ThreadLocalRandom.current().nextInt(12_000, 32_000))) {
-        return socket.getLocalPort();
-      } catch (IOException taken) {
-        if (attempt == 100) {
-          throw new IllegalStateException("Found no free port on " + HOST, taken);
-        }
-      }
+    return ThreadLocalRandom.current()
+        .ints(100, 12_000, 32_000)
+        .filter(Loopback::isFree)
+        .findFirst()
+        .orElseThrow(() -> new IllegalStateException("Found no free port on " + HOST));
+  }
+
+  public static boolean isFree(int port) {
+    try (var socket = listen(port)) {
+      return socket.isBound();
+    } catch (IOException taken) {
+      return false;
     }
   }
 

@@ -57,7 +57,8 @@ final class Installer {
 
   static SearchInstallation search(SearchVersion version) {
     if (version.isOpenSearch()) {
-      Path environment = conda(version, "opensearch=" + version.number);
+      // OpenSearch 2 needs the Security Manager, which later versions of Java refuse.
+      Path environment = conda(version, "opensearch=" + version.number, "openjdk=21");
       Path home = environment.resolve("libexec/opensearch");
       unchecked(() -> Files.createDirectories(home.resolve("plugins")));
       return new SearchInstallation(home, environment.resolve("lib/jvm"));

@@ -1,5 +1,6 @@
 package io.searchsync.ops.servers;
 
+import io.searchsync.ops.process.Await;
 import java.util.concurrent.CompletableFuture;
 
 /** Runs the shared test servers until it is interrupted, and prints how tests find them. */
@@ -10,7 +11,7 @@ public final class KeepServers {
     var starting = CompletableFuture.supplyAsync(SharedServers::search);
     MySqlServer mysql = SharedServers.mysql();
     KafkaServer kafka = SharedServers.kafka();
-    SearchServer search = starting.join();
+    SearchServer search = Await.result(starting);
     System.out.println("# Set these where you run the tests. Ctrl-C stops the servers.");
     export(SharedServers.MYSQL_VARIABLE, mysql.version().toString(), mysql);
     export(SharedServers.SEARCH_VARIABLE, search.version().toString(), search);

@@ -56,6 +56,7 @@ final class MySqlHosts {
     var initialize = new ArrayList<>(common);
     if (version.isMariaDb()) {
       initialize.add(0, "mariadb-install-db");
+      initialize.add("--skip-name-resolve");
       initialize.addAll(List.of("--auth-root-authentication-method=normal", "--skip-test-db"));
     } else {
       initialize.add(0, mysqld.toString());

@@ -1,0 +1,71 @@
+package io.searchsync.ops.bench;
+
+import io.searchsync.ops.driver.SearchClient;
+import io.searchsync.ops.process.Await;
+import io.searchsync.ops.servers.SearchServer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+
+/** What every run shares, and the steps that every contender goes through alike. */
+record Rig(Options options, SearchServer searchServer, SearchClient search, Report report) {
+  /** Starts a stopped contender and lets it catch up. Times that if the workload was asked for. */
+  void bringUp(Workload workload, Contender contender, boolean timed) {
+    awaitMerges();
+    var watch = new WriteWatch(search, contender.index());
+    double start = Stopwatch.now();
+    try (watch) {
+      contender.start(workload);
+      contender.awaitCaughtUp(watch);
+    }
+    if (!timed) {
+      return;
+    }
+    String name = contender.name();
+    if (contender
+        instanceof Searchsync) { // After a load this includes verifying, which no peer does.
+      report.add(
+          workload, name, "s from process start until wait answers", Stopwatch.now() - start);
+    }
+    report.add(workload, name, Measure.WRITING, watch.last() - watch.first());
+    report.add(workload, name, Measure.FROM_START, watch.last() - start);
+    report.add(workload, name, "index writes", (double) watch.writes());
+    ProcessHandle process = contender.process();
+    process
+        .info()
+        .totalCpuDuration()
+        .ifPresent(cpu -> report.add(workload, name, Measure.CPU, cpu.toMillis() / 1e3));
+    Path status = Path.of("/proc", String.valueOf(process.pid()), "status");
+    if (Files.exists(status)) {
+      Await.unchecked(() -> Files.readAllLines(status)).stream()
+          .filter(line -> line.startsWith("VmHWM"))
+          .map(line -> Long.parseLong(line.replaceAll("\\D", "")) / 1024.0)
+          .forEach(mebibytes -> report.add(workload, name, Measure.MEMORY, mebibytes));
+    }
+  }
+
+  /** Compares every document with MySQL. */
+  void check(Workload workload, Contender contender, Catalogue catalogue, Shape shape) {
+    List<String> wrong = IndexCheck.wrongIds(search, contender.index(), catalogue, shape);
+    if (!wrong.isEmpty()) {
+      report.fail(
+          "%s, %s: %d documents differ from MySQL, such as %s"
+              .formatted(
+                  workload, contender.name(), wrong.size(), wrong.stream().limit(5).toList()));
+    }
+  }
+
+  /** Lets the search server finish what the last run left, so that the next does not pay for it. */
+  void awaitMerges() {
+    Await.until(
+        () -> "merges to end",
+        Duration.ofMinutes(30),
+        () ->
+            search
+                    .get("/_stats/merge?filter_path=_all.total")
+                    .at("/_all/total/merges/current")
+                    .asInt(0)
+                == 0);
+  }
+}

@@ -1,0 +1,77 @@
+package io.searchsync.ops.bench;
+
+import io.searchsync.ops.driver.AdminClient;
+import io.searchsync.ops.driver.Service;
+import io.searchsync.ops.servers.Database;
+import io.searchsync.ops.servers.Names;
+import io.searchsync.ops.servers.Tuning;
+import java.time.Duration;
+
+/** A new installation of searchsync, with default settings and a 512 MB heap. */
+final class Searchsync implements Contender {
+  static final String NAME = "searchsync";
+
+  private final String index = Names.unique("goods");
+  private final Database database;
+  private final Service service;
+  private final Report report;
+  private boolean installed;
+
+  Searchsync(Rig rig, Catalogue catalogue, Shape shape) {
+    database = catalogue.database();
+    report = rig.report();
+    service =
+        new Service(database, rig.searchServer(), Tuning.REAL)
+            .jvm(rig.options().jvmFlags.toArray(String[]::new))
+            .define(index, shape.definition());
+  }
+
+  @Override
+  public String name() {
+    return NAME;
+  }
+
+  @Override
+  public String index() {
+    return index;
+  }
+
+  @Override
+  public void start(Workload workload) {
+    double seconds = Stopwatch.time(service::start);
+    report.add(installed ? "restart" : "first start", NAME, "s until the API answers", seconds);
+    installed = true;
+  }
+
+  @Override
+  public void awaitCaughtUp(WriteWatch watch) {
+    sync();
+  }
+
+  void sync() {
+    admin().sync(index, Duration.ofMinutes(10));
+  }
+
+  AdminClient admin() {
+    return service.admin();
+  }
+
+  @Override
+  public ProcessHandle process() {
+    return service.process();
+  }
+
+  @Override
+  public void stop() {
+    service.stop();
+  }
+
+  @Override
+  public void close() {
+    if (service.isAlive()) {
+      stop(); // In order, so that a flight recording is written.
+    }
+    service.close();
+    database.execute("DROP DATABASE IF EXISTS " + database.controlSchema());
+  }
+}

@@ -25,24 +25,24 @@ public final class SlotTally {
 
   private final int[] buckets;
 
-  /** Tallies made for the same number of documents can be added to each other. */
-  public SlotTally(long documents) {
-    buckets =
-        new int
-            [Integer.highestOneBit(
-                (int) Math.min(MAX_BUCKETS, documents / DOCUMENTS_PER_BUCKET + 1))];
+  private SlotTally(int buckets) {
+    this.buckets = new int[buckets];
   }
 
-  void add(long slot) {
+  /** An empty tally that suits about this many documents. */
+  public static SlotTally sizedFor(long documents) {
+    return new SlotTally(
+        Integer.highestOneBit((int) Math.min(MAX_BUCKETS, documents / DOCUMENTS_PER_BUCKET + 1)));
+  }
+
+  public static SlotTally fromBytes(byte[] bytes) {
+    var tally = new SlotTally(bytes.length / Integer.BYTES);
+    ByteBuffer.wrap(bytes).asIntBuffer().get(tally.buckets);
+    return tally;
+  }
+
+  public void add(long slot) {
     buckets[(int) (slot / width())] += fold(1, slot);
-  }
-
-  /** Adds another tally, given as its {@link #toBytes}. */
-  public void addAll(byte[] other) {
-    ByteBuffer values = ByteBuffer.wrap(other);
-    for (int i = 0; i < buckets.length; i++) {
-      buckets[i] += values.getInt();
-    }
   }
 
   public byte[] toBytes() {

@@ -131,7 +131,8 @@ class ComparisonTest {
         .allSatisfy((id, kind) -> assertThat(kind).isEqualTo(Drift.Kind.ORPHANED));
 
     assertThat(world.largestAnswer)
-        .isLessThanOrEqualTo(Pass.SUSPECTS_PER_RECHECK + World.LISTING_PAGE);
+        .isLessThanOrEqualTo(
+            Math.max(Pass.ROWS_PER_RANGE, Pass.SUSPECTS_PER_RECHECK + World.LISTING_PAGE));
     assertThat(world.documentsListed).isLessThanOrEqualTo(2 * 3L * documents);
   }
 

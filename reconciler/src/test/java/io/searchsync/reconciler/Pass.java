@@ -6,25 +6,28 @@ import java.util.function.Predicate;
 
 /** A whole pass over a {@link World}, in the order in which the service runs one. */
 final class Pass {
-  static final RangeScan.Sizes SIZES = new RangeScan.Sizes(30, 5);
   static final int SUSPECTS_PER_RECHECK = 50;
-  private static final int ROWS_PER_RANGE = 110;
+  static final int ROWS_PER_RANGE = 110;
+  private static final int ROWS_PER_PAGE = 30;
+  private static final int ROWS_PER_BLOCK = 5;
 
   private Pass() {}
 
   static List<Drift> run(World world, boolean repair) {
     world.mark().settle();
-    long estimate = world.rows.size();
-    var tally = new SlotTally(estimate);
+    SlotTally tally = SlotTally.sizedFor(world.rows.size());
     Leads leads = Leads.UNSLOTTED;
     String after = null;
     do {
       String upTo =
           (after == null ? world.rows : world.rows.tailMap(after, false))
               .keySet().stream().skip(ROWS_PER_RANGE - 1).findFirst().orElse(null);
-      var part = new SlotTally(estimate);
-      leads = leads.plus(scan(world, after, upTo, part));
-      tally.addAll(part.toBytes());
+      leads =
+          leads.plus(
+              world.keys.ordered()
+                  ? ordered(world, after, upTo)
+                  : hashed(world, after, upTo, tally));
+      tally = SlotTally.fromBytes(tally.toBytes());
       after = upTo;
     } while (after != null);
     if (!world.keys.ordered()) {
@@ -49,27 +52,45 @@ final class Pass {
     return drift;
   }
 
-  private static Leads scan(World world, String after, String upTo, SlotTally tally) {
-    Keys keys = world.keys;
-    RangeScan scan;
-    Predicate<Expected> inRange;
-    if (keys.ordered()) {
-      var range =
-          new SlotRange(
-              after == null ? Long.MIN_VALUE : keys.slot(after),
-              upTo == null ? Long.MAX_VALUE : keys.slot(upTo));
-      scan = RangeScan.ordered(world, SIZES, range);
-      inRange = row -> row.slot() >= range.from() && row.slot() < range.to();
-    } else {
-      scan = RangeScan.hashed(world, SIZES, tally);
-      inRange =
-          row ->
-              (after == null || row.id().compareTo(after) > 0)
-                  && (upTo == null || row.id().compareTo(upTo) <= 0);
+  private static Leads ordered(World world, String after, String upTo) {
+    Leads leads = Leads.NONE;
+    var range =
+        new SlotRange(
+            after == null ? Long.MIN_VALUE : world.keys.slot(after),
+            upTo == null ? Long.MAX_VALUE : world.keys.slot(upTo));
+    while (range != null) {
+      SlotRange wanted = range;
+      List<Expected> rows =
+          read(world, row -> row.slot() >= wanted.from() && row.slot() < wanted.to());
+      int size = ROWS_PER_PAGE;
+      while (size < rows.size() && !PageComparison.spansSlots(rows.subList(0, size))) {
+        size += ROWS_PER_PAGE;
+      }
+      var result =
+          new PageComparison(world, ROWS_PER_BLOCK)
+              .ordered(range, rows.subList(0, Math.min(size, rows.size())), size >= rows.size());
+      leads = leads.plus(result.leads());
+      range = result.rest();
     }
+    return leads;
+  }
+
+  private static Leads hashed(World world, String after, String upTo, SlotTally tally) {
+    var result =
+        new PageComparison(world, ROWS_PER_BLOCK)
+            .hashed(
+                read(
+                    world,
+                    row ->
+                        (after == null || row.id().compareTo(after) > 0)
+                            && (upTo == null || row.id().compareTo(upTo) <= 0)));
+    result.met().forEach(tally::add);
+    return result.leads();
+  }
+
+  private static List<Expected> read(World world, Predicate<Expected> inRange) {
     world.beforeRead.run();
-    world.rows.values().stream().filter(inRange).toList().forEach(scan::add);
-    return scan.finish();
+    return world.rows.values().stream().filter(inRange).toList();
   }
 
   private static void repair(World world, Drift drift) {

@@ -16,6 +16,10 @@ record Evidence(String id, @Nullable Expected expected, List<Copy> before, List<
     return expected != null && expected.refusal() == null && before.isEmpty() && after.isEmpty();
   }
 
+  boolean drifted() {
+    return wrongInOwnSlot() || wrong().findAny().isPresent();
+  }
+
   /** Whether a comparison of the document's own range shows the drift. */
   boolean wrongInOwnSlot() {
     if (expected == null) {

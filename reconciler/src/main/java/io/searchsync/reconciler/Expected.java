@@ -17,7 +17,7 @@ public record Expected(
     return copy.slot() != null && copy.slot() == slot;
   }
 
-  boolean matches(Copy copy) {
+  public boolean matches(Copy copy) {
     return refusal == null
         && hosts(copy)
         && Objects.equals(copy.checksum(), checksum)

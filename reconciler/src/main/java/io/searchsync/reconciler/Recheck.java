@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -65,6 +66,13 @@ public final class Recheck {
       }
     }
     return new Outcome(drift, page.rest());
+  }
+
+  /** Looks into one id outside any pass. */
+  public Optional<Drift> one(String id) {
+    return Optional.ofNullable(gather(Set.of(id)).get(id))
+        .filter(Evidence::drifted)
+        .map(Evidence::toDrift);
   }
 
   private List<Copy> strays(List<Copy> listed) {

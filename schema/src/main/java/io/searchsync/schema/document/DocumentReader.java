@@ -144,16 +144,21 @@ public final class DocumentReader {
     return null;
   }
 
-  private static void requireOneBadRow(SQLException e, int rows) throws SQLException {
+  /** Whether the values of a row made the query fail, so that repeating it cannot help. */
+  public static boolean causedByValues(SQLException e) {
     int code = e.getErrorCode();
-    if (!String.valueOf(e.getSQLState()).startsWith("22")
-        && !VALUE_ERRORS.contains(code)
-        && (code < FIRST_REGEX_ERROR || code > LAST_REGEX_ERROR)) {
+    return String.valueOf(e.getSQLState()).startsWith("22")
+        || VALUE_ERRORS.contains(code)
+        || (code >= FIRST_REGEX_ERROR && code <= LAST_REGEX_ERROR);
+  }
+
+  private static void requireOneBadRow(SQLException e, int rows) throws SQLException {
+    if (!causedByValues(e)) {
       throw e;
     }
     if (rows > 1) {
       throw new BatchTooLargeException(
-          "MySQL cannot compute one of the batch's rows (error " + code + ").");
+          "MySQL cannot compute one of the batch's rows (error " + e.getErrorCode() + ").");
     }
   }
 }

@@ -28,7 +28,8 @@ final class Mappings {
             .putArray("excludes")
             .add(HiddenFields.SLOT)
             .add(HiddenFields.CHECKSUM);
-    properties.set(HiddenFields.SLOT, ValueMappings.type("long").put("index", false));
+    // Indexed, or each range that the reconciler asks about would scan every document.
+    properties.set(HiddenFields.SLOT, ValueMappings.type("long"));
     properties.set(HiddenFields.CHECKSUM, ValueMappings.type("integer").put("index", false));
     if (references) {
       properties.set(References.FIELD, ValueMappings.type("keyword").put("doc_values", false));

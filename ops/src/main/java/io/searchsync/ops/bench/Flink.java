@@ -19,8 +19,6 @@ import org.jspecify.annotations.Nullable;
 final class Flink implements Contender {
   static final String NAME = "Flink CDC";
 
-  // Flink has no call that says it has caught up. The check after the run proves that it had.
-  private static final int QUIET_SECONDS = 4;
   private static final List<String> OPENED_PACKAGES =
       List.of(
           "java.lang",
@@ -39,6 +37,8 @@ final class Flink implements Contender {
   private final FlinkSql sql;
   private String startAt = FlinkSql.SNAPSHOT;
   private @Nullable Child child;
+  // Flink has no call that says it has caught up. The check after the run proves that it had.
+  private int quietSeconds;
 
   Flink(Rig rig, Catalogue catalogue, Shape shape) {
     this.search = rig.search();
@@ -59,6 +59,7 @@ final class Flink implements Contender {
 
   @Override
   public void start(Workload workload) {
+    quietSeconds = FlinkSql.holdSeconds(workload) + 3;
     Path target = Checkout.resolve("ops/flink-peer/target");
     String libraries = Await.unchecked(() -> Files.readString(target.resolve("classpath")));
     Path folder = Scratch.folder("flink");
@@ -82,7 +83,7 @@ final class Flink implements Contender {
           if (!child().isAlive()) {
             throw new IllegalStateException("Flink exited. " + child().logTail());
           }
-          return watch.quietFor(QUIET_SECONDS) && search.count(index) == catalogue.size();
+          return watch.quietFor(quietSeconds) && search.count(index) == catalogue.size();
         });
     search.put("/" + index + "/_settings", Shape.AFTER_LOAD);
   }

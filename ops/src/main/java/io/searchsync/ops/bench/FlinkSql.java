@@ -47,19 +47,34 @@ record FlinkSql(Database database, String searchUrl, String index) {
     return arguments;
   }
 
+  /** How long Flink may sit on a change that it has read. */
+  static int holdSeconds(Workload workload) {
+    return usesMiniBatches(workload) ? checkpointSeconds(workload) : 1;
+  }
+
+  private static boolean usesMiniBatches(Workload workload) {
+    return workload == Workload.JOINED_LOAD || workload == Workload.CATCH_UP_HOT;
+  }
+
+  // The last mini-batch of a backlog goes out only at a checkpoint, whatever allow-latency says.
+  // Frequent ones keep that wait out of Flink's time where its state is small.
+  private static int checkpointSeconds(Workload workload) {
+    return workload == Workload.CATCH_UP_HOT ? 1 : 10;
+  }
+
   private static List<String> options(Workload workload, Path folder) {
     var options =
         new ArrayList<>(
             List.of(
                 "parallelism.default=2",
                 "pipeline.object-reuse=true",
-                "execution.checkpointing.interval=10s",
+                "execution.checkpointing.interval=" + checkpointSeconds(workload) + "s",
                 "execution.checkpointing.dir=" + folder.toUri(),
                 "restart-strategy.type=none",
                 "rest.bind-address=127.0.0.1",
                 "jobmanager.bind-host=127.0.0.1",
                 "table.exec.sink.upsert-materialize=NONE"));
-    if (workload == Workload.JOINED_LOAD || workload == Workload.CATCH_UP_HOT) {
+    if (usesMiniBatches(workload)) {
       options.add("table.exec.mini-batch.enabled=true");
       options.add("table.exec.mini-batch.allow-latency=1s");
       options.add("table.exec.mini-batch.size=50000");

@@ -140,7 +140,7 @@ public final class Catalog {
               !labelled && columnType.contains("unsigned"),
               row.get("CHARACTER_SET_NAME"),
               row.get("COLLATION_NAME"),
-              labelled ? Labels.of(connection, table, name, columnType) : List.of(),
+              labelled ? Labels.of(columnType) : List.of(),
               text(row, "IS_NULLABLE").equals("YES"),
               number(row, "CHARACTER_MAXIMUM_LENGTH") + number(row, "NUMERIC_PRECISION"),
               (int) (number(row, "NUMERIC_SCALE") + number(row, "DATETIME_PRECISION")),

@@ -29,4 +29,10 @@ public record Column(
     long size,
     int scale,
     String generation,
-    long srid) {}
+    long srid) {
+  /** The catalog is utf8mb3 and shows an emoji as '?', so such a label may be something else. */
+  public boolean hasDoubtfulLabels() {
+    return String.valueOf(charset).matches("utf8mb4|utf16.*|utf32|gb18030")
+        && labels.stream().anyMatch(label -> label.contains("?"));
+  }
+}

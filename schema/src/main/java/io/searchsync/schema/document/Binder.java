@@ -115,6 +115,7 @@ final class Binder {
       throws SQLException {
     TableUse use = new TableUse(uses.size(), table, path, source.place(), parent, join);
     uses.add(use);
+    findings.requireKnownLabels(join.own(), source.place());
     Located<SqlExpression> where = source.where();
     List<Column> columns =
         where == null ? null : findings.columns(table, where.value(), where.place());

@@ -89,6 +89,7 @@ final class CascadePlanner {
           Cascade.Reach.LINK,
           use.number);
     } else if (!use.aggregated
+        && referenced.stream().noneMatch(Column::hasDoubtfulLabels)
         && !mayDrawNewRows(use, key, delete, action)
         && (unique || KeyText.decidesEquality(key.columns(), referenced))) {
       add(

@@ -63,7 +63,8 @@ public final class DocumentModel {
         root == null || routedBy == null
             ? null
             : findings.keyColumn(root.use().table, routedBy.value(), routedBy.place());
-    if (root != null && routing != null) {
+    if (root != null && routedBy != null && routing != null) {
+      findings.requireKnownLabels(List.of(routing), routedBy.place());
       root.use().use(List.of(routing), false);
     }
     List<Cascade> cascades = new CascadePlanner(catalog, findings, binder.uses()).plan();

@@ -61,6 +61,19 @@ final class Findings {
     return columns.size() == expression.columns().size() ? columns : null;
   }
 
+  /** The binlog gives an ENUM or SET as a number, which only the catalog's labels can spell. */
+  void requireKnownLabels(List<Column> columns, String place) {
+    for (Column column : columns) {
+      if (column.hasDoubtfulLabels()) {
+        add(
+            place,
+            "'"
+                + column.name()
+                + "' has a label with '?' or an emoji, which MySQL's catalog cannot tell apart, so it cannot be a key, join or routing column. Rename the label, or make the column a VARCHAR.");
+      }
+    }
+  }
+
   /** A column whose values have a key text. */
   @Nullable Column keyColumn(Table table, String name, String place) {
     Column column = column(table, name, place);

@@ -36,7 +36,11 @@ final class JoinBinder {
       Set.of(ColumnKind.INTEGER, ColumnKind.TEXT);
 
   /** The parent's column, then the table's own. */
-  private record Pair(Column parent, Column own) {}
+  private record Pair(Column parent, Column own) {
+    Pair reversed() {
+      return new Pair(/* parent= */ own, /* own= */ parent);
+    }
+  }
 
   /** Which foreign keys may stand in for a missing {@code join}. */
   enum Direction {
@@ -137,7 +141,7 @@ final class JoinBinder {
     List<List<Pair>> up = candidates(parent.table, table);
     List<List<Pair>> down =
         candidates(table, parent.table).stream()
-            .map(key -> key.stream().map(pair -> new Pair(pair.own(), pair.parent())).toList())
+            .map(key -> key.stream().map(Pair::reversed).toList())
             .toList();
     Stream<List<Pair>> fitting =
         switch (direction) {

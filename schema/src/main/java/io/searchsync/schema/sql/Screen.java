@@ -22,6 +22,7 @@ final class Screen {
   private final Deque<Token> open = new ArrayDeque<>();
 
   private boolean operandNext = true;
+  private int openCases;
   private int at;
 
   private Screen(List<Token> in) {
@@ -32,7 +33,12 @@ final class Screen {
   static List<Token> apply(List<Token> tokens) throws InvalidSqlException {
     Screen screen = new Screen(tokens);
     for (; screen.at < tokens.size(); screen.at++) {
-      screen.out.add(screen.judge(tokens.get(screen.at)));
+      Token token = screen.judge(tokens.get(screen.at));
+      screen.out.add(token);
+      screen.openCases += token.is("CASE") ? 1 : token.is("END") ? -1 : 0;
+      if (Math.max(screen.open.size(), screen.openCases) > SqlExpression.MAX_DEPTH) {
+        throw new InvalidSqlException("it nests deeper than " + SqlExpression.MAX_DEPTH + ".");
+      }
     }
     if (!screen.open.isEmpty()) {
       throw new InvalidSqlException("a '(' is never closed.");
@@ -64,6 +70,9 @@ final class Screen {
     }
     if (!operandNext) {
       operator(token, word);
+      if (word.equals("MOD")) {
+        return new Token(Token.Kind.SYMBOL, "%");
+      }
     } else if (!operandKeyword(token, word)) {
       operandNext = false;
       return new Token(Token.Kind.NAME, token.text());
@@ -74,9 +83,10 @@ final class Screen {
   private void symbol(Token token) throws InvalidSqlException {
     if (token.is("(")) {
       open.push(behind(1));
-      if (open.size() > SqlExpression.MAX_DEPTH) {
-        throw new InvalidSqlException(
-            "parentheses nest deeper than " + SqlExpression.MAX_DEPTH + ".");
+      if (!operandNext
+          && !Vocabulary.TYPES.contains(
+              behind(1).kind() == Token.Kind.WORD ? behind(1).text() : "")) {
+        throw unexpected(token);
       }
     } else if ((token.is(")") && open.poll() == null) || (token.is(",") && open.isEmpty())) {
       throw unexpected(token);

@@ -45,7 +45,8 @@ public final class SqlExpression {
   private void checkGrammar() throws InvalidSqlException {
     StringJoiner skeleton = new StringJoiner(" ");
     int operators = 0;
-    for (Token token : tokens) {
+    for (int i = 0; i < tokens.size(); i++) {
+      Token token = tokens.get(i);
       boolean operator =
           token.kind() == Token.Kind.SYMBOL
               ? !"(),".contains(token.text())
@@ -53,6 +54,9 @@ public final class SqlExpression {
       operators = operator ? operators + 1 : 0;
       if (operators > MAX_OPERATORS_IN_A_ROW) {
         throw new InvalidSqlException("it has too many operators in a row.");
+      }
+      if (isPrefixUnknownToParser(i)) {
+        continue;
       }
       skeleton.add(
           switch (token.kind()) {
@@ -62,17 +66,36 @@ public final class SqlExpression {
             case WORD, SYMBOL -> token.text();
           });
     }
-    CCJSqlParser parser = CCJSqlParserUtil.newParser(skeleton.toString());
+    // The parser takes no precision in CONVERT's type.
+    if (!isOneExpression(skeleton.toString().replace("DECIMAL ( 1 , 1 )", "DECIMAL"))) {
+      throw new InvalidSqlException(
+          "it is not one SQL expression. Check its operators and commas, and put (parentheses) around a comparison that is used as a value.");
+    }
+  }
+
+  private static boolean isOneExpression(String sql) {
+    CCJSqlParser parser = CCJSqlParserUtil.newParser(sql);
     try {
       parser.Expression();
-      if (parser.getNextToken().kind == CCJSqlParserConstants.EOF) {
-        return;
-      }
+      return parser.getNextToken().kind == CCJSqlParserConstants.EOF;
     } catch (ParseException e) {
-      throw new InvalidSqlException(
-          "it is not a complete SQL expression. Check its operators and commas.");
+      return false;
     }
-    throw new InvalidSqlException("it is not one SQL expression. Check its operators and commas.");
+  }
+
+  /** MySQL takes a sign after a sign, and BINARY before any value. The parser takes neither. */
+  private boolean isPrefixUnknownToParser(int at) {
+    Token token = tokens.get(at);
+    if (at + 1 == tokens.size() || tokens.get(at + 1).is(")")) {
+      return false;
+    }
+    if (token.is("BINARY")) {
+      return !tokens.get(at + 1).is("(");
+    }
+    return (token.is("-") || token.is("+") || token.is("~"))
+        && at > 0
+        && tokens.get(at - 1).kind() == Token.Kind.SYMBOL
+        && !tokens.get(at - 1).is(")");
   }
 
   /** The columns used, as the user spelled them. */
@@ -116,7 +139,7 @@ public final class SqlExpression {
       if (last != null && !call && !last.is("(") && !token.is(")") && !token.is(",")) {
         sql.append(' ');
       }
-      // A JSON path and a typed literal must be plain strings, which hex is not.
+      // The path after an arrow must be a plain string, which hex is not.
       boolean plain = last != null && (last.is("->") || last.is("->>"));
       sql.append(
           switch (token.kind()) {

@@ -1,0 +1,394 @@
+package io.searchsync.schema.document;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.searchsync.schema.catalog.ColumnKind;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Every type as a field, as the primary key and as a join column. */
+class ValuesTest {
+  /** A value as SQL, as key text and as JSON. */
+  private record Value(String sql, String key, String json) {}
+
+  /** A type, with its values in index order. */
+  private record Type(String sql, List<Value> values) {
+    @Override
+    public String toString() {
+      return sql;
+    }
+  }
+
+  private static Shop shop;
+
+  @BeforeAll
+  static void open() throws SQLException {
+    shop = new Shop();
+  }
+
+  @AfterAll
+  static void close() throws SQLException {
+    shop.close();
+  }
+
+  private static Type type(String sql, Value... values) {
+    return new Type(sql, List.of(values));
+  }
+
+  private static Value number(String digits) {
+    return new Value(digits, digits, digits);
+  }
+
+  private static Value text(String text) {
+    return new Value(
+        "CONVERT(X'" + HexFormat.of().formatHex(text.getBytes(UTF_8)) + "' USING utf8mb4)",
+        text,
+        JsonNodeFactory.instance.stringNode(text).toString());
+  }
+
+  private static Value quoted(String key, String json) {
+    return new Value("'" + key + "'", key, json);
+  }
+
+  static Stream<Type> types() {
+    String wide = "12345678901234567890.12345678901234567891";
+    return Stream.of(
+        type(
+            "BIGINT UNSIGNED",
+            number("0"),
+            number("18446744073709551614"),
+            number("18446744073709551615")),
+        type("BIGINT", number("-9223372036854775808"), number("9223372036854775807")),
+        type("INT(8) UNSIGNED ZEROFILL", number("42"), number("4294967295")),
+        type("TINYINT(1)", number("-1"), number("7")),
+        type("DECIMAL(10,2) ZEROFILL", number("0.05"), number("12.50")),
+        type(
+            "DECIMAL(40,20)",
+            new Value("1.5", "1.50000000000000000000", "1.5"),
+            new Value(wide, wide, '"' + wide + '"')),
+        type("DECIMAL(65,0)", number("-1"), number("9".repeat(65))),
+        type("FLOAT", number("1.1"), new Value("16777216", "1.6777216E7", "16777216")),
+        type("FLOAT(7,2)", number("-0.1"), number("99.99")),
+        type("DOUBLE", number("0.30000000000000004"), new Value("1e300", "1.0E300", "1e300")),
+        type("BIT(1)", new Value("0", "0", "false"), new Value("1", "1", "true")),
+        type("BIT(64)", number("5"), number("18446744073709551615")),
+        type("YEAR", number("0"), number("2155")),
+        type(
+            "ENUM('2','1','it''s, a\\\\b','耳') COLLATE utf8mb4_bin",
+            text("2"),
+            text("1"),
+            text("it's, a\\b"),
+            text("耳")),
+        type(
+            "SET('b','a','耳')",
+            quoted("b", "[\"b\"]"),
+            quoted("a", "[\"a\"]"),
+            quoted("b,a", "[\"b\",\"a\"]"),
+            quoted("a,耳", "[\"a\",\"耳\"]")),
+        type("TIME(1)", text("-00:00:00.5"), text("49:10:00.0"), text("838:59:59.0")),
+        type(
+            "DATE",
+            quoted("0000-00-00", "null"),
+            text("0001-01-01"),
+            quoted("2031-02-30", "null"),
+            quoted("2031-04-00", "null"),
+            text("9999-12-31")),
+        type(
+            "DATETIME(6)",
+            quoted("0000-00-00 00:00:00.000000", "null"),
+            quoted("0999-01-02 03:04:05.000006", "\"0999-01-02T03:04:22.000006+08:06\""),
+            quoted("2031-04-05 06:07:08.123456", "\"2031-04-05T06:07:08.123456+08:00\"")),
+        type(
+            "TIMESTAMP(6)",
+            quoted("0000-00-00 00:00:00.000000", "null"),
+            quoted("2031-04-05 06:07:08.123450", "\"2031-04-05T06:07:08.123450Z\"")),
+        type("VARCHAR(20) COLLATE utf8mb4_bin", text("a\0\n\"'\\?{x}%:"), text("耳机😀")),
+        type("VARCHAR(20) CHARSET latin1 COLLATE latin1_bin", text("€"), text("\u0081"), text("é")),
+        type("VARCHAR(20) CHARSET gbk", text("a"), text("耳机")),
+        type("CHAR(5) CHARSET utf16", new Value("'ab  '", "ab", "\"ab\""), text("c")),
+        type(
+            "BINARY(4)",
+            new Value("X'00'", "00000000", "\"AAAAAA==\""),
+            new Value("X'FF27'", "ff270000", "\"/ycAAA==\"")),
+        type(
+            "VARBINARY(4)",
+            new Value("X'5C'", "5c", "\"XA==\""),
+            new Value("X'5C00'", "5c00", "\"XAA=\"")));
+  }
+
+  /** Compares numbers by value, as 1.50 is 1.5. */
+  private static void assertSame(JsonNode actual, JsonNode expected) {
+    Comparator<JsonNode> byValue =
+        (a, b) ->
+            a.isNumber() && b.isNumber()
+                ? a.decimalValue().compareTo(b.decimalValue())
+                : a.equals(b) ? 0 : 1;
+    assertThat(expected.equals(byValue, actual))
+        .as("%.2000s should be %.2000s", actual, expected)
+        .isTrue();
+  }
+
+  @ParameterizedTest
+  @MethodSource("types")
+  void typeWorksAsFieldKeyAndJoinColumn(Type type) throws SQLException {
+    shop.db.execute(
+        """
+        DROP TABLE IF EXISTS a, b;
+        CREATE TABLE a (k %1$s NOT NULL PRIMARY KEY);
+        CREATE TABLE b (n INT, k %1$s NOT NULL, PRIMARY KEY (k, n))"""
+            .formatted(type.sql()));
+    for (Value value : type.values()) {
+      shop.db.execute(
+          "INSERT INTO a VALUES (%1$s); INSERT INTO b VALUES (1, %1$s), (2, %1$s)"
+              .formatted(value.sql()));
+    }
+    DocumentModel model =
+        shop.bind(
+            """
+        table: a
+        routing: k
+        fields:
+          k:
+          all: {many: b, join: {k: k}, value: n}
+          last: {many: b, join: {k: k}, value: k, order-by: n DESC, limit: 1}
+          count: {many: b, join: {k: k}, aggregate: COUNT(*)}
+        """);
+    DocumentModel composite =
+        shop.bind("{table: b, fields: {a: {one: a, join: {k: k}, value: k}}}");
+
+    List<String> keys = type.values().stream().map(Value::key).toList();
+    List<String> pairs =
+        keys.stream()
+            .flatMap(
+                key ->
+                    Stream.of("1", "2")
+                        .map(n -> key.replace("%", "%25").replace(":", "%3A") + ":" + n))
+            .toList();
+    assertThat(shop.documents(model, 1)).extracting(Document::id).isEqualTo(keys);
+    assertThat(shop.documents(composite, 1)).extracting(Document::id).isEqualTo(pairs);
+    assertThat(model.reader().byIds(shop.connection, keys).documents())
+        .extracting(Document::routing)
+        .containsExactlyInAnyOrderElementsOf(keys);
+    assertThat(composite.reader().byIds(shop.connection, pairs).documents()).hasSameSizeAs(pairs);
+    assertThat(
+            model
+                .reader()
+                .byIds(shop.connection, List.of("nonsense", "😈", "' OR 1=1 -- ", "2031-13-45", ""))
+                .documents())
+        .isEmpty();
+    for (int i = 0; i < keys.size(); i++) {
+      Value value = type.values().get(i);
+      assertSame(
+          shop.document(model, value.key()).source(),
+          Shop.json(
+              "{\"k\": %1$s, \"all\": [1, 2], \"last\": [%1$s], \"count\": 2}"
+                  .formatted(value.json())));
+      assertSame(
+          shop.document(composite, pairs.get(2 * i)).source().get("a"), Shop.json(value.json()));
+      assertThat(model.fanOut().ids(shop.connection, 1, List.of(List.of(value.key())), null, 9))
+          .containsExactly(value.key());
+      assertThat(composite.fanOut().ids(shop.connection, 1, List.of(List.of(value.key())), null, 9))
+          .isEqualTo(pairs.subList(2 * i, 2 * i + 2));
+      assertThat(model.reader().ids(shop.connection, new KeyRange(null, value.key()), null, 9))
+          .isEqualTo(keys.subList(0, i + 1));
+    }
+    if (model.root().primaryKey().get(0).kind() == ColumnKind.ENUM) {
+      assertThat(model.root().primaryKey().get(0).labels()).isEqualTo(keys);
+    }
+  }
+
+  @Test
+  void searchServerKeepsEveryValueOfEveryType() throws SQLException {
+    List<Type> types = new ArrayList<>(types().toList());
+    types.add(
+        type(
+            "JSON",
+            quoted("7", "7"),
+            quoted("\"x\"", "\"x\""),
+            quoted("[1, {\"a\": []}]", "[1, {\"a\": []}]"),
+            quoted(
+                "{\"a\": {}, \"b.c\": 1, \"b\": 2.5, \"\": null}",
+                "{\"a\": {}, \"b.c\": 1, \"b\": 2.5, \"\": null}"),
+            quoted("{}", "{}")));
+    types.add(
+        type(
+            "LONGTEXT",
+            new Value("REPEAT('x', 5000000)", "", '"' + "x".repeat(5_000_000) + '"'),
+            new Value("''", "", "\"\"")));
+    types.add(type("ENUM('😀','🙂') COLLATE utf8mb4_bin", text("🙂")));
+    types.add(type("VARCHAR(12000)", text("耳".repeat(12_000))));
+    types.add(
+        type(
+            "POINT SRID 4326",
+            new Value(
+                "ST_GeomFromText('POINT(31.2 121.5)', 4326)",
+                "",
+                "{\"type\": \"Point\", \"coordinates\": [121.5, 31.2]}")));
+    types.add(
+        type(
+            "GEOMETRY",
+            new Value(
+                "ST_GeomFromText('LINESTRING(0 0, 500 1.5)')",
+                "",
+                "{\"type\": \"LineString\", \"coordinates\": [[0, 0], [500, 1.5]]}")));
+    List<Integer> columns = IntStream.range(0, types.size()).boxed().toList();
+    shop.db.execute(
+        "CREATE TABLE wide (id INT PRIMARY KEY, "
+            + columns.stream()
+                .map(i -> "c" + i + " " + types.get(i).sql() + " NULL")
+                .collect(joining(", "))
+            + ")");
+    Map<String, JsonNode> expected = new HashMap<>();
+    for (int row = 0; row < 6; row++) {
+      StringJoiner values = new StringJoiner(", ", "INSERT INTO wide VALUES (" + row + ", ", ")");
+      ObjectNode source = JsonNodeFactory.instance.objectNode();
+      for (int i : columns) {
+        Value value =
+            row < types.get(i).values().size()
+                ? types.get(i).values().get(row)
+                : new Value("NULL", "", "null");
+        values.add(value.sql());
+        source.set("c" + i, Shop.json(value.json()));
+      }
+      shop.db.execute(values.toString());
+      expected.put(String.valueOf(row), source);
+    }
+    DocumentModel model =
+        shop.bind(
+            "{table: wide, fields: ["
+                + columns.stream().map(i -> "c" + i).collect(joining(", "))
+                + "]}");
+
+    String index = shop.index(model);
+
+    Map<String, JsonNode> stored = Shop.search().sources(index);
+    assertThat(stored).containsOnlyKeys(expected.keySet());
+    expected.forEach(
+        (id, source) -> {
+          assertThat(stored.get(id).propertyNames())
+              .containsExactlyInAnyOrderElementsOf(source.propertyNames());
+          source.forEachEntry((name, value) -> assertSame(stored.get(id).get(name), value));
+        });
+    assertThat(Shop.find(index, "{\"term\": {\"c0.keyword\": \"18446744073709551615\"}}"))
+        .containsExactly("2");
+    assertThat(
+            Shop.find(
+                index,
+                "{\"geo_distance\": {\"distance\": \"1km\", \"c%d\": {\"lat\": 31.2, \"lon\": 121.5}}}"
+                    .formatted(types.size() - 2)))
+        .containsExactly("0");
+    assertThat(Shop.find(index, "{\"range\": {\"%s\": {\"gte\": 4}}}".formatted(HiddenFields.SLOT)))
+        .containsExactlyInAnyOrder("4", "5");
+  }
+
+  @Test
+  void oddColumnsAndNamesAreNeitherShiftedNorLost() throws SQLException {
+    shop.db.execute(
+        """
+        CREATE TABLE `odd.table` (`order` INT PRIMARY KEY, hidden INT INVISIBLE, `a.b` INT, `two words` INT, `on` INT, `no` INT,
+          `null` INT, `q?``{d}` INT, base INT, twice INT AS (base * 2) VIRTUAL, unused INT, UNIQUE KEY ((`on` + 1)));
+        INSERT INTO `odd.table` (`order`, hidden, `a.b`, `two words`, `on`, `no`, `null`, `q?``{d}`, base) VALUES (1, 2, 3, 4, 5, 6, 7, 8, 9)""");
+    DocumentModel model =
+        shop.bind(
+            "table: '`odd.table`'\nfields: [ORDER, hidden, a.b, two words, on, no, null, 'q?`{d}', twice]");
+
+    assertThat(Shop.search().sources(shop.index(model)).get("1"))
+        .isEqualTo(
+            Shop.json(
+                """
+        {"ORDER": 1, "hidden": 2, "a.b": 3, "two words": 4, "on": 5, "no": 6, "null": 7, "q?`{d}": 8, "twice": 18}"""));
+    assertThat(model.watches().get(0).used().stream())
+        .containsExactly(0, 1, 2, 3, 4, 5, 6, 7, 8, 9);
+  }
+
+  @Test
+  void expressionsKeepMySqlsMeaning() throws SQLException {
+    shop.db.execute(
+        """
+        CREATE TABLE e (id INT PRIMARY KEY, n INT, day DATE, at TIMESTAMP, s VARCHAR(20), j JSON, f FLOAT, d DECIMAL(6,2), end INT, b BIT(1));
+        INSERT INTO e VALUES (1, 7, '2031-04-05', '2031-04-05 06:07:08', 'it''s', '{"a": {"颜色": "red"}, "l": [1, 2]}', 1.5, 2.50, 3, 1)""");
+    Map<String, String> cases = new TreeMap<>();
+    """
+    n IN (1, 7) AND NOT n BETWEEN 1 AND 3 OR n IS NOT NULL XOR FALSE => 1
+    n DIV 2 + n MOD 4 - -1 + MOD(n, 2) + (n & 1) + (n << 1) => 23
+    n / 2 => 3.5
+    f * 2 + d => 5.5
+    n <=> NULL => 0
+    (n > 1) IS TRUE => 1
+    !n => 0
+    b => true
+    IF(n > 5 AND d < 3, "big", 'small') => "big"
+    IF(n > 9, 1, IF(n > 8, 2, IF(n > 7, 3, IF(n > 6, IF(s LIKE 'i%', 4, 0), 5)))) => 4
+    CASE WHEN n > 5 THEN end ELSE 0 END => 3
+    CASE n WHEN 7 THEN 'a' END => "a"
+    CONCAT(s, '\\\\', '\\'', '?{x}--#', '耳') => "it's\\\\'?{x}--#耳"
+    s NOT LIKE 'x!%' ESCAPE '!' => 1
+    s REGEXP '^it' && s RLIKE 's$' => 1
+    s COLLATE utf8mb4_bin = 'IT''S' => 0
+    BINARY s = 'x' => 0
+    TRIM(LEADING 'i' FROM s) => "t's"
+    SUBSTRING(s FROM 2 FOR 1) => "t"
+    LEFT(REPLACE(s, 'i', 'a'), 2) => "at"
+    CAST(d AS DECIMAL(5, 1)) => 2.5
+    CAST(n AS CHAR) => "7"
+    CAST(d AS SIGNED INTEGER) => 3
+    CONVERT(n, UNSIGNED) => 7
+    CONVERT(d, DECIMAL(5, 1)) => 2.5
+    CONVERT(s USING latin1) => "it's"
+    UNHEX('00ff') => "AP8="
+    day + INTERVAL 1 DAY => "2031-04-06"
+    DATE_ADD(at, INTERVAL n HOUR) => "2031-04-05T13:07:08Z"
+    TIMESTAMP(day) => "2031-04-05T00:00:00+08:00"
+    TIMESTAMPDIFF(DAY, DATE '2031-04-01', day) => 4
+    EXTRACT(YEAR FROM day) + YEAR(day) => 4062
+    TIME(at) => "06:07:08"
+    j->>'$.a."颜色"' => "red"
+    j->'$.l' => [1, 2]
+    2 MEMBER OF (j->'$.l') => 1
+    JSON_OBJECT('lat', f, 'lon', n) => {"lat": 1.5, "lon": 7}
+    POINT(n, f) => {"type": "Point", "coordinates": [7, 1.5]}
+    NULL => null
+    """
+        .lines()
+        .map(line -> line.split(" => ", -1))
+        .forEach(parts -> cases.put(parts[0], parts[1]));
+    List<String> expressions = List.copyOf(cases.keySet());
+    DocumentModel model =
+        shop.bind(
+            "table: e\nfields:\n"
+                + IntStream.range(0, cases.size())
+                    .mapToObj(
+                        i ->
+                            "  f"
+                                + i
+                                + ": {sql: "
+                                + JsonNodeFactory.instance.stringNode(expressions.get(i))
+                                + "}\n")
+                    .collect(joining()));
+
+    JsonNode source = Shop.search().sources(shop.index(model)).get("1");
+
+    for (int i = 0; i < cases.size(); i++) {
+      assertSame(source.get("f" + i), Shop.json(cases.get(expressions.get(i))));
+    }
+  }
+}

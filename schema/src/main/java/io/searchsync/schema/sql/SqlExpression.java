@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import net.sf.jsqlparser.parser.CCJSqlParser;
 import net.sf.jsqlparser.parser.CCJSqlParserConstants;
 import net.sf.jsqlparser.parser.CCJSqlParserUtil;
@@ -18,6 +19,11 @@ public final class SqlExpression {
   public static final int MAX_LENGTH = 8192;
   public static final int MAX_DEPTH = 16;
   private static final int MAX_OPERATORS_IN_A_ROW = 8;
+
+  /** The type in CONVERT(value, type), of which the parser knows only some. */
+  private static final Pattern CONVERT_TYPE =
+      Pattern.compile(
+          ", (" + String.join("|", Vocabulary.TYPES) + ")( INTEGER| \\( 1( , 1)? \\))? \\)");
 
   private final List<Token> tokens;
 
@@ -66,8 +72,7 @@ public final class SqlExpression {
             case WORD, SYMBOL -> token.text();
           });
     }
-    // The parser takes no precision in CONVERT's type.
-    if (!isOneExpression(skeleton.toString().replace("DECIMAL ( 1 , 1 )", "DECIMAL"))) {
+    if (!isOneExpression(CONVERT_TYPE.matcher(skeleton.toString()).replaceAll(", c )"))) {
       throw new InvalidSqlException(
           "it is not one SQL expression. Check its operators and commas, and put (parentheses) around a comparison that is used as a value.");
     }

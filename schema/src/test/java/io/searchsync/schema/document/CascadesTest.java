@@ -1,13 +1,23 @@
 package io.searchsync.schema.document;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** After each foreign key action, what the model says of it must lead to every changed document. */
 class CascadesTest {
@@ -127,5 +137,117 @@ class CascadesTest {
             Shop.json(
                 """
         {"doris": {"array_fields": ["skus", "tags"]}, "trino": {"skus": {"isArray": true}, "tags": {"isArray": true}}}"""));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        GOODS,
+        "{table: goods, fields: [brand_id]}",
+        "{table: goods, where: brand_id = 1, fields: {t: {many: goods_tags, order-by: tag_id, limit: 1, value: tag_id}}}",
+        "{table: tags, fields: {goods: {many: goods, through: {table: goods_tags}, fields: {id: , b: {one: brands, value: id}}}}}",
+        "{table: brands, fields: {goods: {many: goods, fields: {id: , n: {many: goods_tags, aggregate: COUNT(*)}}}}}",
+        "{table: goods_tags, fields: {g: {one: goods, fields: [brand_id]}}}"
+      })
+  void everyChangedDocumentIsFoundOrAReconcileIsOwed(String yaml) throws SQLException {
+    DocumentModel model = shop.bind(yaml);
+    try (Connection root = shop.db.connect();
+        Statement statement = root.createStatement()) {
+      root.setAutoCommit(false);
+      for (String table : List.of("brands", "tags", "goods", "regions")) {
+        for (boolean delete : table.equals("regions") ? List.of(true) : List.of(true, false)) {
+          Map<String, String> before = bodies(model, root);
+          Set<String> found = new HashSet<>();
+          List<List<String>> images = rowOne(model, statement, table);
+          statement.execute(
+              (delete ? "DELETE FROM " + table : "UPDATE " + table + " SET id = 9")
+                  + " WHERE id = 1");
+          followWatches(model, root, table, delete, images, found);
+          boolean owed = followCascades(model, table, delete, before, found);
+          Map<String, String> after = bodies(model, root);
+          root.rollback();
+
+          before.keySet().removeAll(found);
+          after.keySet().removeAll(found);
+          assertThat(owed || after.equals(before))
+              .as("%s of %s", delete ? "delete" : "update", table)
+              .isTrue();
+        }
+      }
+    }
+  }
+
+  /** For each watch, the link of the table's row 1; empty if it watches another table. */
+  private static List<List<String>> rowOne(DocumentModel model, Statement statement, String table)
+      throws SQLException {
+    List<List<String>> links = new ArrayList<>();
+    for (Watch watch : model.watches()) {
+      try (ResultSet row = statement.executeQuery("SELECT * FROM " + table + " WHERE id = 1")) {
+        row.next();
+        links.add(
+            watch.table().name().table().equals(table)
+                ? List.of(row.getString(watch.link().get(0).name()))
+                : List.of());
+      }
+    }
+    return links;
+  }
+
+  private static void followWatches(
+      DocumentModel model,
+      Connection root,
+      String table,
+      boolean delete,
+      List<List<String>> images,
+      Set<String> found)
+      throws SQLException {
+    for (Watch watch : model.watches()) {
+      if (watch.table().name().table().equals(table) && (delete || watch.used().get(0))) {
+        List<String> old = images.get(watch.number());
+        List<List<String>> links =
+            !delete && watch.link().get(0).position() == 0
+                ? List.of(old, List.of("9"))
+                : List.of(old);
+        found.addAll(
+            watch.direct()
+                ? links.stream().map(DocumentIds::of).toList()
+                : model.fanOut().ids(root, watch.number(), links, null, 99));
+      }
+    }
+  }
+
+  /** Whether a reconcile is owed. */
+  private static boolean followCascades(
+      DocumentModel model,
+      String table,
+      boolean delete,
+      Map<String, String> bodies,
+      Set<String> found) {
+    boolean owed = false;
+    for (Cascade cascade : model.cascades()) {
+      if (cascade.parent().name().table().equals(table)
+          && (delete ? cascade.onDelete() : cascade.onUpdate())) {
+        owed |= cascade.reach() == Cascade.Reach.UNKNOWN;
+        String term = '"' + References.term(cascade.number(), List.of("1")) + '"';
+        bodies.forEach(
+            (id, body) -> {
+              if (body.contains(term)) {
+                found.add(id);
+              }
+            });
+      }
+    }
+    return owed;
+  }
+
+  private static Map<String, String> bodies(DocumentModel model, Connection connection)
+      throws SQLException {
+    Map<String, String> bodies = new HashMap<>();
+    model
+        .reader()
+        .range(connection, KeyRange.ALL, 99)
+        .documents()
+        .forEach(document -> bodies.put(document.id(), new String(document.body(), UTF_8)));
+    return bodies;
   }
 }

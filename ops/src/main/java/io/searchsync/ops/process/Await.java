@@ -10,7 +10,7 @@ import java.util.function.Supplier;
 /** Waiting for things that other processes do. */
 public final class Await {
   /** Generous, because it only ever runs out when something is wrong. */
-  public static final Duration PATIENCE = Duration.ofMinutes(3);
+  public static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("patience", 180));
 
   private Await() {}
 

@@ -1,0 +1,77 @@
+package io.searchsync.admin;
+
+import io.searchsync.config.BadInputException;
+import io.searchsync.control.Indices;
+import io.searchsync.control.NoSuchIndex;
+import io.searchsync.control.SearchIndex;
+import io.searchsync.status.IndexStatus;
+import io.searchsync.status.IndexWait;
+import io.searchsync.status.Statuses;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import org.springframework.boot.convert.DurationStyle;
+import org.springframework.http.HttpStatus;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.server.ResponseStatusException;
+
+/** An index's status, and waiting for it. */
+@RestController
+@RequestMapping("/api/indices")
+class IndexController {
+  private static final Duration LONGEST_WAIT = Duration.ofHours(1);
+
+  private final Indices indices;
+  private final Statuses statuses;
+  private final IndexWait indexWait;
+
+  IndexController(Indices indices, Statuses statuses, IndexWait indexWait) {
+    this.indices = indices;
+    this.statuses = statuses;
+    this.indexWait = indexWait;
+  }
+
+  @GetMapping
+  List<IndexStatus> list() {
+    return statuses.of(name -> true, Integer.MAX_VALUE);
+  }
+
+  @GetMapping("/{name}")
+  IndexStatus status(@PathVariable String name) {
+    return statuses.of(name::equals, 1).stream()
+        .findFirst()
+        .orElseThrow(
+            () -> new NoSuchIndex(name, indices.all().stream().map(SearchIndex::name).toList()));
+  }
+
+  @PostMapping("/{name}/wait")
+  IndexStatus await(@PathVariable String name, @RequestParam(defaultValue = "30s") String timeout) {
+    indexWait
+        .await(name, duration(timeout))
+        .ifPresent(
+            waitingFor -> {
+              throw new ResponseStatusException(
+                  HttpStatus.GATEWAY_TIMEOUT,
+                  "After %s, still waiting for %s".formatted(timeout, waitingFor));
+            });
+    return status(name);
+  }
+
+  private static Duration duration(String text) {
+    String cure = "timeout must be a duration of up to 1h, such as 30s or 5m.";
+    try {
+      Duration duration = DurationStyle.detectAndParse(text, ChronoUnit.SECONDS);
+      if (duration.isNegative() || duration.compareTo(LONGEST_WAIT) > 0) {
+        throw new BadInputException(cure);
+      }
+      return duration;
+    } catch (IllegalArgumentException e) {
+      throw new BadInputException(cure);
+    }
+  }
+}

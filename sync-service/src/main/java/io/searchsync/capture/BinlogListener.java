@@ -1,0 +1,142 @@
+package io.searchsync.capture;
+
+import com.github.shyiko.mysql.binlog.event.Event;
+import com.github.shyiko.mysql.binlog.event.EventHeaderV4;
+import com.github.shyiko.mysql.binlog.event.EventType;
+import com.github.shyiko.mysql.binlog.event.RotateEventData;
+import io.searchsync.control.CaptureState;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** Follows the binlog event by event, and fills the outbox. Belongs to the binlog's thread. */
+final class BinlogListener implements Consumer<Event> {
+  /** The stream does not go on from the stored position. */
+  static final class PositionLost extends RuntimeException {
+    PositionLost(String reason) {
+      super(reason);
+    }
+  }
+
+  private static final int COMMIT_TIME_OFFSET = 42;
+  private static final int COMMIT_TIME_BYTES = 7;
+  private static final int IGNORABLE_FLAG = 0x80;
+
+  private final Watchlist watchlist;
+  private final TableEvents tables;
+  private final StatementEvents statements;
+  private final PreparedTransactions prepared;
+  private final Outbox outbox;
+
+  /** The last boundary between transactions. */
+  private CaptureState.Position position;
+
+  private long commitMillis = System.currentTimeMillis();
+  private Findings findings = new Findings();
+
+  BinlogListener(
+      CaptureState.Position from, Watchlist watchlist, TableEvents tables, Outbox outbox) {
+    this.position = from;
+    this.watchlist = watchlist;
+    this.tables = tables;
+    this.outbox = outbox;
+    prepared = new PreparedTransactions();
+    statements = new StatementEvents(watchlist, tables, prepared);
+  }
+
+  /**
+   * The client would swallow an exception and go on, so a failure is handed over and nothing after
+   * it is read.
+   */
+  @Override
+  public void accept(Event event) {
+    if (outbox.failure() != null) {
+      return;
+    }
+    try {
+      handle(event);
+      if (!findings.isEmpty()) {
+        prepared.note(findings);
+        outbox.add(findings, commitMillis);
+        findings = new Findings();
+      }
+      if (outbox.failure() == null) {
+        outbox.reached(position, commitMillis);
+      }
+    } catch (IOException | InterruptedException | RuntimeException | OutOfMemoryError e) {
+      outbox.fail(e);
+    }
+  }
+
+  private void handle(Event event) throws IOException {
+    EventHeaderV4 header = event.getHeader();
+    EventType type = Objects.requireNonNullElse(header.getEventType(), EventType.UNKNOWN);
+    if (LoggedTable.holdsRows(type)) {
+      tables.onRows(type, RawEvents.body(event), findings);
+      return;
+    }
+    switch (type) {
+      case TABLE_MAP -> tables.onTableMap(RawEvents.body(event), findings);
+      case QUERY ->
+          statements.onQuery(event.getData(), position.file(), header.getNextPosition(), findings);
+      case GTID, ANONYMOUS_GTID, GTID_TAGGED, MARIADB_GTID ->
+          beginTransaction(header, RawEvents.body(event));
+      case XID -> moveTo(header.getNextPosition());
+      case XA_PREPARE -> prepared.prepare(RawEvents.body(event).get() != 0);
+      case TRANSACTION_PAYLOAD -> RawEvents.unwrap(RawEvents.body(event), this);
+      case ROTATE -> rotate(event.getData());
+      case FORMAT_DESCRIPTION -> identifyFile(header.getTimestamp());
+      case EXECUTE_LOAD_QUERY ->
+          statements.oweAll("a session logged LOAD DATA instead of its rows", findings);
+      case INCIDENT ->
+          statements.oweAll("the server says that its binlog misses changes", findings);
+      case UNKNOWN -> {
+        if ((header.getFlags() & IGNORABLE_FLAG) == 0) {
+          statements.oweAll("the binlog holds an event of an unknown type", findings);
+        }
+      }
+      default -> {}
+    }
+  }
+
+  private void beginTransaction(EventHeaderV4 header, ByteBuffer body) {
+    moveTo(header.getPosition());
+    tables.betweenTransactions();
+    boolean exact =
+        (header.getEventType() == EventType.GTID
+                || header.getEventType() == EventType.ANONYMOUS_GTID)
+            && body.limit() >= COMMIT_TIME_OFFSET + COMMIT_TIME_BYTES;
+    // The top bit of the exact time is a flag. The header's time is in whole seconds.
+    commitMillis =
+        exact
+            ? (RawEvents.littleEndian(body.position(COMMIT_TIME_OFFSET), COMMIT_TIME_BYTES)
+                    & ~(1L << 55))
+                / 1000
+            : header.getTimestamp();
+    if (watchlist.retryDue()) {
+      watchlist.update(Set.of(), findings);
+    }
+  }
+
+  /** Events inside a compressed transaction have no offset. */
+  private void moveTo(long offset) {
+    if (offset > position.offset()) {
+      position = new CaptureState.Position(position.file(), offset, position.fileCreated());
+    }
+  }
+
+  private void rotate(RotateEventData next) {
+    if (!next.getBinlogFilename().equals(position.file())) {
+      position = new CaptureState.Position(next.getBinlogFilename(), next.getBinlogPosition(), 0);
+    }
+  }
+
+  private void identifyFile(long created) {
+    if (position.fileCreated() != 0 && position.fileCreated() != created) {
+      throw new PositionLost("the binlog was reset");
+    }
+    position = new CaptureState.Position(position.file(), position.offset(), created);
+  }
+}

@@ -1,0 +1,172 @@
+package io.searchsync.capture;
+
+import com.github.shyiko.mysql.binlog.BinaryLogClient;
+import com.github.shyiko.mysql.binlog.event.Event;
+import io.debezium.embedded.Connect;
+import io.debezium.engine.DebeziumEngine;
+import io.searchsync.config.MysqlSettings;
+import io.searchsync.control.CaptureState;
+import io.searchsync.runtime.Threads;
+import io.searchsync.source.Mysql;
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Properties;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One run of Debezium's engine, which connects to the binlog and keeps reading it. Its events go to
+ * our listener undecoded, instead of becoming Debezium's records: those cost several times as much,
+ * and leave out partial JSON updates, statements and XA commits.
+ */
+final class BinlogStream implements AutoCloseable {
+  private static final Logger log = LoggerFactory.getLogger(BinlogStream.class);
+
+  /**
+   * Far above the ids that people give their replicas. A new one each time, so that no two readers
+   * meet.
+   */
+  private static final long LOWEST_SERVER_ID = 1L << 30;
+
+  private static final int MARIADB_UNDERSTANDS_GTIDS = 4;
+
+  private final Consumer<Event> listener;
+  private final Consumer<Throwable> onFailure;
+  private final DebeziumHooks.Attachment attachment;
+  private final DebeziumEngine<?> engine;
+  private volatile @Nullable BinaryLogClient client;
+
+  BinlogStream(
+      Mysql mysql,
+      CaptureState.Position from,
+      Consumer<Event> listener,
+      Consumer<Throwable> onFailure) {
+    this.listener = listener;
+    this.onFailure = onFailure;
+    attachment = new DebeziumHooks.Attachment(from, this::attach);
+    engine =
+        DebeziumEngine.create(Connect.class)
+            .using(properties(mysql, attachment.key))
+            .notifying(record -> {})
+            .using(
+                (success, message, error) ->
+                    onFailure.accept(error == null ? new IOException("the engine stopped") : error))
+            .build();
+    Threads.named("debezium").newThread(engine).start();
+  }
+
+  private void attach(BinaryLogClient connecting) {
+    client = connecting;
+    connecting.setEventDeserializer(new RawEvents());
+    connecting.setMariaDbSlaveCapability(MARIADB_UNDERSTANDS_GTIDS);
+    connecting.registerEventListener(
+        new BinaryLogClient.EventListener() {
+          private boolean alone;
+
+          @Override
+          public void onEvent(Event event) {
+            if (!alone) { // Debezium adds its own listeners after this hook has run.
+              List.copyOf(connecting.getEventListeners()).stream()
+                  .filter(other -> !other.equals(this))
+                  .forEach(connecting::unregisterEventListener);
+              alone = true;
+            }
+            listener.accept(event);
+          }
+        });
+    connecting.registerLifecycleListener(
+        new BinaryLogClient.AbstractLifecycleListener() {
+          @Override
+          public void onCommunicationFailure(BinaryLogClient failed, Exception cause) {
+            onFailure.accept(cause);
+          }
+
+          @Override
+          public void onEventDeserializationFailure(BinaryLogClient failed, Exception cause) {
+            onFailure.accept(cause);
+          }
+
+          @Override
+          public void onDisconnect(BinaryLogClient failed) {
+            onFailure.accept(new IOException("the server closed the connection"));
+          }
+        });
+  }
+
+  private static Properties properties(Mysql mysql, String attachmentKey) {
+    MysqlSettings settings = mysql.settings();
+    var properties = new Properties();
+    properties.put("name", "searchsync");
+    properties.put(
+        "topic.prefix",
+        attachmentKey); // Names the engine's MBeans, which must not meet a closing engine's.
+    properties.put("connector.class", DebeziumHooks.Connector.class.getName());
+    properties.put(DebeziumHooks.KEY_PROPERTY, attachmentKey);
+    properties.put("database.hostname", settings.host());
+    properties.put("database.port", Integer.toString(settings.port()));
+    properties.put("database.user", settings.user());
+    properties.put("database.password", settings.password().value());
+    properties.put(
+        "database.server.id",
+        Long.toString(
+            ThreadLocalRandom.current().nextLong(LOWEST_SERVER_ID, 2 * LOWEST_SERVER_ID)));
+    properties.put(
+        "database.ssl.mode", settings.effectiveSslMode().name().toLowerCase(Locale.ROOT));
+    mysql
+        .trustStore()
+        .ifPresent(
+            path -> {
+              properties.put("database.ssl.truststore", path.toString());
+              properties.put("database.ssl.truststore.password", Mysql.TRUST_STORE_PASSWORD);
+            });
+    properties.put("driver.allowPublicKeyRetrieval", "true");
+    properties.put(
+        "driver.connectionTimeZone",
+        "UTC"); // The driver refuses server zones that Java does not know.
+    properties.put("driver.socketTimeout", "15000");
+    properties.put("connect.timeout.ms", "10000");
+
+    properties.put("snapshot.mode", "custom");
+    properties.put("snapshot.mode.custom.name", DebeziumHooks.SNAPSHOTTER);
+    properties.put("snapshot.locking.mode", "none");
+    properties.put("schema.history.internal", "io.debezium.relational.history.MemorySchemaHistory");
+    properties.put("offset.storage", "org.apache.kafka.connect.storage.MemoryOffsetBackingStore");
+    // A position is trusted only on the server that gave it, so GTIDs would add nothing.
+    properties.put("gtid.ignore.on.recovery", "true");
+
+    // Both would retry for ever, unseen. Capture rebuilds the engine instead.
+    properties.put("errors.max.retries", "0");
+    properties.put("connect.keep.alive", "false");
+    properties.put("use.nongraceful.disconnect", "true");
+    // The server must put up with back-pressure from Kafka.
+    properties.put("binlog.net.write.timeout", "3600");
+    properties.put("record.processing.threads", "1");
+    properties.put("statistics.metrics.enabled", "false");
+    return properties;
+  }
+
+  /** Does not wait: an engine on a dead socket can take minutes to stop. */
+  @Override
+  public void close() {
+    attachment.close();
+    Threads.named("debezium-stop")
+        .newThread(
+            () -> {
+              try (engine) {
+                BinaryLogClient connected = client;
+                if (connected != null) {
+                  connected.disconnect();
+                }
+              } catch (IOException | RuntimeException e) {
+                log.debug(
+                    "The engine had stopped already, or was still starting and fails for want of its attachment",
+                    e);
+              }
+            })
+        .start();
+  }
+}

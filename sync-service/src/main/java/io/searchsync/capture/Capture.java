@@ -1,0 +1,154 @@
+package io.searchsync.capture;
+
+import com.github.shyiko.mysql.binlog.network.ServerException;
+import io.searchsync.control.CaptureState;
+import io.searchsync.control.ControlSchema;
+import io.searchsync.control.Debts;
+import io.searchsync.control.Indices;
+import io.searchsync.control.SourceClock;
+import io.searchsync.lanes.KafkaCluster;
+import io.searchsync.lanes.LaneProducer;
+import io.searchsync.lanes.LaneTopics;
+import io.searchsync.runtime.Failures;
+import io.searchsync.runtime.Loop;
+import io.searchsync.runtime.Meters;
+import io.searchsync.runtime.Troubles;
+import io.searchsync.source.Binlog;
+import io.searchsync.source.Mysql;
+import io.searchsync.source.Pools;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Component;
+
+/**
+ * Reads the binlog on one instance, and stands by on the others. After any failure it starts afresh
+ * from the stored position.
+ */
+@Component
+public class Capture {
+  private static final Logger log = LoggerFactory.getLogger(Capture.class);
+  private static final String ACTIVITY = "capture";
+  private static final int CANNOT_READ_FROM_POSITION = 1236;
+
+  private final Mysql mysql;
+  private final Pools pools;
+  private final ControlSchema control;
+  private final SourceClock clock;
+  private final CaptureState state;
+  private final Debts debts;
+  private final Indices indices;
+  private final KafkaCluster kafka;
+  private final LaneTopics topics;
+  private final Meters meters;
+  private final Troubles troubles;
+  private final Loop loop = new Loop("capture", Duration.ofMillis(500), this::captureIfFree);
+
+  Capture(
+      Mysql mysql,
+      Pools pools,
+      ControlSchema control,
+      SourceClock clock,
+      CaptureState state,
+      Debts debts,
+      Indices indices,
+      KafkaCluster kafka,
+      LaneTopics topics,
+      Meters meters,
+      Troubles troubles) {
+    this.mysql = mysql;
+    this.pools = pools;
+    this.control = control;
+    this.clock = clock;
+    this.state = state;
+    this.debts = debts;
+    this.indices = indices;
+    this.kafka = kafka;
+    this.topics = topics;
+    this.meters = meters;
+    this.troubles = troubles;
+  }
+
+  public void start() {
+    loop.start();
+  }
+
+  private void captureIfFree() throws InterruptedException {
+    try {
+      if (state.acquire()) {
+        capture();
+      } else {
+        troubles.clear(Troubles.EVERYTHING, ACTIVITY);
+      }
+    } catch (RuntimeException e) {
+      troubles.report(Troubles.EVERYTHING, ACTIVITY, e);
+      state.release(); // An instance that is better placed may take over.
+    }
+  }
+
+  private void capture() throws InterruptedException {
+    clock.tick(); // Begins a new era if this is another server, or an older state of it.
+    long era = clock.era();
+    if (state.progress().era() != era) {
+      jumpToHead(era, "MySQL failed over or was restored");
+    }
+    CaptureState.Position from = state.progress().position();
+    var outbox = new Outbox();
+    Throwable failure;
+    try (var producer = new LaneProducer(kafka, topics);
+        var unused = new BinlogStream(mysql, from, listener(from, outbox), outbox::fail)) {
+      failure =
+          new Publisher(control, clock, state, debts, indices, meters, producer, era)
+              .run(outbox, () -> troubles.clear(Troubles.EVERYTHING, ACTIVITY));
+    } finally {
+      outbox.fail(new IOException("capture has stopped")); // Frees the binlog's thread if it waits.
+    }
+    if (failure instanceof BinlogListener.PositionLost) {
+      jumpToHead(era, Failures.rootMessage(failure));
+    } else if (failure instanceof ServerException refusal
+        && refusal.getErrorCode() == CANNOT_READ_FROM_POSITION) {
+      jumpToHead(
+          era,
+          "the binlog could not be read from the stored position ("
+              + Failures.rootMessage(failure)
+              + ")");
+    } else {
+      throw new Failures.Explained("MySQL binlog: " + Failures.describe(failure), failure);
+    }
+  }
+
+  private BinlogListener listener(CaptureState.Position from, Outbox outbox)
+      throws InterruptedException {
+    var watchlist = new Watchlist(pools, mysql, clock, indices, topics);
+    var findings = new Findings();
+    watchlist.update(Set.of(), findings);
+    outbox.add(findings, System.currentTimeMillis());
+    boolean caseSensitive =
+        control.sql("SELECT @@lower_case_table_names = 0").query(Boolean.class).single();
+    return new BinlogListener(
+        from,
+        watchlist,
+        new TableEvents(
+            watchlist, new KeyTexts(pools), meters, outbox, control.name(), caseSensitive),
+        outbox);
+  }
+
+  /**
+   * The head is fixed before the debt, so the pass that pays it sees everything that was skipped.
+   */
+  private void jumpToHead(long era, String reason) {
+    log.warn("Capture goes on from the end of the binlog, because {}", reason);
+    Binlog.Head head = control.withConnection(Binlog::head);
+    control.transaction(
+        () -> {
+          debts.oweAll(reason);
+          state.store(era, new CaptureState.Position(head.file(), head.offset(), 0), 0, 0);
+        });
+  }
+
+  public void stop() {
+    loop.close();
+  }
+}

@@ -1,0 +1,76 @@
+package io.searchsync.capture;
+
+import com.github.shyiko.mysql.binlog.event.EventType;
+import java.nio.ByteBuffer;
+import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one table's row events, and shows each changed row to whatever depends on the table. */
+final class LoggedTable {
+  private static final int PARTIAL_JSON = 1;
+
+  /** Something that depends on a table. An insert has no image before, and a delete none after. */
+  @FunctionalInterface
+  interface RowListener {
+    void onRow(@Nullable RowImage before, @Nullable RowImage after, Findings findings);
+  }
+
+  private final RowImage before;
+  private final RowImage after;
+  private final List<RowListener> listeners;
+  private final int jsonBitmapBytes;
+
+  LoggedTable(RowLayout layout, List<RowListener> listeners) {
+    before = new RowImage(layout);
+    after = new RowImage(layout);
+    this.listeners = listeners;
+    jsonBitmapBytes = (layout.jsonColumns() + 7) / 8;
+  }
+
+  static boolean holdsRows(EventType type) {
+    return EventType.isRowMutation(type) || type == EventType.PARTIAL_UPDATE_ROWS_EVENT;
+  }
+
+  /**
+   * @param in the event's body, after the table's id
+   */
+  void read(EventType type, ByteBuffer in, Findings findings) {
+    in.getShort(); // Flags.
+    if (type != EventType.WRITE_ROWS
+        && type != EventType.UPDATE_ROWS
+        && type != EventType.DELETE_ROWS) {
+      int extraBytes = Short.toUnsignedInt(in.getShort()) - Short.BYTES;
+      in.position(in.position() + extraBytes);
+    }
+    boolean partial = type == EventType.PARTIAL_UPDATE_ROWS_EVENT;
+    boolean hasBefore = !EventType.isWrite(type);
+    boolean hasAfter = !EventType.isDelete(type);
+    int columns = (int) RawEvents.packed(in);
+    BitSet presentBefore = bitmap(in, hasBefore ? columns : 0);
+    BitSet presentAfter = bitmap(in, hasAfter ? columns : 0);
+    while (in.hasRemaining()) {
+      if (hasBefore) {
+        before.read(in, presentBefore);
+      }
+      if (partial && (RawEvents.packed(in) & PARTIAL_JSON) != 0) {
+        in.position(
+            in.position()
+                + jsonBitmapBytes); // Which JSON cells hold a difference. They are as long as they
+        // say.
+      }
+      if (hasAfter) {
+        after.read(in, presentAfter);
+      }
+      for (RowListener listener : listeners) {
+        listener.onRow(hasBefore ? before : null, hasAfter ? after : null, findings);
+      }
+    }
+  }
+
+  private static BitSet bitmap(ByteBuffer in, int bits) {
+    byte[] bytes = new byte[(bits + 7) / 8];
+    in.get(bytes);
+    return BitSet.valueOf(bytes).get(0, bits);
+  }
+}

@@ -1,0 +1,140 @@
+package io.searchsync.capture;
+
+import io.searchsync.control.CaptureState;
+import io.searchsync.control.ControlSchema;
+import io.searchsync.control.Debts;
+import io.searchsync.control.Indices;
+import io.searchsync.control.SourceClock;
+import io.searchsync.lanes.LaneProducer;
+import io.searchsync.runtime.Meters;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Publishes what the binlog has shown, and then stores how far that goes. Runs until something
+ * fails.
+ */
+final class Publisher {
+  private static final Duration HEARTBEAT = Duration.ofSeconds(1);
+
+  /**
+   * Capture's own ticks come back every second, so this long without an event is a dead connection.
+   */
+  private static final Duration SILENCE = Duration.ofSeconds(12);
+
+  private static final Duration FIRST_EVENT = Duration.ofSeconds(45);
+
+  private final ControlSchema control;
+  private final SourceClock clock;
+  private final CaptureState state;
+  private final Debts debts;
+  private final Indices indices;
+  private final Meters meters;
+  private final LaneProducer producer;
+  private final long era;
+
+  /** Published, and not stored yet. */
+  private final Map<Long, String> unstoredDebts = new HashMap<>();
+
+  private final Map<Long, String> unstoredFingerprints = new HashMap<>();
+  private CaptureState.@Nullable Position unstoredPosition;
+  private long seenTick;
+  private long behindMillis;
+
+  Publisher(
+      ControlSchema control,
+      SourceClock clock,
+      CaptureState state,
+      Debts debts,
+      Indices indices,
+      Meters meters,
+      LaneProducer producer,
+      long era) {
+    this.control = control;
+    this.clock = clock;
+    this.state = state;
+    this.debts = debts;
+    this.indices = indices;
+    this.meters = meters;
+    this.producer = producer;
+    this.era = era;
+  }
+
+  /** Gives the outbox's failure. Its own are thrown. */
+  Throwable run(Outbox outbox, Runnable onStored) throws InterruptedException {
+    long heartbeatAt = System.nanoTime();
+    long giveUpAt = heartbeatAt + FIRST_EVENT.toNanos();
+    while (true) {
+      Outbox.Batch batch =
+          outbox.take(TimeUnit.NANOSECONDS.toMillis(heartbeatAt - System.nanoTime()) + 1);
+      Throwable failure = outbox.failure();
+      if (failure != null) {
+        return failure;
+      }
+      publish(batch);
+      long now = System.nanoTime();
+      if (batch.moved) {
+        giveUpAt = now + SILENCE.toNanos();
+      } else if (now - giveUpAt > 0) {
+        return new IOException("it has sent nothing, not even searchsync's own ticks");
+      }
+      boolean beat = now - heartbeatAt >= 0;
+      if ((beat || batch.barrier) && store()) {
+        onStored.run();
+      }
+      if (beat) {
+        clock.tick();
+        heartbeatAt = now + HEARTBEAT.toNanos();
+      }
+    }
+  }
+
+  private void publish(Outbox.Batch batch) {
+    if (batch.findings.size() > 0) {
+      long tick = clock.tick(); // After the changes were received, so it commits after them.
+      batch.findings.subjects.forEach(
+          (destination, subjects) -> {
+            producer.send(destination, subjects, tick, batch.oldestCommitMillis);
+            meters.of(destination.index()).eventsPublished().increment(subjects.size());
+          });
+      producer.flush();
+    }
+    unstoredDebts.putAll(batch.findings.debts);
+    unstoredFingerprints.putAll(batch.findings.fingerprints);
+    seenTick = Math.max(seenTick, batch.seenTick);
+    if (batch.moved) {
+      unstoredPosition = batch.position;
+      behindMillis = Math.max(0, batch.movedMillis - batch.latestCommitMillis);
+    }
+  }
+
+  /**
+   * A debt commits together with the position that passes it. A crash before this only repeats
+   * events.
+   */
+  private boolean store() {
+    CaptureState.Position position = unstoredPosition;
+    if (position == null) {
+      return false;
+    }
+    producer.sync();
+    if (unstoredDebts.isEmpty()) {
+      state.store(era, position, seenTick, behindMillis);
+    } else {
+      control.transaction(
+          () -> {
+            unstoredFingerprints.forEach(indices::tablesChanged);
+            unstoredDebts.forEach(debts::owe);
+            state.store(era, position, seenTick, behindMillis);
+          });
+    }
+    unstoredDebts.clear();
+    unstoredFingerprints.clear();
+    unstoredPosition = null;
+    return true;
+  }
+}

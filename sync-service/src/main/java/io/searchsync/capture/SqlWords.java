@@ -1,0 +1,83 @@
+package io.searchsync.capture;
+
+import io.searchsync.schema.catalog.TableName;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The words of a logged statement, without its comments and string literals. */
+final class SqlWords {
+  /** Comments that MySQL executes, as dumps have them, only lose their brackets. */
+  private static final Pattern TOKEN =
+      Pattern.compile(
+          """
+      (?sx) \\s++ | /\\*M?!\\d*+ | \\*/ | /\\*.*?\\*/ | (?:--\\s|\\#)[^\\n]*+ | '(?:[^'\\\\]++|\\\\.)*+'
+      | `(?<backticked>(?:[^`]++|``)*+)` | "(?<quoted>(?:[^"]++|"")*+)" | (?<bare>[\\w$\\x{80}-\\x{10FFFF}]++|.)""");
+
+  private final Matcher matcher;
+  private String word = "";
+  private boolean bare;
+  private boolean ended;
+
+  SqlWords(String sql) {
+    matcher = TOKEN.matcher(sql);
+    advance();
+  }
+
+  boolean ended() {
+    return ended;
+  }
+
+  /** The current word in upper case, or empty if it is quoted and so no keyword. */
+  String keyword() {
+    return bare ? word.toUpperCase(Locale.ROOT) : "";
+  }
+
+  String take() {
+    String taken = word;
+    advance();
+    return taken;
+  }
+
+  /** Takes the current word if it is one of these keywords. */
+  boolean accept(String... keywords) {
+    boolean found = List.of(keywords).contains(keyword());
+    if (found) {
+      advance();
+    }
+    return found;
+  }
+
+  void skip(String... keywords) {
+    while (accept(keywords)) {}
+  }
+
+  void skipPast(String keyword) {
+    while (!ended && !accept(keyword)) {
+      advance();
+    }
+  }
+
+  TableName takeTable(String defaultDatabase) {
+    String first = take();
+    return accept(".") ? new TableName(first, take()) : new TableName(defaultDatabase, first);
+  }
+
+  private void advance() {
+    while (matcher.find()) {
+      bare = matcher.group("bare") != null;
+      String found = bare ? matcher.group("bare") : matcher.group("quoted");
+      if (matcher.group("backticked") != null) {
+        found = matcher.group("backticked").replace("``", "`");
+      }
+      if (found != null) {
+        word = found;
+        return;
+      }
+    }
+    word = "";
+    bare = false;
+    ended = true;
+  }
+}

@@ -1,0 +1,115 @@
+package io.searchsync.capture;
+
+import io.searchsync.control.Generation;
+import io.searchsync.control.Indices;
+import io.searchsync.control.SourceClock;
+import io.searchsync.lanes.LaneTopics;
+import io.searchsync.schema.InvalidDefinitionException;
+import io.searchsync.source.Binlog;
+import io.searchsync.source.Mysql;
+import io.searchsync.source.Pools;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** The generations that capture follows, bound to their tables. Belongs to the binlog's thread. */
+final class Watchlist {
+  private static final String UNFIT = "";
+  private static final Duration RETRY_UNFIT = Duration.ofSeconds(5);
+
+  private final Pools pools;
+  private final Mysql mysql;
+  private final SourceClock clock;
+  private final Indices indices;
+  private final LaneTopics topics;
+  private final Map<Long, Watched> watched = new LinkedHashMap<>();
+
+  /**
+   * Of every current generation. One that is not in {@link #watched} does not fit its tables now.
+   */
+  private final Map<Long, String> fingerprints = new HashMap<>();
+
+  private long boundNanos;
+  private int version;
+
+  Watchlist(Pools pools, Mysql mysql, SourceClock clock, Indices indices, LaneTopics topics) {
+    this.pools = pools;
+    this.mysql = mysql;
+    this.clock = clock;
+    this.indices = indices;
+    this.topics = topics;
+  }
+
+  Collection<Watched> all() {
+    return watched.values();
+  }
+
+  /** Changes whenever {@link #all} does. */
+  int version() {
+    return version;
+  }
+
+  boolean anyUnfit() {
+    return fingerprints.size() > watched.size();
+  }
+
+  /** A grant can be mended without any DDL that names the table. */
+  boolean retryDue() {
+    return anyUnfit() && System.nanoTime() - boundNanos > RETRY_UNFIT.toNanos();
+  }
+
+  /**
+   * Takes up new generations, drops retired ones, and binds again those in {@code touched} and
+   * those that did not fit.
+   */
+  void update(Set<Long> touched, Findings findings) {
+    clock.tick(); // What the binlog has just shown may not be visible before this.
+    List<Generation> current = indices.refresh().currentGenerations();
+    Set<Long> ids = current.stream().map(Generation::id).collect(Collectors.toSet());
+    if (watched.keySet().retainAll(ids)) {
+      version++;
+    }
+    fingerprints.keySet().retainAll(ids);
+    for (Generation generation : current) {
+      if (!fingerprints.containsKey(generation.id())) {
+        var unused = topics.ensure(generation.index());
+        fingerprints.put(generation.id(), generation.fingerprint());
+      }
+      if (touched.contains(generation.id()) || !watched.containsKey(generation.id())) {
+        bind(generation, findings);
+      }
+    }
+    boundNanos = System.nanoTime();
+  }
+
+  private void bind(Generation generation, Findings findings) {
+    String fingerprint;
+    try {
+      Watched bound =
+          pools.snapshot(
+              connection ->
+                  new Watched(
+                      generation,
+                      mysql.bind(generation.definition(), connection),
+                      Binlog.head(connection)));
+      watched.put(generation.id(), bound);
+      version++;
+      fingerprint = bound.model().fingerprint();
+    } catch (InvalidDefinitionException e) {
+      // Readers meet the same problem, and report it. Whatever changes meanwhile is owed.
+      if (watched.remove(generation.id()) != null) {
+        version++;
+      }
+      fingerprint = UNFIT;
+    }
+    if (!fingerprint.equals(fingerprints.put(generation.id(), fingerprint))) {
+      findings.fingerprints.put(generation.id(), fingerprint);
+      findings.debts.put(generation.id(), "the columns or keys of its tables changed");
+    }
+  }
+}

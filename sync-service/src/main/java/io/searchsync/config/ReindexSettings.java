@@ -1,0 +1,18 @@
+package io.searchsync.config;
+
+import java.time.Duration;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/**
+ * @param keepPrevious how long the previous generation stays current, ready for a rollback
+ * @param dropDelay how long after its last write a retired generation is dropped; a late write
+ *     would otherwise create it again
+ */
+public record ReindexSettings(
+    @DefaultValue("24h") Duration keepPrevious, @DefaultValue("5m") Duration dropDelay) {
+
+  public ReindexSettings {
+    Require.atLeast(keepPrevious, Duration.ZERO, "keep-previous");
+    Require.atLeast(dropDelay, Duration.ofSeconds(1), "drop-delay");
+  }
+}

@@ -1,0 +1,210 @@
+package io.searchsync.control;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.searchsync.config.BadInputException;
+import io.searchsync.schema.definition.Definition;
+import io.searchsync.schema.definition.DefinitionParser;
+import io.searchsync.schema.document.DocumentModel;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+
+/**
+ * Indices and their generations. Reads come from the last {@link #refresh}, so they work while
+ * MySQL is down.
+ */
+@Component
+public class Indices {
+  private record View(Map<String, SearchIndex> byName, Map<Long, Generation> byId) {}
+
+  private final ControlSchema control;
+  private final Cache<String, Definition> parsed =
+      Caffeine.newBuilder().expireAfterAccess(Duration.ofHours(1)).executor(Runnable::run).build();
+  private volatile View view = new View(Map.of(), Map.of());
+
+  Indices(ControlSchema control) {
+    this.control = control;
+  }
+
+  public Collection<SearchIndex> all() {
+    return view.byName().values();
+  }
+
+  public Optional<SearchIndex> find(String name) {
+    return Optional.ofNullable(view.byName().get(name));
+  }
+
+  public SearchIndex require(String name) {
+    return find(name).orElseThrow(() -> new NoSuchIndex(name, view.byName().keySet()));
+  }
+
+  /** See {@link SearchIndex#main}. */
+  public Generation requireMain(String name) {
+    return require(name)
+        .main()
+        .orElseThrow(
+            () ->
+                new BadInputException(
+                    "Index %s has no generation. Apply its definition again.".formatted(name)));
+  }
+
+  public Optional<Generation> generation(long id) {
+    return Optional.ofNullable(view.byId().get(id));
+  }
+
+  /** As {@link #generation}, but asks MySQL about one that was made since the last refresh. */
+  public Optional<Generation> lookUp(long id) {
+    return generation(id).or(() -> refresh().generation(id));
+  }
+
+  public List<Generation> currentGenerations() {
+    return view.byId().values().stream().filter(Generation::current).toList();
+  }
+
+  /** Not for use inside a transaction: other threads would see what may yet roll back. */
+  public synchronized Indices refresh() {
+    var byId = new LinkedHashMap<Long, Generation>();
+    control
+        .sql("SELECT * FROM generation ORDER BY id")
+        .query((row, n) -> toGeneration(row))
+        .list()
+        .forEach(generation -> byId.put(generation.id(), generation));
+    Map<String, List<Generation>> grouped =
+        byId.values().stream().collect(Collectors.groupingBy(Generation::index));
+    var byName = new TreeMap<String, SearchIndex>();
+    control
+        .sql("SELECT * FROM search_index")
+        .query(
+            row -> {
+              String name = row.getString("name");
+              byName.put(
+                  name,
+                  new SearchIndex(
+                      name,
+                      row.getBoolean("paused"),
+                      row.getString("file_meaning"),
+                      row.getString("topic_ids"),
+                      grouped.getOrDefault(name, List.of())));
+            });
+    view = new View(byName, byId);
+    return this;
+  }
+
+  private Generation toGeneration(ResultSet row) throws SQLException {
+    String index = row.getString("index_name");
+    String yaml = row.getString("definition");
+    Definition definition =
+        parsed.get(
+            index + "\n" + yaml,
+            key -> DefinitionParser.parse(index, "definition of " + index, yaml));
+    return new Generation(
+        row.getLong("id"),
+        index,
+        row.getString("physical_name"),
+        row.getString("physical_uuid"),
+        definition,
+        row.getString("fingerprint"),
+        row.getInt("schema_epoch"),
+        Generation.State.valueOf(row.getString("state")),
+        row.getString("reason"),
+        row.getBoolean("dead_letters_overflowed"),
+        ControlSchema.instant(row, "created_at"),
+        ControlSchema.instant(row, "state_since"));
+  }
+
+  /** Adds a generation in the state BUILDING, and its index if that is new. Needs a transaction. */
+  public long addGeneration(DocumentModel model, String physicalName, String physicalUuid) {
+    Definition definition = model.definition();
+    control
+        .sql("INSERT INTO search_index (name) VALUES (?) ON DUPLICATE KEY UPDATE name = name")
+        .param(definition.name())
+        .update();
+    control
+        .sql(
+            """
+        INSERT INTO generation (index_name, physical_name, physical_uuid, definition, fingerprint, state, created_at, state_since)
+        VALUES (?, ?, ?, ?, ?, 'BUILDING', UTC_TIMESTAMP(3), UTC_TIMESTAMP(3))""")
+        .params(
+            definition.name(), physicalName, physicalUuid, definition.yaml(), model.fingerprint())
+        .update();
+    return control.insertedId();
+  }
+
+  /** A retired generation stays retired, since it has missed changes. */
+  public void setState(long generation, Generation.State state, @Nullable String reason) {
+    control
+        .sql(
+            "UPDATE generation SET state = ?, reason = ?, state_since = UTC_TIMESTAMP(3) WHERE id = ? AND state <> 'RETIRED'")
+        .param(state.name())
+        .param(reason)
+        .param(generation)
+        .update();
+  }
+
+  /** Records DDL on a generation's tables, so that every instance binds its definition again. */
+  public void tablesChanged(long generation, String fingerprint) {
+    control
+        .sql("UPDATE generation SET fingerprint = ?, schema_epoch = schema_epoch + 1 WHERE id = ?")
+        .params(fingerprint, generation)
+        .update();
+  }
+
+  /** Locks the index's row for the transaction, and gives each generation's state as it is now. */
+  public Map<Long, Generation.State> lock(String index) {
+    control
+        .sql("SELECT name FROM search_index WHERE name = ? FOR UPDATE")
+        .param(index)
+        .query(String.class)
+        .optional();
+    var states = new TreeMap<Long, Generation.State>();
+    control
+        .sql("SELECT id, state FROM generation WHERE index_name = ?")
+        .param(index)
+        .query(
+            row -> {
+              states.put(row.getLong(1), Generation.State.valueOf(row.getString(2)));
+            });
+    return states;
+  }
+
+  /** Deletes what is stored of a generation, in small steps. */
+  public void forget(long generation) {
+    while (control
+            .sql("DELETE FROM dead_letter WHERE generation = ? LIMIT 5000")
+            .param(generation)
+            .update()
+        > 0) {}
+    control.sql("DELETE FROM debt WHERE generation = ?").param(generation).update();
+    control.sql("DELETE FROM generation WHERE id = ?").param(generation).update();
+  }
+
+  /** Whether the index was deleted, having no generation left. */
+  public boolean forgetIfEmpty(String index) {
+    return control.transaction(
+        () ->
+            lock(index).isEmpty()
+                && control.sql("DELETE FROM search_index WHERE name = ?").param(index).update()
+                    > 0);
+  }
+
+  public void setFileMeaning(String index, String hash) {
+    control
+        .sql("UPDATE search_index SET file_meaning = ? WHERE name = ?")
+        .params(hash, index)
+        .update();
+  }
+
+  public void setTopicIds(String index, String ids) {
+    control.sql("UPDATE search_index SET topic_ids = ? WHERE name = ?").params(ids, index).update();
+  }
+}

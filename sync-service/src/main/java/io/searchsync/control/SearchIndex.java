@@ -1,0 +1,37 @@
+package io.searchsync.control;
+
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An alias and its generations, oldest first.
+ *
+ * @param fileMeaning hash of the definition last applied from the index's file
+ * @param topicIds the lanes' topics as last seen
+ */
+public record SearchIndex(
+    String name,
+    boolean paused,
+    @Nullable String fileMeaning,
+    @Nullable String topicIds,
+    List<Generation> generations) {
+
+  /** The newest generation in that state. */
+  public Optional<Generation> in(Generation.State state) {
+    return generations.stream()
+        .filter(generation -> generation.state() == state)
+        .reduce((older, newer) -> newer);
+  }
+
+  /** The generation that answers searches, or else the one that is about to. */
+  public Optional<Generation> main() {
+    return in(Generation.State.SERVING)
+        .or(() -> in(Generation.State.BUILDING))
+        .or(() -> in(Generation.State.READY));
+  }
+
+  public List<Generation> current() {
+    return generations.stream().filter(Generation::current).toList();
+  }
+}

@@ -1,0 +1,158 @@
+package io.searchsync.deadletter;
+
+import io.searchsync.config.Settings;
+import io.searchsync.control.ControlSchema;
+import io.searchsync.control.Generation;
+import io.searchsync.runtime.Failures;
+import io.searchsync.runtime.Hashes;
+import io.searchsync.schema.document.Refusal;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Component;
+
+/**
+ * The queue of refused documents, as the writer sees it: one entry for each generation and
+ * document.
+ */
+@Component
+public class DeadLetters {
+  /**
+   * @param kind the server's error type, or one of ours
+   * @param cause in the server's words
+   */
+  public record Refused(String id, String kind, @Nullable String field, String cause) {
+    public static Refused of(Refusal refusal) {
+      return new Refused(refusal.id(), "unfit_row", refusal.field(), refusal.cause());
+    }
+  }
+
+  private static final Logger log = LoggerFactory.getLogger(DeadLetters.class);
+  private static final int ROWS_PER_STATEMENT = 500;
+  private static final int MAX_CAUSE = 1000;
+
+  private final ControlSchema control;
+  private final int limit;
+
+  DeadLetters(ControlSchema control, Settings settings) {
+    this.control = control;
+    this.limit = settings.deadLetters().limit();
+  }
+
+  public void add(Generation generation, long version, List<Refused> refused) {
+    if (refused.isEmpty()) {
+      return;
+    }
+    long present = count(generation.id());
+    if (present == 0) {
+      log.warn(
+          "Index {} has dead letters; the first is of kind {}",
+          generation.index(),
+          Failures.printable(refused.get(0).kind()));
+    }
+    List<Refused> kept =
+        present + refused.size() <= limit
+            ? refused
+            : withinLimit(generation.id(), refused, limit - present);
+    for (int from = 0; from < kept.size(); from += ROWS_PER_STATEMENT) {
+      insert(
+          generation.id(),
+          version,
+          kept.subList(from, Math.min(kept.size(), from + ROWS_PER_STATEMENT)));
+    }
+  }
+
+  /**
+   * Entries that exist are still brought up to date. For the rest, only a reconcile can tell which
+   * they were.
+   */
+  private List<Refused> withinLimit(long generation, List<Refused> refused, long room) {
+    Set<String> known =
+        new HashSet<>(
+            control
+                .sql(
+                    "SELECT document_id FROM dead_letter WHERE generation = :generation AND id_hash IN (:hashes)")
+                .param("generation", generation)
+                .param("hashes", refused.stream().map(entry -> Hashes.sha256(entry.id())).toList())
+                .query((row, n) -> row.getString(1))
+                .list());
+    var kept = new ArrayList<Refused>();
+    long left = room;
+    for (Refused entry : refused) {
+      if (known.contains(entry.id()) || left-- > 0) {
+        kept.add(entry);
+      }
+    }
+    if (kept.size() < refused.size()) {
+      control
+          .sql(
+              "UPDATE generation SET dead_letters_overflowed = TRUE WHERE id = ? AND NOT dead_letters_overflowed")
+          .param(generation)
+          .update();
+    }
+    return kept;
+  }
+
+  private void insert(long generation, long version, List<Refused> refused) {
+    var values = new ArrayList<@Nullable Object>();
+    for (Refused entry : refused) {
+      Collections.addAll(
+          values,
+          generation,
+          Hashes.sha256(entry.id()),
+          entry.id(),
+          version,
+          cut(entry.kind(), 100),
+          entry.field() == null ? null : cut(entry.field(), 255),
+          cut(entry.cause(), MAX_CAUSE));
+    }
+    control
+        .sql(
+            "INSERT INTO dead_letter (generation, id_hash, document_id, version, kind, field, cause, attempts, first_at, last_at) VALUES "
+                + String.join(
+                    ", ",
+                    Collections.nCopies(
+                        refused.size(),
+                        "(?, ?, ?, ?, ?, ?, ?, 1, UTC_TIMESTAMP(3), UTC_TIMESTAMP(3))"))
+                + " ON DUPLICATE KEY UPDATE version = GREATEST(version, VALUES(version)), kind = VALUES(kind), field = VALUES(field),"
+                + " cause = VALUES(cause), attempts = attempts + 1, last_at = VALUES(last_at)")
+        .params(values)
+        .update();
+  }
+
+  /** Removes the entries that a good write at {@code version} has outdated. */
+  public void clear(long generation, Collection<String> ids, long version) {
+    if (!ids.isEmpty()) {
+      control
+          .sql(
+              "DELETE FROM dead_letter WHERE generation = :generation AND version <= :version AND id_hash IN (:hashes)")
+          .param("generation", generation)
+          .param("version", version)
+          .param("hashes", ids.stream().map(Hashes::sha256).toList())
+          .update();
+    }
+  }
+
+  public long count(long generation) {
+    return control
+        .sql("SELECT COUNT(*) FROM dead_letter WHERE generation = ?")
+        .param(generation)
+        .query(Long.class)
+        .single();
+  }
+
+  private static String cut(String text, int codePoints) {
+    return text.length() <= codePoints
+        ? text
+        : text.substring(
+            0,
+            text.offsetByCodePoints(
+                0, Math.min(codePoints, text.codePointCount(0, text.length()))));
+  }
+}

@@ -1,0 +1,127 @@
+package io.searchsync.job;
+
+import static java.util.Objects.requireNonNull;
+
+import io.searchsync.control.ControlSchema;
+import io.searchsync.control.Indices;
+import io.searchsync.runtime.Failures;
+import io.searchsync.runtime.Loop;
+import io.searchsync.runtime.Pause;
+import io.searchsync.runtime.Threads;
+import io.searchsync.runtime.Troubles;
+import io.searchsync.write.GenerationGone;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Component;
+
+/** Takes up jobs that no live instance owns, each on a thread of its own. */
+@Component
+public class JobRunner {
+  private static final Logger log = LoggerFactory.getLogger(JobRunner.class);
+
+  private final ControlSchema control;
+  private final Jobs jobs;
+  private final Tasks tasks;
+  private final Indices indices;
+  private final Troubles troubles;
+  private final Map<String, JobKind> kinds;
+  private final Set<Long> running = ConcurrentHashMap.newKeySet();
+  private final ExecutorService threads = Executors.newCachedThreadPool(Threads.named("job"));
+  private final Loop loop;
+
+  JobRunner(
+      ControlSchema control,
+      Jobs jobs,
+      Tasks tasks,
+      Indices indices,
+      Troubles troubles,
+      List<JobKind> kinds) {
+    this.control = control;
+    this.jobs = jobs;
+    this.tasks = tasks;
+    this.indices = indices;
+    this.troubles = troubles;
+    this.kinds = kinds.stream().collect(Collectors.toMap(JobKind::name, kind -> kind));
+    loop =
+        new Loop(
+            "job-claimer", Duration.ofSeconds(1), troubles.watching("taking up jobs", this::claim));
+    jobs.added().listen(loop::wake);
+  }
+
+  public void start() {
+    loop.start();
+  }
+
+  private void claim() {
+    for (long id : jobs.claimable()) {
+      if (!running.contains(id) && jobs.claim(id)) {
+        Job job = jobs.find(id).orElseThrow();
+        running.add(id);
+        threads.execute(() -> drive(job));
+      }
+    }
+  }
+
+  private void drive(Job job) {
+    String activity = job.kind() + " job " + job.id();
+    Runnable untroubled = () -> troubles.clear(job.generation(), activity);
+    try {
+      for (int failures = 1; !Thread.currentThread().isInterrupted(); failures++) {
+        try {
+          runToEnd(job, new RunningJob(job.id(), control, jobs, tasks, untroubled));
+          return;
+        } catch (RunningJob.Lost | Pause.Stopped e) {
+          return;
+        } catch (RuntimeException e) {
+          troubles.report(job.generation(), activity, e);
+          Pause.millis(Pause.backoffMillis(failures));
+        }
+      }
+    } catch (Pause.Stopped e) {
+      // Whoever takes the job up goes on from its step.
+    } finally {
+      untroubled.run();
+      troubles.clear(job.generation(), TaskRunner.activity(job.id()));
+      running.remove(job.id());
+    }
+  }
+
+  private void runToEnd(Job job, RunningJob handle) {
+    JobKind kind = requireNonNull(kinds.get(job.kind()), job.kind());
+    try {
+      var unused = handle.current();
+      kind.run(handle);
+      jobs.finish(job.id(), Job.State.SUCCEEDED, null);
+    } catch (RunningJob.Cancelled e) {
+      kind.abandon(job, "its job was cancelled");
+      jobs.finish(job.id(), Job.State.CANCELLED, null);
+    } catch (JobFailed | GenerationGone e) {
+      String reason =
+          indices
+              .refresh()
+              .generation(job.generation())
+              .filter(generation -> e instanceof GenerationGone)
+              .map(
+                  generation ->
+                      "Generation %d was retired: %s"
+                          .formatted(generation.id(), generation.reason()))
+              .orElse(Failures.describe(e));
+      log.warn("The {} job {} of index {} failed: {}", job.kind(), job.id(), job.index(), reason);
+      kind.abandon(job, reason);
+      jobs.finish(job.id(), Job.State.FAILED, reason);
+    }
+  }
+
+  public void stop() {
+    loop.close();
+    Threads.stop(threads, Duration.ZERO);
+  }
+}

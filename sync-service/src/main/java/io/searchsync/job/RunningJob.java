@@ -1,0 +1,103 @@
+package io.searchsync.job;
+
+import io.searchsync.control.ControlSchema;
+import io.searchsync.runtime.Pause;
+import java.util.function.Consumer;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * A job in the hands of its thread. Every method stops the job, by an exception, once it is
+ * cancelled or taken over.
+ */
+public final class RunningJob {
+  /** The operator has cancelled the job. */
+  static final class Cancelled extends RuntimeException {}
+
+  /** Another instance has the job now. */
+  static final class Lost extends RuntimeException {}
+
+  private static final long POLL_MILLIS = 50;
+
+  private final long id;
+  private final ControlSchema control;
+  private final Jobs jobs;
+  private final Tasks tasks;
+  private final Runnable onProgress;
+
+  RunningJob(long id, ControlSchema control, Jobs jobs, Tasks tasks, Runnable onProgress) {
+    this.id = id;
+    this.control = control;
+    this.jobs = jobs;
+    this.tasks = tasks;
+    this.onProgress = onProgress;
+  }
+
+  /** The job as it is stored now. */
+  public Job current() {
+    return stillOurs(false);
+  }
+
+  /**
+   * Commits changes to the memo together with whatever else {@code change} does to the control
+   * schema.
+   */
+  public void update(Consumer<ObjectNode> change) {
+    control.transaction(
+        () -> {
+          ObjectNode memo = stillOurs(true).memo();
+          change.accept(memo);
+          control.sql("UPDATE job SET memo = ? WHERE id = ?").params(memo.toString(), id).update();
+        });
+    onProgress.run();
+  }
+
+  public void updateResult(Consumer<ObjectNode> change) {
+    control.transaction(
+        () -> {
+          ObjectNode result = stillOurs(true).result();
+          change.accept(result);
+          control
+              .sql("UPDATE job SET result = ? WHERE id = ?")
+              .params(result.toString(), id)
+              .update();
+        });
+  }
+
+  public void beginStep(String step) {
+    update(memo -> control.sql("UPDATE job SET step = ? WHERE id = ?").params(step, id).update());
+  }
+
+  /** Sets the progress. Tasks add their documents to {@code done}. */
+  public void count(long done, long total) {
+    update(
+        memo ->
+            control
+                .sql("UPDATE job SET done = ?, total = ? WHERE id = ?")
+                .params(done, total, id)
+                .update());
+  }
+
+  /**
+   * To survive a crash exactly once, call it within {@link #update} and move a cursor in the memo.
+   */
+  public void addTask(String kind, Object spec) {
+    tasks.add(current().generation(), id, kind, spec);
+  }
+
+  /** Blocks until no more than {@code most} of this job's tasks are left. */
+  public void awaitTasks(int most) {
+    for (int round = 0; tasks.countOf(id) > most; round++) {
+      var unused = current();
+      onProgress.run();
+      Pause.millis(Math.min(4 * POLL_MILLIS, 10 + 5L * round));
+    }
+  }
+
+  private Job stillOurs(boolean lock) {
+    Job job = jobs.owned(id, lock).orElseThrow(Lost::new);
+    if (job.cancelling()) {
+      throw new Cancelled();
+    }
+    return job;
+  }
+}

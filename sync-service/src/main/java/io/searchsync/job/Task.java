@@ -1,0 +1,15 @@
+package io.searchsync.job;
+
+import io.searchsync.runtime.Json;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A share of work in the tasks lane, for any instance to take.
+ *
+ * @param job null for work that a change caused
+ */
+public record Task(long id, long generation, @Nullable Long job, String kind, String specJson) {
+  public <T> T spec(Class<T> type) {
+    return Json.MAPPER.readValue(specJson, type);
+  }
+}

@@ -1,0 +1,119 @@
+package io.searchsync.job;
+
+import static java.util.Objects.requireNonNull;
+
+import io.searchsync.config.Settings;
+import io.searchsync.control.SourceClock;
+import io.searchsync.runtime.Loop;
+import io.searchsync.runtime.Pause;
+import io.searchsync.runtime.Troubles;
+import io.searchsync.write.GenerationGone;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.springframework.stereotype.Component;
+
+/** This instance's workers on the tasks lane. */
+@Component
+public class TaskRunner {
+  /**
+   * A task goes to the back of the lane after this long, so that a load cannot keep a fan-out
+   * waiting.
+   */
+  private static final Duration TURN = Duration.ofMillis(500);
+
+  private static final Duration AFTER_FAILURE = Duration.ofSeconds(1);
+
+  private final Tasks tasks;
+  private final SourceClock clock;
+  private final Pace pace;
+  private final Troubles troubles;
+  private final Map<String, TaskKind> kinds;
+  private final List<Loop> workers = new ArrayList<>();
+
+  TaskRunner(
+      Tasks tasks,
+      SourceClock clock,
+      Pace pace,
+      Troubles troubles,
+      Settings settings,
+      List<TaskKind> kinds) {
+    this.tasks = tasks;
+    this.clock = clock;
+    this.pace = pace;
+    this.troubles = troubles;
+    this.kinds = kinds.stream().collect(Collectors.toMap(TaskKind::name, kind -> kind));
+    // One more than the requests in flight, which reads while the others wait for the cluster.
+    for (int i = 0; i <= settings.write().inFlight(); i++) {
+      int number = i;
+      workers.add(
+          new Loop(
+              "task-" + i,
+              Duration.ofSeconds(1),
+              troubles.watching("taking tasks", () -> work(number))));
+    }
+    tasks.added().listen(() -> workers.forEach(Loop::wake));
+  }
+
+  public void start() {
+    workers.forEach(Loop::start);
+  }
+
+  private void work(int number) {
+    if (number > 0 && pace.yielding()) {
+      return;
+    }
+    Optional<Tasks.Claim> claim = tasks.claim();
+    if (claim.isPresent()) {
+      takeTurn(claim.get());
+      workers.get(number).wake();
+    } else if (number == 0 && tasks.any()) {
+      Pause.millis(50);
+      workers.get(number).wake();
+    }
+  }
+
+  private void takeTurn(Tasks.Claim claim) {
+    Task task = claim.task();
+    String activity = task.job() == null ? task.kind() + " tasks" : activity(task.job());
+    Duration delay = AFTER_FAILURE;
+    try {
+      delay = steps(task, claim.rate());
+      troubles.clear(task.generation(), activity);
+    } catch (GenerationGone e) {
+      var unused = tasks.store(task, TaskKind.Outcome.finished(0));
+    } catch (RuntimeException e) {
+      troubles.report(task.generation(), activity, e);
+    } finally {
+      tasks.release(task, delay);
+    }
+  }
+
+  static String activity(long job) {
+    return "the tasks of job " + job;
+  }
+
+  private Duration steps(Task first, int rate) {
+    TaskKind kind = requireNonNull(kinds.get(first.kind()), first.kind());
+    long deadline = System.nanoTime() + TURN.toNanos();
+    long tick = clock.tick();
+    Task task = first;
+    while (true) {
+      TaskKind.Outcome outcome = kind.step(task, pace.pageSize(rate), tick);
+      task = tasks.store(task, outcome).orElse(null);
+      if (task == null
+          || rate > 0
+          || !outcome.delay().isZero()
+          || System.nanoTime() - deadline > 0) {
+        return outcome.delay();
+      }
+    }
+  }
+
+  public void stop() {
+    Loop.closeAll(workers);
+  }
+}

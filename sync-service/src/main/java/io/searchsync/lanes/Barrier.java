@@ -1,0 +1,134 @@
+package io.searchsync.lanes;
+
+import io.searchsync.control.CaptureState;
+import io.searchsync.control.Generation;
+import io.searchsync.control.Indices;
+import io.searchsync.control.SearchIndex;
+import io.searchsync.control.SourceClock;
+import io.searchsync.job.Tasks;
+import io.searchsync.runtime.Pause;
+import io.searchsync.search.PhysicalIndices;
+import io.searchsync.write.GenerationGone;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+
+/**
+ * Finds the moment when everything committed before a call is searchable in a generation, or
+ * dead-lettered, or owed.
+ */
+@Component
+public class Barrier {
+  private static final Set<String> CAUSED_BY_CHANGES = Set.of(FanOutTask.KIND, CascadeTask.KIND);
+
+  /**
+   * How far a wait has come. Each target is taken once, so that later changes cannot prolong it.
+   *
+   * @param waitingFor null once the barrier is passed
+   */
+  record Mark(
+      long tick,
+      @Nullable String topicIds,
+      @Nullable List<End> ends,
+      @Nullable Long lastTask,
+      @Nullable String waitingFor) {}
+
+  record End(String topic, int partition, long offset) {}
+
+  private final SourceClock clock;
+  private final CaptureState capture;
+  private final Indices indices;
+  private final LaneTopics topics;
+  private final Hurry hurry;
+  private final Tasks tasks;
+  private final PhysicalIndices physical;
+
+  Barrier(
+      SourceClock clock,
+      CaptureState capture,
+      Indices indices,
+      LaneTopics topics,
+      Hurry hurry,
+      Tasks tasks,
+      PhysicalIndices physical) {
+    this.clock = clock;
+    this.capture = capture;
+    this.indices = indices;
+    this.topics = topics;
+    this.hurry = hurry;
+    this.tasks = tasks;
+    this.physical = physical;
+  }
+
+  /**
+   * Blocks until the barrier is passed and the index refreshed. Not for a task: it waits for tasks.
+   *
+   * @param waiting told before each pause what is awaited; it may throw to give up
+   */
+  public void await(long generation, Consumer<String> waiting) {
+    Mark mark = null;
+    for (int round = 0; ; round++) {
+      mark = advance(current(generation), mark, CAUSED_BY_CHANGES);
+      if (mark.waitingFor() == null) {
+        return;
+      }
+      waiting.accept(mark.waitingFor());
+      Pause.millis(Math.min(100, 10 + 5L * round));
+    }
+  }
+
+  Generation current(long generation) {
+    return indices
+        .lookUp(generation)
+        .filter(Generation::current)
+        .orElseThrow(() -> new GenerationGone(generation));
+  }
+
+  /** Goes as far as it can without waiting. */
+  Mark advance(Generation generation, @Nullable Mark from, Set<String> taskKinds) {
+    long tick = from == null ? clock.barrierTick() : from.tick();
+    // Offsets taken in topics that have since been replaced would never be reached.
+    boolean keep = from != null && Objects.equals(from.topicIds(), topicIds(generation));
+    List<End> ends = from != null && keep ? from.ends() : null;
+    Long lastTask = from != null && keep ? from.lastTask() : null;
+
+    if (ends == null) {
+      if (capture.progress().publishedTick() < tick) {
+        return new Mark(tick, null, null, null, "capture to read the binlog up to the call");
+      }
+      ends =
+          topics.endOffsets(topics.ensure(generation.index())).entrySet().stream()
+              .map(end -> new End(end.getKey().topic(), end.getKey().partition(), end.getValue()))
+              .toList();
+    }
+    String topicIds = topicIds(generation);
+    if (lastTask == null) {
+      hurry.ask(generation.index());
+      long unsettled =
+          topics.unsettled(
+              ends.stream()
+                  .collect(
+                      Collectors.toMap(
+                          end -> new TopicPartition(end.topic(), end.partition()), End::offset)));
+      if (unsettled > 0) {
+        return new Mark(tick, topicIds, ends, null, unsettled + " events to be written");
+      }
+      lastTask = tasks.lastId();
+    }
+    long open = tasks.countUpTo(generation.id(), taskKinds, lastTask);
+    if (open > 0) {
+      return new Mark(tick, topicIds, ends, lastTask, open + " fan-outs to finish");
+    }
+    physical.refresh(generation.physicalName());
+    return new Mark(tick, topicIds, ends, lastTask, null);
+  }
+
+  private @Nullable String topicIds(Generation generation) {
+    return indices.find(generation.index()).map(SearchIndex::topicIds).orElse(null);
+  }
+}

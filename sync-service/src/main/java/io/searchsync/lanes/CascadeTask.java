@@ -1,0 +1,74 @@
+package io.searchsync.lanes;
+
+import io.searchsync.control.Generation;
+import io.searchsync.job.RangeTask;
+import io.searchsync.job.Task;
+import io.searchsync.job.TaskKind;
+import io.searchsync.runtime.Json;
+import io.searchsync.schema.document.References;
+import io.searchsync.search.SearchCluster;
+import io.searchsync.write.DocumentWriter;
+import io.searchsync.write.Stale;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Rewrites the documents that a foreign key's cascade has changed. The rows that led to them are
+ * gone from MySQL and were never in the binlog, so the index is asked which documents drew on them.
+ */
+@Component
+class CascadeTask implements TaskKind {
+  static final String KIND = "cascade";
+
+  /**
+   * A document read before the cascade must be searchable before the index is asked. Whatever put a
+   * term into it was an earlier event, a fan-out of one, or a page of the load.
+   */
+  private static final Set<String> EARLIER_WRITERS = Set.of(FanOutTask.KIND, RangeTask.KIND);
+
+  record Spec(List<String> terms, Barrier.@Nullable Mark mark) {}
+
+  private final Barrier barrier;
+  private final SearchCluster cluster;
+  private final DocumentWriter writer;
+
+  CascadeTask(Barrier barrier, SearchCluster cluster, DocumentWriter writer) {
+    this.barrier = barrier;
+    this.cluster = cluster;
+    this.writer = writer;
+  }
+
+  @Override
+  public String name() {
+    return KIND;
+  }
+
+  @Override
+  public Outcome step(Task task, int pageSize, long tick) {
+    Spec spec = task.spec(Spec.class);
+    Generation generation = barrier.current(task.generation());
+    Barrier.Mark mark = barrier.advance(generation, spec.mark(), EARLIER_WRITERS);
+    if (mark.waitingFor() != null) {
+      return Outcome.later(new Spec(spec.terms(), mark), Duration.ofMillis(100));
+    }
+    ObjectNode search =
+        Json.of(
+            Map.of(
+                "size",
+                pageSize,
+                "_source",
+                false,
+                "query",
+                Map.of("terms", Map.of(References.FIELD, spec.terms()))));
+    cluster.scroll(
+        generation.physicalName(),
+        search,
+        hits -> writer.write(generation.id(), hits.valueStream().map(Stale::ofHit).toList(), tick));
+    return Outcome.finished(0);
+  }
+}

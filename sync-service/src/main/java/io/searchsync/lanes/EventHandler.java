@@ -1,0 +1,97 @@
+package io.searchsync.lanes;
+
+import io.searchsync.job.Pace;
+import io.searchsync.job.Tasks;
+import io.searchsync.runtime.Meters;
+import io.searchsync.write.DocumentWriter;
+import io.searchsync.write.Snapshots;
+import io.searchsync.write.Stale;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.TreeMap;
+import org.springframework.stereotype.Component;
+
+/** Turns a batch of events into writes, and hands what is too large for that to the tasks lane. */
+@Component
+class EventHandler {
+  private static final int LINKS_PER_QUERY = 500;
+
+  /** A fan-out to more documents than this would hold up other changes. */
+  private static final int INLINE_DOCUMENTS = 1000;
+
+  private final DocumentWriter writer;
+  private final Snapshots snapshots;
+  private final Tasks tasks;
+  private final Pace pace;
+  private final Meters meters;
+
+  EventHandler(DocumentWriter writer, Snapshots snapshots, Tasks tasks, Pace pace, Meters meters) {
+    this.writer = writer;
+    this.snapshots = snapshots;
+    this.tasks = tasks;
+    this.pace = pace;
+    this.meters = meters;
+  }
+
+  void handle(LaneProducer.Destination destination, List<LaneQueue.Entry> entries) {
+    long generation = destination.generation();
+    var stale = new ArrayList<Stale>(entries.size());
+    var links = new TreeMap<Integer, List<List<String>>>();
+    var terms = new ArrayList<String>();
+    long tick = 0;
+    int skipped = 0;
+    for (LaneQueue.Entry entry : entries) {
+      tick = Math.max(tick, entry.tick);
+      if (entry.subject instanceof Subject.Document document) {
+        var one = new Stale(document.id(), document.oldRouting());
+        if (writer.covered(generation, one, entry.tick)) {
+          skipped++;
+        } else {
+          stale.add(one);
+        }
+      } else if (entry.subject instanceof Subject.Link link) {
+        links.computeIfAbsent(link.watch(), watch -> new ArrayList<>()).add(link.values());
+      } else {
+        terms.add(((Subject.Reference) entry.subject).term());
+      }
+    }
+    pace.noteLiveWork();
+    writer.write(generation, stale, tick);
+    for (var ofWatch : links.entrySet()) {
+      List<List<String>> values = ofWatch.getValue();
+      for (int from = 0; from < values.size(); from += LINKS_PER_QUERY) {
+        fanOut(
+            generation,
+            ofWatch.getKey(),
+            values.subList(from, Math.min(values.size(), from + LINKS_PER_QUERY)),
+            tick);
+      }
+    }
+    if (!terms.isEmpty()) {
+      tasks.add(generation, null, CascadeTask.KIND, new CascadeTask.Spec(terms, null));
+    }
+    meters.of(destination.index()).eventsMerged().increment(skipped);
+  }
+
+  private void fanOut(long generation, int watch, List<List<String>> links, long tick) {
+    List<String> ids =
+        snapshots
+            .read(
+                generation,
+                tick,
+                (connection, model) ->
+                    model.fanOut().ids(connection, watch, links, null, INLINE_DOCUMENTS + 1))
+            .value();
+    if (ids.size() > INLINE_DOCUMENTS) {
+      tasks.add(generation, null, FanOutTask.KIND, new FanOutTask.Spec(watch, links, null));
+    } else {
+      writer.write(
+          generation,
+          ids.stream()
+              .map(Stale::of)
+              .filter(stale -> !writer.covered(generation, stale, tick))
+              .toList(),
+          tick);
+    }
+  }
+}

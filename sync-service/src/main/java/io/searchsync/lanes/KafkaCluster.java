@@ -1,0 +1,131 @@
+package io.searchsync.lanes;
+
+import io.searchsync.config.BadInputException;
+import io.searchsync.config.ConfigFile;
+import io.searchsync.config.DataFolder;
+import io.searchsync.config.KafkaSettings;
+import io.searchsync.runtime.Failures;
+import io.searchsync.runtime.Pause;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.AuthenticationException;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+
+/** The external cluster, or the embedded broker that stands in for one. */
+@Component
+public class KafkaCluster implements AutoCloseable {
+  private final ConfigFile config;
+  private final KafkaSettings settings;
+  private final @Nullable EmbeddedBroker broker;
+  private @Nullable Admin admin;
+
+  KafkaCluster(ConfigFile config, DataFolder folder) {
+    this.config = config;
+    settings = config.settings().kafka();
+    broker = settings.embedded() ? new EmbeddedBroker(folder.path("kafka")) : null;
+  }
+
+  /** Client properties: {@code defaults}, then the user's. */
+  Map<String, Object> properties(Map<String, Object> defaults) {
+    var properties =
+        new HashMap<String, Object>(
+            Map.of(
+                "request.timeout.ms",
+                8000,
+                "socket.connection.setup.timeout.ms",
+                4000,
+                "socket.connection.setup.timeout.max.ms",
+                8000,
+                "metadata.max.age.ms",
+                10_000,
+                "retry.backoff.ms",
+                25,
+                "enable.metrics.push",
+                false,
+                "metric.reporters",
+                ""));
+    properties.putAll(defaults);
+    if (broker != null) {
+      properties.putAll(broker.clientProperties());
+    } else {
+      properties.put("bootstrap.servers", String.join(",", settings.bootstrapServers()));
+      settings.properties().forEach((key, value) -> properties.put(key, value.value()));
+    }
+    return properties;
+  }
+
+  synchronized Admin admin() {
+    if (admin == null) {
+      admin = Admin.create(properties(Map.of("default.api.timeout.ms", 8000)));
+    }
+    return admin;
+  }
+
+  /** The cluster's id. Also serves to ask whether it answers. */
+  public String id() {
+    return await(admin().describeCluster().clusterId());
+  }
+
+  /**
+   * As {@link #id}, at start-up.
+   *
+   * @throws BadInputException if waiting would not help
+   */
+  public String connect() {
+    try {
+      return id();
+    } catch (AuthenticationException e) {
+      throw new BadInputException(
+          "%s: Kafka refused the login: %s. Check the SASL and TLS properties."
+              .formatted(config.place("kafka.properties"), Failures.rootMessage(e)));
+    } catch (KafkaException e) {
+      if (admin == null && !Failures.rootMessage(e).contains("resolvable")) {
+        // The client's own message may quote the JAAS line, password and all.
+        throw new BadInputException(
+            "%s: the Kafka client refuses these properties (%s). Check their names and values against Kafka's documentation."
+                .formatted(
+                    config.place("kafka.properties"),
+                    Failures.rootMessage(e).replaceAll("'.*'|\".*\"", "...")));
+      }
+      throw e;
+    }
+  }
+
+  /**
+   * Makes a topic's acknowledged records safe from a power cut. An external cluster has replicas
+   * for that.
+   */
+  void sync(String topic) {
+    if (broker != null) {
+      broker.sync(topic);
+    }
+  }
+
+  static <T> T await(Future<T> future) {
+    try {
+      return future.get();
+    } catch (InterruptedException e) {
+      throw new Pause.Stopped(e);
+    } catch (ExecutionException e) {
+      throw e.getCause() instanceof KafkaException failure
+          ? failure
+          : new KafkaException(e.getCause());
+    }
+  }
+
+  @Override
+  public synchronized void close() {
+    if (admin != null) {
+      admin.close(Duration.ZERO);
+    }
+    if (broker != null) {
+      broker.close();
+    }
+  }
+}

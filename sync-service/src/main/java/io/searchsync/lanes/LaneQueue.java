@@ -1,0 +1,149 @@
+package io.searchsync.lanes;
+
+import io.searchsync.runtime.Pause;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+
+/** The events of one lane and generation that wait to be written, merged by subject. */
+final class LaneQueue {
+  /** Below this, a second request in flight costs more than it saves. */
+  private static final int WORTH_ANOTHER_WRITER = 500;
+
+  /** An event, standing also for the later ones that merged into it. */
+  static final class Entry {
+    final Subject subject;
+    final long committedMillis;
+    long tick;
+    private PartitionProgress.Delivery delivery;
+
+    private Entry(Event event, PartitionProgress.Delivery delivery) {
+      subject = event.subject();
+      committedMillis = event.committedMillis();
+      tick = event.tick();
+      this.delivery = delivery.hold();
+    }
+  }
+
+  /** Entries that a writer has taken, oldest first. */
+  static final class Batch {
+    final List<Entry> entries = new ArrayList<>();
+    int failures;
+    private boolean taken;
+    private long takenNanos;
+  }
+
+  final LaneProducer.Destination destination;
+
+  private final Map<Subject, Entry> waiting = new LinkedHashMap<>();
+  private final List<Batch> unsettled = new ArrayList<>();
+  private int writers;
+  private long retryAtNanos = System.nanoTime();
+
+  /**
+   * Counters leave in windows: when the first has waited the delay, all that are there become due.
+   */
+  private long windowOpenedNanos;
+
+  private int due;
+
+  LaneQueue(LaneProducer.Destination destination) {
+    this.destination = destination;
+  }
+
+  /**
+   * False if the event merged into one that was waiting. That one's delivery holds the offset back
+   * for both.
+   */
+  synchronized boolean add(Event event, PartitionProgress.Delivery delivery) {
+    Entry earlier = waiting.get(event.subject());
+    if (earlier == null) {
+      if (waiting.size() == due) {
+        windowOpenedNanos = System.nanoTime();
+      }
+      waiting.put(event.subject(), new Entry(event, delivery));
+      return true;
+    }
+    earlier.tick = Math.max(earlier.tick, event.tick());
+    if (earlier.delivery.revoked()) {
+      earlier.delivery = delivery.hold();
+    }
+    return false;
+  }
+
+  synchronized int size() {
+    return waiting.size();
+  }
+
+  /** Whether another writer should start, which then calls {@link #take} and {@link #leave}. */
+  synchronized boolean admitWriter(Duration delay, int mostWriters) {
+    if (System.nanoTime() - windowOpenedNanos >= delay.toNanos()) {
+      due = waiting.size();
+    }
+    boolean failing = unsettled.stream().anyMatch(batch -> batch.failures > 0);
+    boolean admit =
+        failing
+            ? writers == 0 && System.nanoTime() - retryAtNanos >= 0
+            : writers < mostWriters && due > writers * WORTH_ANOTHER_WRITER;
+    if (admit) {
+      writers++;
+    }
+    return admit;
+  }
+
+  /** A batch that failed before, or else the oldest entries. It may be empty. */
+  synchronized Batch take(int most) {
+    Batch batch = unsettled.stream().filter(candidate -> !candidate.taken).findFirst().orElse(null);
+    if (batch == null) {
+      batch = new Batch();
+      batch.takenNanos = System.nanoTime();
+      unsettled.add(batch);
+      for (Iterator<Entry> entries = waiting.values().iterator();
+          due > 0 && batch.entries.size() < most;
+          due--) {
+        batch.entries.add(entries.next());
+        entries.remove();
+      }
+    }
+    batch.taken = true;
+    return batch;
+  }
+
+  synchronized void leave(Batch batch, boolean settled) {
+    writers--;
+    if (settled) {
+      unsettled.remove(batch);
+      batch.entries.forEach(entry -> entry.delivery.settle());
+    } else {
+      batch.taken = false;
+      retryAtNanos =
+          System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(Pause.backoffMillis(++batch.failures));
+    }
+  }
+
+  /** When MySQL committed the oldest change that is due and not yet settled. */
+  synchronized OptionalLong oldestCommitMillis() {
+    return Stream.concat(
+            unsettled.stream().flatMap(batch -> batch.entries.stream().limit(1)),
+            waiting.values().stream().limit(Math.min(due, 1)))
+        .mapToLong(entry -> entry.committedMillis)
+        .min();
+  }
+
+  /** How long the oldest batch has been with writers. */
+  synchronized Duration oldestBatchAge() {
+    return unsettled.isEmpty()
+        ? Duration.ZERO
+        : Duration.ofNanos(System.nanoTime() - unsettled.get(0).takenNanos);
+  }
+
+  synchronized boolean idle() {
+    return waiting.isEmpty() && unsettled.isEmpty() && writers == 0;
+  }
+}

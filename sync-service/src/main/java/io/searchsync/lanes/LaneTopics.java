@@ -1,0 +1,200 @@
+package io.searchsync.lanes;
+
+import io.searchsync.config.KafkaSettings;
+import io.searchsync.config.Settings;
+import io.searchsync.control.ControlSchema;
+import io.searchsync.control.Debts;
+import io.searchsync.control.Indices;
+import io.searchsync.control.SearchIndex;
+import io.searchsync.runtime.Failures;
+import io.searchsync.runtime.Pause;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.TopicExistsException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.springframework.stereotype.Component;
+
+/** Each index's topics: their names, that they exist, and how far they have been consumed. */
+@Component
+public class LaneTopics {
+  private static final Duration EXTERNAL_RETENTION = Duration.ofDays(3);
+
+  private final KafkaCluster kafka;
+  private final KafkaSettings settings;
+  private final ControlSchema control;
+  private final Indices indices;
+  private final Debts debts;
+
+  LaneTopics(
+      KafkaCluster kafka, Settings settings, ControlSchema control, Indices indices, Debts debts) {
+    this.kafka = kafka;
+    this.settings = settings.kafka();
+    this.control = control;
+    this.indices = indices;
+    this.debts = debts;
+  }
+
+  /** Also the consumer group's name. */
+  String prefix() {
+    return Objects.requireNonNullElse(
+        settings.topicPrefix(), "searchsync-" + control.installation());
+  }
+
+  String name(String index, Lane lane) {
+    return prefix() + "." + index + "." + lane.name().toLowerCase(Locale.ROOT);
+  }
+
+  /**
+   * Creates what is missing. Topics that are not the ones last seen have lost records, which owes a
+   * reconcile.
+   */
+  public List<TopicPartition> ensure(String index) {
+    List<TopicDescription> topics =
+        Stream.of(Lane.values()).map(lane -> describeOrCreate(name(index, lane))).toList();
+    String ids =
+        topics.stream().map(topic -> topic.topicId().toString()).collect(Collectors.joining(" "));
+    if (!ids.equals(indices.find(index).map(SearchIndex::topicIds).orElse(null))) {
+      indices
+          .refresh()
+          .find(index)
+          .filter(stored -> !ids.equals(stored.topicIds()))
+          .ifPresent(
+              stored ->
+                  control.transaction(
+                      () -> {
+                        if (stored.topicIds() != null) {
+                          recordsLost(stored, "its Kafka topics were replaced");
+                        }
+                        indices.setTopicIds(index, ids);
+                      }));
+      indices.refresh();
+    }
+    return topics.stream()
+        .flatMap(
+            topic ->
+                topic.partitions().stream()
+                    .map(partition -> new TopicPartition(topic.name(), partition.partition())))
+        .toList();
+  }
+
+  void recordsLost(SearchIndex index, String reason) {
+    index.current().forEach(generation -> debts.owe(generation.id(), reason));
+  }
+
+  private TopicDescription describeOrCreate(String topic) {
+    for (int attempt = 0; ; attempt++) {
+      try {
+        return KafkaCluster.await(kafka.admin().describeTopics(List.of(topic)).allTopicNames())
+            .values()
+            .iterator()
+            .next();
+      } catch (UnknownTopicOrPartitionException e) {
+        if (attempt == 0) {
+          create(topic);
+        } else if (attempt < 8) {
+          Pause.millis(
+              Pause.backoffMillis(attempt)); // Brokers learn of a new topic a moment later.
+        } else {
+          throw e;
+        }
+      }
+    }
+  }
+
+  private void create(String topic) {
+    int replicas = Math.min(3, KafkaCluster.await(kafka.admin().describeCluster().nodes()).size());
+    var wanted =
+        new NewTopic(topic, settings.embedded() ? 1 : settings.partitions(), (short) replicas);
+    if (!settings.embedded()) {
+      wanted.configs(
+          Map.of(
+              "cleanup.policy",
+              "delete",
+              "retention.ms",
+              Long.toString(EXTERNAL_RETENTION.toMillis()),
+              "min.insync.replicas",
+              Integer.toString(Math.max(1, replicas - 1))));
+    }
+    try {
+      KafkaCluster.await(kafka.admin().createTopics(List.of(wanted)).all());
+    } catch (TopicExistsException createdMeanwhile) {
+      // By another thread or instance.
+    } catch (AuthorizationException e) {
+      throw new Failures.Explained(
+          "Kafka: the topic %s does not exist, and this account may not create it. Create it, or allow Create on it."
+              .formatted(topic),
+          e);
+    }
+  }
+
+  public void delete(String index) {
+    try {
+      KafkaCluster.await(
+          kafka
+              .admin()
+              .deleteTopics(Stream.of(Lane.values()).map(lane -> name(index, lane)).toList())
+              .all());
+    } catch (UnknownTopicOrPartitionException | AuthorizationException notOurs) {
+      // Already gone, or made by an operator who keeps them.
+    }
+  }
+
+  public Map<TopicPartition, Long> endOffsets(List<TopicPartition> partitions) {
+    var request =
+        partitions.stream()
+            .collect(Collectors.toMap(partition -> partition, partition -> OffsetSpec.latest()));
+    return KafkaCluster.await(kafka.admin().listOffsets(request).all()).entrySet().stream()
+        .collect(Collectors.toMap(Map.Entry::getKey, entry -> entry.getValue().offset()));
+  }
+
+  /** How many of the records before {@code ends} are not settled yet. */
+  public long unsettled(Map<TopicPartition, Long> ends) {
+    Map<TopicPartition, Long> committed = committed();
+    return ends.entrySet().stream()
+        .mapToLong(end -> Math.max(0, end.getValue() - committed.getOrDefault(end.getKey(), 0L)))
+        .sum();
+  }
+
+  /**
+   * A power cut can take the embedded broker's last records and leave the offsets that passed them.
+   * Capture sends those changes again, and they must not be skipped.
+   */
+  public void rewindToEnds() {
+    if (!settings.embedded() || indices.all().isEmpty()) {
+      return;
+    }
+    Map<TopicPartition, Long> committed = committed();
+    var rewound = new HashMap<TopicPartition, OffsetAndMetadata>();
+    endOffsets(indices.all().stream().flatMap(index -> ensure(index.name()).stream()).toList())
+        .forEach(
+            (partition, end) -> {
+              if (committed.getOrDefault(partition, 0L) > end) {
+                rewound.put(partition, new OffsetAndMetadata(end));
+              }
+            });
+    if (!rewound.isEmpty()) {
+      KafkaCluster.await(kafka.admin().alterConsumerGroupOffsets(prefix(), rewound).all());
+    }
+  }
+
+  private Map<TopicPartition, Long> committed() {
+    return KafkaCluster.await(
+            kafka.admin().listConsumerGroupOffsets(prefix()).partitionsToOffsetAndMetadata())
+        .entrySet()
+        .stream()
+        .filter(entry -> entry.getValue() != null)
+        .collect(Collectors.toMap(Map.Entry::getKey, entry -> entry.getValue().offset()));
+  }
+}

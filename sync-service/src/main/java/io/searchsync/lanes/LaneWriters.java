@@ -1,0 +1,199 @@
+package io.searchsync.lanes;
+
+import io.searchsync.config.Settings;
+import io.searchsync.control.Debts;
+import io.searchsync.control.Generation;
+import io.searchsync.control.Indices;
+import io.searchsync.control.SearchIndex;
+import io.searchsync.runtime.Failures;
+import io.searchsync.runtime.Meters;
+import io.searchsync.runtime.Threads;
+import io.searchsync.runtime.Troubles;
+import io.searchsync.write.BatchSizes;
+import io.searchsync.write.GenerationGone;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import org.springframework.stereotype.Component;
+
+/**
+ * Drains the lanes' queues on a shared pool. A failing queue backs off without holding a thread.
+ */
+@Component
+public class LaneWriters {
+  /** Events held in memory, over all queues. The more a queue holds, the more can merge. */
+  private static final int EVENTS_HELD = 200_000;
+
+  private static final Duration STUCK = Duration.ofSeconds(20);
+  private static final int FAILURES_BEFORE_SHEDDING = 3;
+
+  private final Indices indices;
+  private final EventHandler handler;
+  private final Debts debts;
+  private final Troubles troubles;
+  private final Meters meters;
+  private final int inFlight;
+  private final ExecutorService pool;
+  private final Map<LaneProducer.Destination, LaneQueue> queues = new ConcurrentHashMap<>();
+  private final Hurry hurry;
+
+  LaneWriters(
+      Indices indices,
+      EventHandler handler,
+      Debts debts,
+      Troubles troubles,
+      Meters meters,
+      Hurry hurry,
+      Settings settings) {
+    this.indices = indices;
+    this.handler = handler;
+    this.debts = debts;
+    this.troubles = troubles;
+    this.meters = meters;
+    this.hurry = hurry;
+    inFlight = settings.write().inFlight();
+    pool = Executors.newFixedThreadPool(4 * inFlight, Threads.named("lane-writer"));
+  }
+
+  /** For the polling thread. */
+  LaneQueue queue(LaneProducer.Destination destination) {
+    return queues.computeIfAbsent(destination, LaneQueue::new);
+  }
+
+  /**
+   * For the polling thread: starts writers where work is due, and gives the queues that should get
+   * no more for now.
+   */
+  List<LaneProducer.Destination> dispatch() {
+    var full = new ArrayList<LaneProducer.Destination>();
+    queues
+        .values()
+        .removeIf(
+            queue -> queue.idle() && indices.generation(queue.destination.generation()).isEmpty());
+    Set<String> hurried = hurry.take();
+    int capacity = Math.max(BatchSizes.MOST, EVENTS_HELD / Math.max(2, queues.size()));
+    for (LaneQueue queue : queues.values()) {
+      boolean isFull = queue.size() >= capacity;
+      startWriters(queue, isFull || hurried.contains(queue.destination.index()));
+      if (isFull) {
+        full.add(queue.destination);
+      }
+    }
+    return full;
+  }
+
+  /** The age of each generation's oldest unwritten change. */
+  public Map<Long, Long> lagMillis() {
+    var lags = new HashMap<Long, Long>();
+    long now = System.currentTimeMillis();
+    queues.forEach(
+        (destination, queue) ->
+            queue
+                .oldestCommitMillis()
+                .ifPresent(
+                    oldest ->
+                        lags.merge(
+                            destination.generation(), Math.max(0, now - oldest), Math::max)));
+    return lags;
+  }
+
+  /** Batches that neither fail nor finish. */
+  public List<Troubles.Trouble> stuck() {
+    return queues.values().stream()
+        .filter(queue -> queue.oldestBatchAge().compareTo(STUCK) > 0 && !paused(queue))
+        .map(
+            queue ->
+                new Troubles.Trouble(
+                    queue.destination.generation(),
+                    activity(queue),
+                    "Writer: a batch has waited %d s for MySQL or Elasticsearch"
+                        .formatted(queue.oldestBatchAge().toSeconds())))
+        .toList();
+  }
+
+  private boolean paused(LaneQueue queue) {
+    return indices.find(queue.destination.index()).map(SearchIndex::paused).orElse(false);
+  }
+
+  private void startWriters(LaneQueue queue, boolean now) {
+    if (paused(queue) || pool.isShutdown()) {
+      return;
+    }
+    Duration delay =
+        queue.destination.lane() == Lane.CHANGES || now
+            ? Duration.ZERO
+            : indices
+                .generation(queue.destination.generation())
+                .map(generation -> generation.definition().counterDelay())
+                .orElse(Duration.ofSeconds(1));
+    while (queue.admitWriter(delay, inFlight)) {
+      pool.execute(() -> writeBatch(queue));
+    }
+  }
+
+  private void writeBatch(LaneQueue queue) {
+    LaneQueue.Batch batch = queue.take(BatchSizes.MOST);
+    long generation = queue.destination.generation();
+    boolean settled = false;
+    try {
+      write(queue.destination, batch);
+      settled = true;
+      troubles.clear(generation, activity(queue));
+    } catch (RuntimeException e) {
+      troubles.report(generation, activity(queue), e);
+    } finally {
+      queue.leave(batch, settled);
+    }
+    startWriters(queue, false);
+  }
+
+  private void write(LaneProducer.Destination destination, LaneQueue.Batch batch) {
+    if (batch.entries.isEmpty()) {
+      return;
+    }
+    try {
+      handler.handle(destination, batch.entries);
+      long lag = System.currentTimeMillis() - batch.entries.get(0).committedMillis;
+      if (destination.lane() == Lane.CHANGES) {
+        meters.of(destination.index()).lag().record(Math.max(0, lag), TimeUnit.MILLISECONDS);
+      }
+    } catch (GenerationGone e) {
+      // Nothing is owed to a retired generation.
+    } catch (RuntimeException e) {
+      if (!mayShed(destination, batch)) {
+        throw e;
+      }
+      debts.owe(destination.generation(), "it could not be written to: " + Failures.describe(e));
+    }
+  }
+
+  /**
+   * Generations share their index's topics, so one that is not serving must not hold the offsets
+   * back.
+   */
+  private boolean mayShed(LaneProducer.Destination destination, LaneQueue.Batch batch) {
+    Optional<Generation> main = indices.find(destination.index()).flatMap(SearchIndex::main);
+    return main.isPresent()
+        && main.get().id() != destination.generation()
+        && (batch.failures >= FAILURES_BEFORE_SHEDDING
+            || debts.unpaid(destination.generation()).isPresent());
+  }
+
+  private static String activity(LaneQueue queue) {
+    return "writing " + queue.destination.lane().name().toLowerCase(Locale.ROOT);
+  }
+
+  /** Lets the batches in flight finish, for a while. The rest is read from Kafka again. */
+  public void stop() {
+    Threads.stop(pool, Duration.ofSeconds(3));
+  }
+}

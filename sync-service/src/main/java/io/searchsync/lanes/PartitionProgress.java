@@ -1,0 +1,67 @@
+package io.searchsync.lanes;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * How far one assigned partition may be committed. The polling thread owns it; writers only settle
+ * deliveries.
+ */
+final class PartitionProgress {
+  /** The records of one poll. */
+  final class Delivery {
+    private final long nextOffset;
+    private final AtomicInteger unsettled = new AtomicInteger();
+
+    private Delivery(long nextOffset) {
+      this.nextOffset = nextOffset;
+    }
+
+    Delivery hold() {
+      unsettled.incrementAndGet();
+      return this;
+    }
+
+    void settle() {
+      unsettled.decrementAndGet();
+    }
+
+    /** Once the partition has gone elsewhere, holding this delivery keeps no offset back. */
+    boolean revoked() {
+      return revoked;
+    }
+  }
+
+  private final Deque<Delivery> deliveries = new ArrayDeque<>();
+  private volatile boolean revoked;
+  private long settledUpTo = -1;
+  private long committed = -1;
+
+  Delivery deliver(long nextOffset) {
+    var delivery = new Delivery(nextOffset);
+    deliveries.add(delivery);
+    return delivery;
+  }
+
+  /** The offset to commit, if it has moved. */
+  OptionalLong uncommitted() {
+    while (!deliveries.isEmpty() && deliveries.getFirst().unsettled.get() == 0) {
+      settledUpTo = deliveries.removeFirst().nextOffset;
+    }
+    return settledUpTo > committed ? OptionalLong.of(settledUpTo) : OptionalLong.empty();
+  }
+
+  boolean idle() {
+    return deliveries.isEmpty() && settledUpTo <= committed;
+  }
+
+  void committed(long offset) {
+    committed = Math.max(committed, offset);
+  }
+
+  void revoke() {
+    revoked = true;
+  }
+}

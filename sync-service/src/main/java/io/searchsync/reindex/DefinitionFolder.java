@@ -1,0 +1,97 @@
+package io.searchsync.reindex;
+
+import io.searchsync.config.BadInputException;
+import io.searchsync.config.ConfigFile;
+import io.searchsync.schema.InvalidDefinitionException;
+import io.searchsync.schema.definition.Definition;
+import io.searchsync.schema.definition.DefinitionParser;
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Reads the definitions in {@code indices-dir}. */
+public final class DefinitionFolder {
+  private static final Pattern EXTENSION = Pattern.compile("(?i)\\.ya?ml$");
+
+  private final ConfigFile config;
+  private final Path folder;
+
+  public DefinitionFolder(ConfigFile config) {
+    this.config = config;
+    folder = config.resolve(config.settings().indicesDir());
+  }
+
+  /** Each index's file, by the index's name. */
+  public Map<String, Path> files() {
+    var files = new TreeMap<String, Path>();
+    if (!Files.isDirectory(folder)) {
+      if (config.settings().indicesDir().equals("indices")) {
+        return files; // Definitions may all come over REST.
+      }
+      throw new BadInputException(
+          "%s: there is no folder %s. Create it, or correct the path."
+              .formatted(config.place("indices-dir"), folder));
+    }
+    try (Stream<Path> listed = Files.list(folder)) {
+      for (Path file : listed.sorted().toList()) {
+        String name = file.getFileName().toString();
+        if (!name.startsWith(".")
+            && EXTENSION.matcher(name).find()
+            && files.put(indexName(file), file) != null) {
+          throw new BadInputException(
+              "%s: index %s has two files. Keep one.".formatted(file, indexName(file)));
+        }
+      }
+    } catch (IOException e) {
+      throw new BadInputException(
+          "%s: cannot list %s (%s). Make it readable by this user."
+              .formatted(config.place("indices-dir"), folder, e));
+    }
+    return files;
+  }
+
+  /** Reports the problems of all files at once. */
+  public List<Definition> readAll() {
+    var definitions = new ArrayList<Definition>();
+    var problems = new ArrayList<String>();
+    for (Path file : files().values()) {
+      try {
+        definitions.add(read(file));
+      } catch (InvalidDefinitionException | BadInputException e) {
+        problems.add(e.getMessage());
+      }
+    }
+    if (!problems.isEmpty()) {
+      throw new BadInputException(problems);
+    }
+    return definitions;
+  }
+
+  public static Definition read(Path file) {
+    try {
+      if (Files.size(file) > DefinitionParser.MAX_BYTES) {
+        throw new BadInputException(
+            "%s: a definition may have %d bytes at the most. Shorten it."
+                .formatted(file, DefinitionParser.MAX_BYTES));
+      }
+      return DefinitionParser.parse(indexName(file), file.toString(), Files.readString(file));
+    } catch (CharacterCodingException e) {
+      throw new BadInputException("%s: this is not UTF-8 text. Save it as UTF-8.".formatted(file));
+    } catch (IOException e) {
+      throw new BadInputException(
+          "%s: cannot be read (%s). Check the path and its permissions."
+              .formatted(file, e.getClass().getSimpleName()));
+    }
+  }
+
+  private static String indexName(Path file) {
+    return EXTENSION.matcher(file.getFileName().toString()).replaceFirst("");
+  }
+}

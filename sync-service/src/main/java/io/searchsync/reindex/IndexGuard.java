@@ -1,0 +1,139 @@
+package io.searchsync.reindex;
+
+import io.searchsync.control.Generation;
+import io.searchsync.control.Indices;
+import io.searchsync.control.SearchIndex;
+import io.searchsync.job.Jobs;
+import io.searchsync.lanes.LaneTopics;
+import io.searchsync.runtime.Chore;
+import io.searchsync.runtime.Failures;
+import io.searchsync.runtime.Troubles;
+import io.searchsync.schema.InvalidDefinitionException;
+import io.searchsync.search.PhysicalIndices;
+import io.searchsync.write.GenerationGone;
+import io.searchsync.write.Snapshots;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Component;
+
+/** Notices what has been done to an index behind the service's back, and mends it. */
+@Component
+public class IndexGuard implements Chore {
+  private static final Logger log = LoggerFactory.getLogger(IndexGuard.class);
+  private static final String ACTIVITY = "checking the index";
+  private static final String DELETED = "its index was deleted in Elasticsearch";
+
+  private final Indices indices;
+  private final PhysicalIndices physical;
+  private final Snapshots snapshots;
+  private final Aliases aliases;
+  private final LaneTopics topics;
+  private final Reindexer reindexer;
+  private final Troubles troubles;
+
+  IndexGuard(
+      Indices indices,
+      PhysicalIndices physical,
+      Snapshots snapshots,
+      Aliases aliases,
+      LaneTopics topics,
+      Reindexer reindexer,
+      Troubles troubles) {
+    this.indices = indices;
+    this.physical = physical;
+    this.snapshots = snapshots;
+    this.aliases = aliases;
+    this.topics = topics;
+    this.reindexer = reindexer;
+    this.troubles = troubles;
+  }
+
+  @Override
+  public String activity() {
+    return "checking indices";
+  }
+
+  @Override
+  public Duration rest() {
+    return Duration.ofSeconds(5);
+  }
+
+  @Override
+  public void run() {
+    for (SearchIndex index : indices.all()) {
+      try {
+        check(index);
+      } catch (RuntimeException e) {
+        log.debug("Index {} failed its check, which is reported as its trouble", index.name(), e);
+      }
+    }
+  }
+
+  /** Throws while the index's main generation cannot be kept in step. */
+  public void check(SearchIndex index) {
+    Generation main = index.main().orElse(null);
+    if (main == null) {
+      rebuildIfDeleted(index);
+      return;
+    }
+    try {
+      var unused = topics.ensure(index.name());
+      for (Generation generation : index.current()) {
+        check(generation, generation.id() == main.id());
+      }
+      troubles.clear(main.id(), ACTIVITY);
+    } catch (RuntimeException e) {
+      troubles.report(main.id(), ACTIVITY, e);
+      throw e;
+    }
+  }
+
+  private void check(Generation generation, boolean main) {
+    if (!physical.uuid(generation.physicalName()).equals(Optional.of(generation.physicalUuid()))) {
+      retire(generation, DELETED);
+      indices
+          .find(generation.index())
+          .filter(index -> index.main().isEmpty())
+          .ifPresent(this::rebuildIfDeleted);
+      return;
+    }
+    try {
+      var unused = snapshots.model(generation.id());
+    } catch (InvalidDefinitionException e) {
+      if (main) {
+        throw e; // It keeps its documents, and resumes when the table is mended.
+      }
+      retire(generation, Failures.describe(e));
+    } catch (GenerationGone retiredMeanwhile) {
+      return;
+    }
+    if (generation.state() == Generation.State.SERVING) {
+      aliases.restore(generation);
+    }
+  }
+
+  private void retire(Generation generation, String reason) {
+    log.warn(
+        "Generation {} of index {} is retired: {}", generation.id(), generation.index(), reason);
+    indices.setState(generation.id(), Generation.State.RETIRED, reason);
+    indices.refresh();
+  }
+
+  private void rebuildIfDeleted(SearchIndex index) {
+    Optional<Generation> lost =
+        index.generations().stream()
+            .max(Comparator.comparing(Generation::stateSince))
+            .filter(last -> DELETED.equals(last.reason()));
+    if (lost.isPresent()) {
+      try {
+        var unused = reindexer.start(lost.get().definition());
+      } catch (Jobs.SlotTaken e) {
+        log.debug(
+            "Another instance is rebuilding {}, or its old job has not ended yet", index.name(), e);
+      }
+    }
+  }
+}

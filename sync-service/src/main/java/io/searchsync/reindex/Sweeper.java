@@ -1,0 +1,133 @@
+package io.searchsync.reindex;
+
+import io.searchsync.config.ReindexSettings;
+import io.searchsync.config.Settings;
+import io.searchsync.control.ControlSchema;
+import io.searchsync.control.Generation;
+import io.searchsync.control.Indices;
+import io.searchsync.control.SearchIndex;
+import io.searchsync.job.Jobs;
+import io.searchsync.lanes.LaneTopics;
+import io.searchsync.runtime.Chore;
+import io.searchsync.search.PhysicalIndices;
+import io.searchsync.search.SearchCluster;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Component;
+
+/** Retires the previous generation when its time is up, and drops what is no longer written to. */
+@Component
+class Sweeper implements Chore {
+  private static final Logger log = LoggerFactory.getLogger(Sweeper.class);
+  private static final Duration JOBS_KEPT = Duration.ofDays(30);
+  private static final Duration STRAY_SEARCH = Duration.ofMinutes(1);
+
+  /** An index this young may be about to get its generation. */
+  private static final Duration STRAY_AGE = Duration.ofMinutes(10);
+
+  private final ControlSchema control;
+  private final Indices indices;
+  private final Jobs jobs;
+  private final PhysicalIndices physical;
+  private final SearchCluster cluster;
+  private final Aliases aliases;
+  private final LaneTopics topics;
+  private final ReindexSettings settings;
+  private Instant nextStraySearch = Instant.MIN;
+
+  Sweeper(
+      ControlSchema control,
+      Indices indices,
+      Jobs jobs,
+      PhysicalIndices physical,
+      SearchCluster cluster,
+      Aliases aliases,
+      LaneTopics topics,
+      Settings settings) {
+    this.control = control;
+    this.indices = indices;
+    this.jobs = jobs;
+    this.physical = physical;
+    this.cluster = cluster;
+    this.aliases = aliases;
+    this.topics = topics;
+    this.settings = settings.reindex();
+  }
+
+  @Override
+  public String activity() {
+    return "dropping old generations";
+  }
+
+  @Override
+  public Duration rest() {
+    return Duration.ofSeconds(2);
+  }
+
+  @Override
+  public void run() {
+    Instant now = Instant.now();
+    for (SearchIndex index : indices.all()) {
+      index
+          .generations()
+          .forEach(generation -> age(generation, Duration.between(generation.stateSince(), now)));
+      if (index.generations().isEmpty() && indices.forgetIfEmpty(index.name())) {
+        topics.delete(index.name());
+      }
+    }
+    if (now.isAfter(nextStraySearch)) {
+      indices.refresh().all().forEach(index -> dropStrays(index, now));
+      jobs.forgetOlderThan(JOBS_KEPT);
+      nextStraySearch = now.plus(STRAY_SEARCH);
+    }
+  }
+
+  private void age(Generation generation, Duration inState) {
+    if (generation.state() == Generation.State.PREVIOUS
+        && inState.compareTo(settings.keepPrevious()) > 0) {
+      control.transaction(
+          () -> {
+            if (indices.lock(generation.index()).get(generation.id())
+                == Generation.State.PREVIOUS) {
+              indices.setState(
+                  generation.id(), Generation.State.RETIRED, "the time for a rollback is over");
+            }
+          });
+    } else if (generation.state() == Generation.State.RETIRED
+        && inState.compareTo(settings.dropDelay()) > 0) {
+      physical.drop(generation.physicalName());
+      indices.forget(generation.id());
+      indices.refresh();
+      log.info("Dropped generation {} of index {}", generation.id(), generation.index());
+    }
+  }
+
+  /**
+   * A late write creates a dropped index again, and a crash can leave one that never got its
+   * generation.
+   */
+  private void dropStrays(SearchIndex index, Instant now) {
+    String prefix = aliases.physicalPrefix(index.name());
+    String oldEnough = prefix + Reindexer.STAMP.format(now.minus(STRAY_AGE));
+    Set<String> known =
+        index.generations().stream().map(Generation::physicalName).collect(Collectors.toSet());
+    cluster
+        .call("GET", "/" + prefix + "*/_alias", null)
+        .properties()
+        .forEach(
+            found -> {
+              String name = found.getKey();
+              if (name.substring(prefix.length()).matches("\\d{8}t\\d{9}")
+                  && name.compareTo(oldEnough) < 0
+                  && !known.contains(name)
+                  && found.getValue().path("aliases").isEmpty()) {
+                physical.drop(name);
+                log.info("Dropped {}, which belongs to no generation", name);
+              }
+            });
+  }
+}

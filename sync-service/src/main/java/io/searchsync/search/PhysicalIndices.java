@@ -1,0 +1,106 @@
+package io.searchsync.search;
+
+import io.searchsync.runtime.Json;
+import io.searchsync.schema.document.DocumentModel;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.springframework.stereotype.Component;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The indices that hold generations. */
+@Component
+public class PhysicalIndices {
+  /** A tombstone must outlive any older write that is still on its way. */
+  private static final String GC_DELETES = "5m";
+
+  private static final String REPLICAS = "index.number_of_replicas";
+  private static final String REFRESH = "index.refresh_interval";
+
+  private final SearchCluster cluster;
+
+  public PhysicalIndices(SearchCluster cluster) {
+    this.cluster = cluster;
+  }
+
+  /** The index's settings under flat keys that start with {@code index.}. */
+  public static ObjectNode settings(DocumentModel model) {
+    ObjectNode flat = Json.object().put("index.gc_deletes", GC_DELETES);
+    flatten("", model.requiredSettings(), flat);
+    flatten("", model.definition().settings(), flat);
+    return flat;
+  }
+
+  private static void flatten(String key, JsonNode value, ObjectNode flat) {
+    if (value.isObject()) {
+      value
+          .properties()
+          .forEach(
+              entry ->
+                  flatten(
+                      key.isEmpty() ? entry.getKey() : key + "." + entry.getKey(),
+                      entry.getValue(),
+                      flat));
+    } else {
+      flat.set(key.startsWith("index.") ? key : "index." + key, value);
+    }
+  }
+
+  /** Creates the index with no replicas and no refreshes, as suits a load. */
+  public void createForLoad(String name, DocumentModel model, String installation) {
+    ObjectNode body = Json.object();
+    body.set("settings", settings(model).put(REPLICAS, 0).put(REFRESH, "-1"));
+    ObjectNode mappings = model.mappings();
+    mappings
+        .withObjectProperty("_meta")
+        .putObject("searchsync")
+        .put("format", 1)
+        .put("installation", installation);
+    body.set("mappings", mappings);
+    cluster.call("PUT", "/" + name, body);
+  }
+
+  /** Puts back what {@link #createForLoad} changed. Null brings back the cluster's default. */
+  public void restoreAfterLoad(String name, DocumentModel model) {
+    ObjectNode wanted = settings(model);
+    ObjectNode restored = Json.object();
+    List.of(REPLICAS, REFRESH).forEach(key -> restored.set(key, wanted.get(key)));
+    cluster.call("PUT", "/" + name + "/_settings", restored);
+  }
+
+  /** Empty if there is no such index. */
+  public Optional<String> uuid(String name) {
+    return cluster
+        .find("GET", "/" + name + "/_settings/index.uuid", SearchCluster.QUICK)
+        .map(found -> found.path(name).path("settings").path("index").path("uuid").asString(""));
+  }
+
+  /** Whether every copy that can be placed has started. */
+  public boolean shardsSettled(String name) {
+    JsonNode shards =
+        cluster
+            .call("GET", "/" + name + "/_recovery?active_only=true", null)
+            .path(name)
+            .path("shards");
+    return shards.isEmpty();
+  }
+
+  public void refresh(String name) {
+    JsonNode shards = cluster.call("POST", "/" + name + "/_refresh", null).path("_shards");
+    if (shards.path("failed").asInt(0) > 0) {
+      throw new SearchException(503, shards.path("failures").path(0).path("reason"));
+    }
+  }
+
+  public long count(String name) {
+    return cluster
+        .call("GET", "/" + name + "/_count", null, SearchCluster.QUICK)
+        .path("count")
+        .asLong();
+  }
+
+  public void drop(String name) {
+    cluster.find("DELETE", "/" + name, Duration.ofMinutes(1));
+  }
+}

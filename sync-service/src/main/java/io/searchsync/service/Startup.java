@@ -1,0 +1,140 @@
+package io.searchsync.service;
+
+import io.searchsync.config.BadInputException;
+import io.searchsync.config.ConfigFile;
+import io.searchsync.control.CaptureState;
+import io.searchsync.control.ControlSchema;
+import io.searchsync.control.Instances;
+import io.searchsync.control.SourceClock;
+import io.searchsync.lanes.KafkaCluster;
+import io.searchsync.lanes.LaneTopics;
+import io.searchsync.reindex.FileDefinitions;
+import io.searchsync.runtime.Failures;
+import io.searchsync.runtime.Loop;
+import io.searchsync.runtime.Pause;
+import io.searchsync.schema.InvalidDefinitionException;
+import io.searchsync.schema.definition.Definition;
+import io.searchsync.search.SearchCluster;
+import io.searchsync.source.Binlog;
+import io.searchsync.source.Mysql;
+import io.searchsync.source.ServerChecks;
+import io.searchsync.status.Readiness;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Component;
+
+/**
+ * Checks the servers and sets up the control schema. A server that is only unreachable is waited
+ * for.
+ */
+@Component
+class Startup {
+  private static final Logger log = LoggerFactory.getLogger(Startup.class);
+  private static final Duration REMINDER = Duration.ofSeconds(30);
+
+  private final ConfigFile config;
+  private final Mysql mysql;
+  private final ServerChecks checks;
+  private final ControlSchema control;
+  private final SourceClock clock;
+  private final CaptureState capture;
+  private final Instances instances;
+  private final SearchCluster cluster;
+  private final KafkaCluster kafka;
+  private final LaneTopics topics;
+  private final FileDefinitions files;
+  private final Readiness readiness;
+
+  Startup(
+      ConfigFile config,
+      Mysql mysql,
+      ServerChecks checks,
+      ControlSchema control,
+      SourceClock clock,
+      CaptureState capture,
+      Instances instances,
+      SearchCluster cluster,
+      KafkaCluster kafka,
+      LaneTopics topics,
+      FileDefinitions files,
+      Readiness readiness) {
+    this.config = config;
+    this.mysql = mysql;
+    this.checks = checks;
+    this.control = control;
+    this.clock = clock;
+    this.capture = capture;
+    this.instances = instances;
+    this.cluster = cluster;
+    this.kafka = kafka;
+    this.topics = topics;
+    this.files = files;
+    this.readiness = readiness;
+  }
+
+  void prepare(List<Definition> definitions) {
+    untilDone("MySQL at " + mysql.settings().address(), this::prepareMysql);
+    untilDone("Elasticsearch at " + config.settings().elasticsearch().url(), cluster::checkAccess);
+    untilDone("Kafka", () -> join(kafka.connect()));
+    untilDone(
+        "the definitions to be applied",
+        () -> {
+          files.apply(definitions);
+          topics.rewindToEnds();
+        });
+  }
+
+  private void prepareMysql() throws SQLException {
+    try (Connection connection = mysql.connect()) {
+      List<String> problems = checks.problems(connection);
+      if (!problems.isEmpty()) {
+        throw new BadInputException(problems);
+      }
+      control.migrate(connection);
+      clock.tick();
+      capture.initialize(Binlog.head(connection));
+    }
+  }
+
+  /**
+   * An instance that has crashed, and whose data folder is gone, looks alive until its lease runs
+   * out.
+   */
+  private void join(String kafkaCluster) {
+    long deadline = System.nanoTime() + Instances.LEASE.plusSeconds(2).toNanos();
+    while (!instances.join(kafkaCluster)) {
+      if (System.nanoTime() - deadline > 0) {
+        throw new BadInputException(
+            ("%s: another instance is running on the control schema %s with another Kafka cluster or its own embedded broker. "
+                    + "Give all instances one external cluster, or give this one its own mysql.control-schema.")
+                .formatted(config.place("kafka.bootstrap-servers"), control.name()));
+      }
+      Pause.millis(500);
+    }
+  }
+
+  private void untilDone(String what, Loop.Step step) {
+    long remindAt = System.nanoTime();
+    for (int failures = 1; ; failures++) {
+      try {
+        step.run();
+        return;
+      } catch (BadInputException | InvalidDefinitionException | Pause.Stopped e) {
+        throw e;
+      } catch (Exception e) {
+        String waitingFor = what + " (" + Failures.describe(e) + ")";
+        readiness.waitingFor(waitingFor);
+        log.debug("Start-up is held up", e);
+        if (System.nanoTime() - remindAt >= 0) {
+          log.warn("Waiting for {}", waitingFor);
+          remindAt = System.nanoTime() + REMINDER.toNanos();
+        }
+        Pause.millis(Pause.backoffMillis(failures));
+      }
+    }
+  }
+}

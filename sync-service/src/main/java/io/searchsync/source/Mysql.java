@@ -1,0 +1,157 @@
+package io.searchsync.source;
+
+import io.searchsync.config.BadInputException;
+import io.searchsync.config.ConfigFile;
+import io.searchsync.config.MysqlSettings;
+import io.searchsync.config.TrustedAuthority;
+import io.searchsync.config.WriteSettings;
+import io.searchsync.runtime.Failures;
+import io.searchsync.schema.SourceSession;
+import io.searchsync.schema.catalog.Catalog;
+import io.searchsync.schema.definition.Definition;
+import io.searchsync.schema.document.DocumentModel;
+import io.searchsync.schema.document.ReadOptions;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+
+/** How to reach the source server. */
+@Component
+public class Mysql {
+  /** Guards nothing secret: the store holds public certificates. */
+  public static final String TRUST_STORE_PASSWORD = "certificates";
+
+  private static final Set<Integer> LOGIN_REFUSED = Set.of(1045, 1130, 1862, 3118, 3159, 1698);
+
+  private final ConfigFile config;
+  private final MysqlSettings settings;
+  private final @Nullable Path trustStore;
+
+  public Mysql(ConfigFile config) {
+    this.config = config;
+    this.settings = config.settings().mysql();
+    this.trustStore =
+        settings.caCertificate() == null ? null : writeTrustStore(config, settings.caCertificate());
+  }
+
+  public MysqlSettings settings() {
+    return settings;
+  }
+
+  /** The driver and Debezium both want their authorities in a file. */
+  public Optional<Path> trustStore() {
+    return Optional.ofNullable(trustStore);
+  }
+
+  public String url() {
+    return "jdbc:mysql://" + settings.address() + "/";
+  }
+
+  public Properties properties(Duration socketTimeout) {
+    var properties = new Properties();
+    properties.putAll(SourceSession.DRIVER_PROPERTIES);
+    properties.put("user", settings.user());
+    properties.put("password", settings.password().value());
+    properties.put("sslMode", settings.effectiveSslMode().name());
+    // Without TLS, the default authentication plugin needs the server's public key.
+    properties.put("allowPublicKeyRetrieval", "true");
+    properties.put("connectTimeout", "5000");
+    properties.put("socketTimeout", Long.toString(socketTimeout.toMillis()));
+    properties.put("useLocalSessionState", "true");
+    properties.put("connectionAttributes", "program_name:searchsync");
+    trustStore()
+        .ifPresent(
+            path -> {
+              properties.put("trustCertificateKeyStoreUrl", path.toUri().toString());
+              properties.put("trustCertificateKeyStoreType", "PKCS12");
+              properties.put("trustCertificateKeyStorePassword", TRUST_STORE_PASSWORD);
+            });
+    return properties;
+  }
+
+  /**
+   * A connection outside the pools.
+   *
+   * @throws BadInputException if the server answers but waiting would not help
+   */
+  public Connection connect() throws SQLException {
+    Connection connection;
+    try {
+      connection = DriverManager.getConnection(url(), properties(Duration.ofSeconds(15)));
+    } catch (SQLException e) {
+      refuseIfMisconfigured(e);
+      throw e;
+    }
+    try (Statement statement = connection.createStatement()) {
+      statement.execute(SourceSession.INIT_SQL);
+      return connection;
+    } catch (SQLException e) {
+      connection.close();
+      throw e;
+    }
+  }
+
+  private void refuseIfMisconfigured(SQLException failure) {
+    if (LOGIN_REFUSED.contains(failure.getErrorCode())) {
+      throw new BadInputException(
+          "%s: MySQL at %s refused the login: %s. Check mysql.user and mysql.password, and that the account may connect from this host."
+              .formatted(config.place("mysql.password"), settings.address(), failure.getMessage()));
+    }
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      if (cause instanceof GeneralSecurityException) {
+        throw new BadInputException(
+            "%s: the certificate of MySQL at %s is not trusted: %s. Name the authority that signed it, and a host that it lists."
+                .formatted(
+                    config.place("mysql.ca-certificate"),
+                    settings.address(),
+                    Failures.rootMessage(cause)));
+      }
+    }
+  }
+
+  /**
+   * Limits for reading documents. The zone is UTC unless set; {@link ServerChecks} holds the server
+   * to that.
+   */
+  public ReadOptions readOptions() {
+    WriteSettings write = config.settings().write();
+    ZoneId zone = settings.timeZone() == null ? ZoneOffset.UTC : settings.timeZone();
+    return new ReadOptions(
+        zone, (int) write.maxDocumentSize().toBytes(), (int) write.maxBulkSize().toBytes());
+  }
+
+  public DocumentModel bind(Definition definition, Connection connection) throws SQLException {
+    return DocumentModel.bind(
+        definition, new Catalog(connection, settings.database()), readOptions());
+  }
+
+  private static Path writeTrustStore(ConfigFile config, String file) {
+    var store = TrustedAuthority.load(config, "mysql.ca-certificate", file);
+    try {
+      Path path = Files.createTempFile("searchsync-mysql-ca", ".p12");
+      path.toFile().deleteOnExit();
+      try (OutputStream out = Files.newOutputStream(path)) {
+        store.store(out, TRUST_STORE_PASSWORD.toCharArray());
+      }
+      return path;
+    } catch (IOException | GeneralSecurityException e) {
+      throw new BadInputException(
+          "Cannot write a trust store to the temporary folder (%s). Make java.io.tmpdir writable."
+              .formatted(e.getMessage()));
+    }
+  }
+}

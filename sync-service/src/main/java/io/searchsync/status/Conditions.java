@@ -1,0 +1,139 @@
+package io.searchsync.status;
+
+import io.searchsync.config.Settings;
+import io.searchsync.control.Generation;
+import io.searchsync.control.SearchIndex;
+import io.searchsync.runtime.Troubles;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+
+/** Each index's state and lag, from memory alone, so that they can be told during any outage. */
+@Component
+public class Conditions {
+  /**
+   * @param reason why it is stalled, or what holds up its reindex
+   */
+  public record Condition(
+      IndexStatus.State state, @Nullable String reason, long lagMillis, long captureLagMillis) {}
+
+  /** Longer than a takeover takes. */
+  private static final Duration CAPTURE_SILENCE = Duration.ofSeconds(20);
+
+  /** Capture stores its progress this often, so a shorter silence is no lag. */
+  private static final long CAPTURE_PERIOD_MILLIS = 2000;
+
+  private static final Set<String> PROBES =
+      Set.of(Probes.MYSQL, Probes.ELASTICSEARCH, Probes.KAFKA);
+
+  private final Heartbeat heartbeat;
+  private final Readiness readiness;
+
+  Conditions(Heartbeat heartbeat, Readiness readiness) {
+    this.heartbeat = heartbeat;
+    this.readiness = readiness;
+  }
+
+  public Condition of(SearchIndex index) {
+    List<InstanceReport> reports = heartbeat.reports();
+    Generation main = index.main().orElse(null);
+    long captureLag =
+        heartbeat
+            .captureProgress()
+            .map(
+                progress ->
+                    progress.behindMillis()
+                        + Math.max(0, progress.silentMillis() - CAPTURE_PERIOD_MILLIS))
+            .orElse(0L);
+    if (main == null) {
+      String why =
+          index.generations().stream()
+              .map(Generation::reason)
+              .filter(Objects::nonNull)
+              .reduce((older, newer) -> newer)
+              .orElse("it was removed");
+      return new Condition(
+          IndexStatus.State.STALLED, "It has no generation: " + why, captureLag, captureLag);
+    }
+    long lag =
+        Math.max(
+            captureLag,
+            reports.stream()
+                .mapToLong(report -> report.lagMillis().getOrDefault(main.id(), 0L))
+                .max()
+                .orElse(0));
+    if (index.paused()) {
+      return new Condition(IndexStatus.State.PAUSED, null, lag, captureLag);
+    }
+    Optional<String> stall = stall(reports).or(() -> trouble(reports, main.id()));
+    if (stall.isPresent()) {
+      return new Condition(IndexStatus.State.STALLED, stall.get(), lag, captureLag);
+    }
+    if (main.state() != Generation.State.SERVING) {
+      return new Condition(IndexStatus.State.LOADING, main.reason(), lag, captureLag);
+    }
+    return index
+        .in(Generation.State.BUILDING)
+        .map(
+            building ->
+                new Condition(
+                    IndexStatus.State.REINDEXING,
+                    trouble(reports, building.id()).orElse(null),
+                    lag,
+                    captureLag))
+        .orElseGet(() -> new Condition(IndexStatus.State.LIVE, null, lag, captureLag));
+  }
+
+  /** What holds up every index. */
+  Optional<String> stall() {
+    return stall(heartbeat.reports());
+  }
+
+  /** Whether this instance's own probe has found the server out of reach. */
+  boolean unreachable(String probe) {
+    return heartbeat.reports().get(0).troubles().stream()
+        .anyMatch(trouble -> trouble.activity().equals(probe));
+  }
+
+  private Optional<String> stall(List<InstanceReport> reports) {
+    return trouble(reports, Troubles.EVERYTHING)
+        .or(() -> missingRole(reports))
+        .or(this::silentCapture);
+  }
+
+  /** A probe names the server at fault, where other work only suffers from it. */
+  private static Optional<String> trouble(List<InstanceReport> reports, long generation) {
+    return reports.stream()
+        .flatMap(report -> report.troubles().stream())
+        .filter(trouble -> trouble.generation() == generation)
+        .min(Comparator.comparing(trouble -> !PROBES.contains(trouble.activity())))
+        .map(Troubles.Trouble::reason);
+  }
+
+  private static Optional<String> missingRole(List<InstanceReport> reports) {
+    return Stream.of(Settings.Role.values())
+        .filter(role -> reports.stream().noneMatch(report -> report.roles().contains(role)))
+        .findFirst()
+        .map(role -> "No running instance has the role " + role.name().toLowerCase(Locale.ROOT));
+  }
+
+  private Optional<String> silentCapture() {
+    return heartbeat
+        .captureProgress()
+        .filter(
+            progress ->
+                Math.min(progress.silentMillis(), readiness.age().toMillis())
+                    > CAPTURE_SILENCE.toMillis())
+        .map(
+            progress ->
+                "Capture: nothing has come from the MySQL binlog for %d s"
+                    .formatted(progress.silentMillis() / 1000));
+  }
+}

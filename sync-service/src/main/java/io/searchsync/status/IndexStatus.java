@@ -1,0 +1,52 @@
+package io.searchsync.status;
+
+import io.searchsync.control.Generation;
+import io.searchsync.job.JobView;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An index as the API shows it.
+ *
+ * @param reason why it is stalled, or what holds up its reindex
+ * @param documents null while the cluster cannot be asked
+ * @param lagMillis the age of the oldest change that is not written yet
+ * @param captureLagMillis the part of the lag that lies in reading the binlog
+ * @param deadLetters null while MySQL cannot be asked
+ * @param owedReconcile why a reconcile is owed
+ * @param jobs the running ones
+ */
+public record IndexStatus(
+    String name,
+    State state,
+    @Nullable String reason,
+    @Nullable Long documents,
+    long lagMillis,
+    long captureLagMillis,
+    @Nullable Long deadLetters,
+    boolean deadLettersOverflowed,
+    @Nullable String owedReconcile,
+    List<GenerationStatus> generations,
+    List<JobView> jobs) {
+
+  /** Written in lower case. */
+  public enum State {
+    LOADING,
+    LIVE,
+    REINDEXING,
+    PAUSED,
+    STALLED
+  }
+
+  /**
+   * @param index the physical index
+   */
+  public record GenerationStatus(
+      long id,
+      String index,
+      Generation.State state,
+      @Nullable String reason,
+      Instant createdAt,
+      Instant stateSince) {}
+}

@@ -1,0 +1,147 @@
+package io.searchsync.status;
+
+import io.searchsync.control.Debts;
+import io.searchsync.control.Generation;
+import io.searchsync.control.Indices;
+import io.searchsync.control.NoSuchIndex;
+import io.searchsync.control.SearchIndex;
+import io.searchsync.lanes.Barrier;
+import io.searchsync.reindex.IndexGuard;
+import io.searchsync.runtime.Failures;
+import io.searchsync.runtime.Pause;
+import io.searchsync.runtime.Threads;
+import io.searchsync.search.PhysicalIndices;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import org.springframework.stereotype.Component;
+
+/** Waits until everything committed before the call is searchable or dead-lettered. */
+@Component
+public class IndexWait {
+  private static final long POLL_MILLIS = 50;
+
+  private final Readiness readiness;
+  private final Indices indices;
+  private final IndexGuard guard;
+  private final Barrier barrier;
+  private final Debts debts;
+  private final PhysicalIndices physical;
+  private final Conditions conditions;
+  private final ExecutorService waiters = Executors.newCachedThreadPool(Threads.named("wait"));
+
+  IndexWait(
+      Readiness readiness,
+      Indices indices,
+      IndexGuard guard,
+      Barrier barrier,
+      Debts debts,
+      PhysicalIndices physical,
+      Conditions conditions) {
+    this.readiness = readiness;
+    this.indices = indices;
+    this.guard = guard;
+    this.barrier = barrier;
+    this.debts = debts;
+    this.physical = physical;
+    this.conditions = conditions;
+  }
+
+  /**
+   * Empty on success, or else what it was still waiting for. On a thread of its own, so that no
+   * hung server outlasts the timeout.
+   */
+  public Optional<String> await(String index, Duration timeout) {
+    var waitingFor = new AtomicReference<>("the servers to answer");
+    var abandoned = new AtomicBoolean();
+    Consumer<String> waiting =
+        what -> {
+          if (abandoned.get()) {
+            throw new CancellationException();
+          }
+          waitingFor.set(what);
+        };
+    try {
+      waiters.submit(() -> keepTrying(index, waiting)).get(timeout.toNanos(), TimeUnit.NANOSECONDS);
+      return Optional.empty();
+    } catch (TimeoutException e) {
+      Optional<String> condition =
+          indices
+              .find(index)
+              .map(conditions::of)
+              .map(
+                  found ->
+                      found.state() == IndexStatus.State.PAUSED
+                          ? "The index is paused"
+                          : found.reason());
+      return Optional.of(waitingFor.get() + condition.map(". "::concat).orElse(""));
+    } catch (ExecutionException e) {
+      throw e.getCause() instanceof NoSuchIndex missing
+          ? missing
+          : new IllegalStateException(e.getCause());
+    } catch (InterruptedException e) {
+      throw new Pause.Stopped(e);
+    } finally {
+      abandoned.set(true);
+    }
+  }
+
+  private void keepTrying(String index, Consumer<String> waiting) {
+    while (!readiness.await(Duration.ofMillis(POLL_MILLIS))) {
+      waiting.accept(readiness.waitingFor());
+    }
+    for (int failures = 1; ; failures++) {
+      try {
+        if (settle(index, waiting)) {
+          return;
+        }
+      } catch (NoSuchIndex e) {
+        throw e;
+      } catch (RuntimeException e) {
+        waiting.accept("this to be mended: " + Failures.describe(e));
+        Pause.millis(Math.min(500, Pause.backoffMillis(failures)));
+      }
+    }
+  }
+
+  /** False if the alias moved meanwhile, to a generation that has not been waited for. */
+  private boolean settle(String name, Consumer<String> waiting) {
+    guard.check(index(name));
+    Generation serving;
+    while ((serving = index(name).in(Generation.State.SERVING).orElse(null)) == null) {
+      waiting.accept("the first load");
+      Pause.millis(POLL_MILLIS);
+    }
+    long generation = serving.id();
+    barrier.await(generation, waiting);
+    Debts.Debt debt = debts.unpaid(generation).orElse(null);
+    if (debt != null) {
+      while (!debts.isPaid(debt) && serves(name, generation)) {
+        waiting.accept("a reconcile, owed because " + debt.reason());
+        Pause.millis(POLL_MILLIS);
+      }
+      physical.refresh(serving.physicalName());
+    }
+    guard.check(index(name)); // The tables may have stopped fitting while capture caught up.
+    return serves(name, generation);
+  }
+
+  private boolean serves(String name, long generation) {
+    return index(name)
+        .in(Generation.State.SERVING)
+        .filter(serving -> serving.id() == generation)
+        .isPresent();
+  }
+
+  private SearchIndex index(String name) {
+    return indices.refresh().require(name);
+  }
+}

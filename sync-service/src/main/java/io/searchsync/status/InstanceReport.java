@@ -1,0 +1,16 @@
+package io.searchsync.status;
+
+import io.searchsync.config.Settings;
+import io.searchsync.runtime.Troubles;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * What one instance tells the others, so that any of them can answer for all.
+ *
+ * @param lagMillis the age of each generation's oldest change that this instance has not written
+ *     yet
+ */
+record InstanceReport(
+    Set<Settings.Role> roles, List<Troubles.Trouble> troubles, Map<Long, Long> lagMillis) {}

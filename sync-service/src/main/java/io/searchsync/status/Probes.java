@@ -1,0 +1,77 @@
+package io.searchsync.status;
+
+import io.searchsync.config.BadInputException;
+import io.searchsync.control.ControlSchema;
+import io.searchsync.control.Debts;
+import io.searchsync.lanes.KafkaCluster;
+import io.searchsync.runtime.Chore;
+import io.searchsync.runtime.Loop;
+import io.searchsync.search.SearchCluster;
+import io.searchsync.source.Pools;
+import io.searchsync.source.ServerChecks;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+
+/**
+ * Asks each server every few seconds whether it answers, so that an outage shows even when no
+ * change is flowing.
+ */
+@Configuration(proxyBeanMethods = false)
+class Probes {
+  static final String MYSQL = "reaching MySQL";
+  static final String ELASTICSEARCH = "reaching Elasticsearch";
+  static final String KAFKA = "reaching Kafka";
+
+  private record Probe(String activity, Loop.Step step) implements Chore {
+    @Override
+    public Duration rest() {
+      return Duration.ofSeconds(2);
+    }
+
+    @Override
+    public void run() throws Exception {
+      step.run();
+    }
+
+    @Override
+    public boolean onEveryInstance() {
+      return true;
+    }
+  }
+
+  @Bean
+  Chore mysqlProbe(ControlSchema control, ServerChecks checks, Pools pools, Debts debts) {
+    var unordered = new AtomicBoolean();
+    return new Probe(
+        MYSQL,
+        () -> {
+          try {
+            List<String> problems = control.withConnection(checks::settingProblems);
+            if (!problems.isEmpty()) {
+              unordered.set(true);
+              throw new BadInputException(problems);
+            }
+            if (unordered.get()) {
+              debts.oweAll("MySQL ran for a while with settings under which changes can be missed");
+              unordered.set(false);
+            }
+          } catch (RuntimeException e) {
+            pools.reset(); // New connections may reach a new primary, and take up mended settings.
+            throw e;
+          }
+        });
+  }
+
+  @Bean
+  Chore elasticsearchProbe(SearchCluster cluster) {
+    return new Probe(ELASTICSEARCH, cluster::checkAccess);
+  }
+
+  @Bean
+  Chore kafkaProbe(KafkaCluster kafka) {
+    return new Probe(KAFKA, kafka::id);
+  }
+}

@@ -1,0 +1,180 @@
+package io.searchsync.write;
+
+import io.searchsync.config.Settings;
+import io.searchsync.control.Generation;
+import io.searchsync.control.SourceClock;
+import io.searchsync.deadletter.DeadLetters;
+import io.searchsync.runtime.Failures;
+import io.searchsync.runtime.Meters;
+import io.searchsync.search.SearchCluster;
+import io.searchsync.search.SearchException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+import tools.jackson.databind.JsonNode;
+
+/** Sends operations in requests of bounded size, and judges each item. */
+@Component
+class BulkSender {
+  private static final Pattern STORED_VERSION = Pattern.compile("current version \\[(\\d{1,19})]");
+  private static final Pattern FIELD =
+      Pattern.compile(
+          "(?:field(?: name)? ?=?|dynamic introduction of|mapping for) ?[\\[\"]([^\\]\"]+)");
+
+  /** Errors with status 400 that are about the index, not about the document. */
+  private static final Set<String> OUTAGES =
+      Set.of("index_closed_exception", "invalid_index_name_exception", "validation_exception");
+
+  /** What became of the operations. */
+  static final class Outcome {
+    int written;
+    final List<Operation> created = new ArrayList<>();
+    final List<Operation> turnedAway = new ArrayList<>();
+    final List<DeadLetters.Refused> refused = new ArrayList<>();
+    @Nullable SearchException whyTurnedAway;
+  }
+
+  private final SearchCluster cluster;
+  private final SourceClock clock;
+  private final Meters meters;
+  private final long maxBytes;
+
+  BulkSender(SearchCluster cluster, SourceClock clock, Meters meters, Settings settings) {
+    this.cluster = cluster;
+    this.clock = clock;
+    this.meters = meters;
+    maxBytes = settings.write().maxBulkSize().toBytes();
+  }
+
+  /**
+   * @throws SearchException if a whole request fails
+   */
+  Outcome send(Generation generation, List<Operation> operations) {
+    var outcome = new Outcome();
+    int from = 0;
+    long bytes = 0;
+    for (int next = 0; next < operations.size(); next++) {
+      bytes += operations.get(next).approximateBytes();
+      if (bytes > maxBytes && next > from) {
+        request(generation, operations.subList(from, next), outcome);
+        from = next;
+        bytes = operations.get(next).approximateBytes();
+      }
+    }
+    if (from < operations.size()) {
+      request(generation, operations.subList(from, operations.size()), outcome);
+    }
+    return outcome;
+  }
+
+  private void request(Generation generation, List<Operation> operations, Outcome outcome) {
+    Meters.OfIndex indexMeters = meters.of(generation.index());
+    JsonNode items;
+    long started = System.nanoTime();
+    try {
+      var body = new BulkBody(operations);
+      items = cluster.bulk(generation.physicalName(), body.bytes(), body.size()).path("items");
+    } catch (SearchException e) {
+      indexMeters.bulkErrors().increment();
+      if (e.status() != 413) {
+        throw e;
+      }
+      split(generation, operations, outcome);
+      return;
+    }
+    indexMeters.bulks().record(System.nanoTime() - started, TimeUnit.NANOSECONDS);
+    if (items.size() != operations.size()) {
+      throw new Failures.Explained(
+          "Elasticsearch: a bulk request of %d items got %d answers"
+              .formatted(operations.size(), items.size()));
+    }
+    int turnedAway = outcome.turnedAway.size();
+    var freshTick = new AtomicLong();
+    for (int i = 0; i < operations.size(); i++) {
+      Operation operation = operations.get(i);
+      judge(
+          operation,
+          items.get(i).path(operation.body() == null ? "delete" : "index"),
+          freshTick,
+          outcome);
+    }
+    if (outcome.turnedAway.size() > turnedAway) {
+      indexMeters.bulkErrors().increment();
+    }
+  }
+
+  private void split(Generation generation, List<Operation> operations, Outcome outcome) {
+    int half = operations.size() / 2;
+    if (half > 0) {
+      request(generation, operations.subList(0, half), outcome);
+      request(generation, operations.subList(half, operations.size()), outcome);
+      return;
+    }
+    Operation alone = operations.get(0);
+    outcome.refused.add(
+        new DeadLetters.Refused(
+            alone.id(),
+            "request_too_large",
+            null,
+            "The cluster answered 413 to this document alone, of about %d bytes. Raise http.max_content_length, or a proxy's limit."
+                .formatted(alone.approximateBytes())));
+  }
+
+  private void judge(Operation operation, JsonNode item, AtomicLong freshTick, Outcome outcome) {
+    int status = item.path("status").asInt(0);
+    JsonNode error = item.path("error");
+    if (error.isMissingNode() && (status == 200 || status == 201 || status == 404)) {
+      outcome.written++;
+      if (status == 201) {
+        outcome.created.add(operation);
+      }
+      return;
+    }
+    String type = error.path("type").asString("");
+    String reason = SearchException.reason(error);
+    if (status == 409) {
+      if (aheadOfClock(operation, reason, freshTick)) {
+        outcome.refused.add(
+            new DeadLetters.Refused(
+                operation.id(),
+                "version_ahead",
+                null,
+                reason
+                    + ". Something else wrote this document with a version ahead of the clock. Reindex to replace it."));
+      }
+    } else if (status == 400 && !OUTAGES.contains(type)) {
+      Matcher field = FIELD.matcher(reason);
+      outcome.refused.add(
+          new DeadLetters.Refused(
+              operation.id(), type, field.find() ? field.group(1) : null, reason));
+    } else {
+      outcome.turnedAway.add(operation);
+      outcome.whyTurnedAway = new SearchException(status, error);
+    }
+  }
+
+  /**
+   * A conflict means that a newer snapshot got there first, unless no snapshot can have had that
+   * version.
+   */
+  private boolean aheadOfClock(Operation operation, String reason, AtomicLong freshTick) {
+    Matcher stored = STORED_VERSION.matcher(reason);
+    if (!stored.find()) {
+      return false;
+    }
+    long version = Long.parseLong(stored.group(1));
+    if (version <= Math.max(operation.version(), clock.highestSeen())) {
+      return false;
+    }
+    if (freshTick.get() == 0) {
+      freshTick.set(clock.tick());
+    }
+    return version > freshTick.get();
+  }
+}

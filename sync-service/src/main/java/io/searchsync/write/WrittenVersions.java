@@ -1,0 +1,38 @@
+package io.searchsync.write;
+
+import com.dynatrace.hash4j.hashing.HashValue128;
+import com.dynatrace.hash4j.hashing.Hasher128;
+import com.dynatrace.hash4j.hashing.Hashing;
+
+/**
+ * The version at which recent documents were settled. An event with a tick no higher needs no
+ * write.
+ *
+ * <p>A fixed table of hashes, so that its 16 MB do not depend on the ids and give the collector no
+ * work. A document that loses its slot to another only costs one more write.
+ */
+final class WrittenVersions {
+  private static final int SLOTS = 1 << 20;
+  private static final Hasher128 HASHER = Hashing.murmur3_128();
+
+  private final long[] table = new long[2 * SLOTS];
+
+  /** 0 if not known. */
+  synchronized long of(long generation, String id) {
+    HashValue128 hash = HASHER.hashCharsTo128Bits(id);
+    int slot = slot(hash, generation);
+    return table[slot] == hash.getMostSignificantBits() + generation ? table[slot + 1] : 0;
+  }
+
+  synchronized void put(long generation, String id, long version) {
+    HashValue128 hash = HASHER.hashCharsTo128Bits(id);
+    int slot = slot(hash, generation);
+    long owner = hash.getMostSignificantBits() + generation;
+    table[slot + 1] = table[slot] == owner ? Math.max(table[slot + 1], version) : version;
+    table[slot] = owner;
+  }
+
+  private static int slot(HashValue128 hash, long generation) {
+    return 2 * (int) ((hash.getLeastSignificantBits() + generation) & (SLOTS - 1));
+  }
+}

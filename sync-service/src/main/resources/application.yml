@@ -1,0 +1,44 @@
+server:
+  address: 127.0.0.1
+  shutdown: immediate
+spring:
+  main:
+    banner-mode: "off"
+    log-startup-info: false
+  mvc:
+    problemdetails:
+      enabled: true
+  autoconfigure:
+    exclude: org.springframework.boot.security.autoconfigure.UserDetailsServiceAutoConfiguration
+management:
+  endpoints:
+    web:
+      exposure:
+        include: health,prometheus
+  endpoint:
+    health:
+      probes:
+        enabled: true
+  health:
+    diskspace:
+      enabled: false
+logging:
+  pattern:
+    console: "%d{yyyy-MM-dd'T'HH:mm:ss.SSSXXX} %-5level %msg%n"
+  level:
+    root: warn
+    io.searchsync: info
+    # The service reports these libraries' failures itself, once and in the operator's words.
+    # Debezium and the binlog client would also quote statements, which can hold passwords.
+    io.debezium: "off"
+    com.github.shyiko: "off"
+    com.zaxxer.hikari: "off"
+    co.elastic.clients: "off"
+    org.apache.kafka: "off"
+    kafka: "off"
+    state.change: "off"
+    org.flywaydb: error
+    org.springframework.boot.SpringApplication: "off"
+    org.springframework.boot.diagnostics: "off"
+    org.springframework.transaction: "off"
+    org.springframework.web.servlet: error

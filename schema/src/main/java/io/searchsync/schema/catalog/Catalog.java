@@ -1,6 +1,7 @@
 package io.searchsync.schema.catalog;
 
 import io.searchsync.schema.Nearest;
+import io.searchsync.schema.Sql;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -72,7 +73,11 @@ public final class Catalog {
     TableName name =
         new TableName(text(found.get(0), "TABLE_SCHEMA"), text(found.get(0), "TABLE_NAME"));
     String engine = found.get(0).get("ENGINE");
-    List<Column> columns = columns(name);
+    String create =
+        engine == null
+            ? ""
+            : text(run("SHOW CREATE TABLE " + name.quoted()).get(0), "Create Table");
+    List<Column> columns = columns(name, create);
     List<Index> indexes = indexes(name, columns);
     List<Column> primaryKey =
         indexes.stream()
@@ -80,13 +85,7 @@ public final class Catalog {
             .findFirst()
             .map(Index::columns)
             .orElse(List.of());
-    List<ForeignKey> foreignKeys =
-        engine == null
-            ? List.of()
-            : ForeignKeys.parse(
-                text(run("SHOW CREATE TABLE " + name.quoted()).get(0), "Create Table"),
-                name.database(),
-                columns);
+    List<ForeignKey> foreignKeys = ForeignKeys.parse(create, name.database(), columns);
     return new Table(name, engine, columns, primaryKey, indexes, foreignKeys);
   }
 
@@ -117,7 +116,7 @@ public final class Catalog {
         false);
   }
 
-  private List<Column> columns(TableName table) throws SQLException {
+  private List<Column> columns(TableName table, String create) throws SQLException {
     List<Column> columns = new ArrayList<>();
     // Every column is selected because MariaDB has no SRS_ID to name.
     for (Map<String, String> row :
@@ -128,7 +127,11 @@ public final class Catalog {
       String name = text(row, "COLUMN_NAME");
       String dataType = text(row, "DATA_TYPE").toLowerCase(Locale.ROOT);
       String columnType = text(row, "COLUMN_TYPE");
-      ColumnKind kind = ColumnKind.of(dataType);
+      // MariaDB's JSON is a LONGTEXT with this check.
+      boolean json =
+          dataType.equals("longtext")
+              && create.contains("CHECK (json_valid(" + Sql.quote(name) + "))");
+      ColumnKind kind = json ? ColumnKind.JSON : ColumnKind.of(dataType);
       boolean labelled = kind == ColumnKind.ENUM || kind == ColumnKind.SET;
       columns.add(
           new Column(

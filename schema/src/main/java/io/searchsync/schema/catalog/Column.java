@@ -30,6 +30,12 @@ public record Column(
     int scale,
     String generation,
     long srid) {
+  /** Whether its character set takes several bytes even for ASCII. */
+  public boolean hasWideCharacters() {
+    return charset != null
+        && (charset.equals("ucs2") || charset.startsWith("utf16") || charset.equals("utf32"));
+  }
+
   /** The catalog is utf8mb3 and shows an emoji as '?', so such a label may be something else. */
   public boolean hasDoubtfulLabels() {
     return String.valueOf(charset).matches("utf8mb4|utf16.*|utf32|gb18030")

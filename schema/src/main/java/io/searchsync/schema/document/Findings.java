@@ -82,7 +82,7 @@ final class Findings {
       add(
           place,
           "The "
-              + column.dataType()
+              + column.kind()
               + " column '"
               + name
               + "' cannot join or route. Use a generated column that extracts the value.");

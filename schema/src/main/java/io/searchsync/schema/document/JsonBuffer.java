@@ -44,9 +44,9 @@ final class JsonBuffer {
     return Arrays.copyOf(bytes, length);
   }
 
-  JsonBuffer put(char ascii) {
+  JsonBuffer put(char octet) {
     reserve(1);
-    bytes[length++] = (byte) ascii;
+    bytes[length++] = (byte) octet;
     return this;
   }
 

@@ -62,13 +62,14 @@ final class KeyText {
   }
 
   /**
-   * Converts on the server, which would otherwise fail on a character that the column cannot hold.
+   * Converts explicitly: MySQL fails on a character that the column cannot hold, and MariaDB
+   * converts nothing inside a tuple.
    */
   private static String text(Column column, String text) {
     String literal = Sql.text(text);
     String charset = column.charset();
     String collation = column.collation();
-    if (literal.startsWith("'")
+    if ((literal.startsWith("'") && !column.hasWideCharacters())
         || charset == null
         || collation == null
         || charset.equals("utf8mb4")) {

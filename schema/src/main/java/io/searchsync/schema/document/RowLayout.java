@@ -140,9 +140,9 @@ final class RowLayout {
     boolean storedWider =
         type.kind() == ColumnKind.JSON
             || type.kind() == ColumnKind.GEOMETRY
-            || String.valueOf(type.charset()).matches("ucs2|utf16.*|utf32");
+            || type.hasWideCharacters();
     return "IFNULL("
-        + (type.kind() == ColumnKind.JSON ? "JSON_STORAGE_SIZE(" : "LENGTH(")
+        + (type.dataType().equals("json") ? "JSON_STORAGE_SIZE(" : "LENGTH(")
         + field.sql()
         + (storedWider ? ") DIV 4, 0)" : "), 0)");
   }

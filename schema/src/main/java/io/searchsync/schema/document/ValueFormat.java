@@ -19,7 +19,8 @@ enum ValueFormat {
   TIMESTAMP,
   STRING,
   BASE64,
-  LABELS;
+  LABELS,
+  JSON_TEXT;
 
   /**
    * Every decimal of this many digits survives a double, which the index passes numbers through.
@@ -41,7 +42,8 @@ enum ValueFormat {
       case TIMESTAMP -> TIMESTAMP;
       case BINARY -> BASE64;
       case SET -> LABELS;
-      case JSON, GEOMETRY -> AS_IS;
+      case JSON -> type.dataType().equals("json") ? AS_IS : JSON_TEXT;
+      case GEOMETRY -> AS_IS;
       case TIME, TEXT, ENUM, OTHER -> STRING;
     };
   }
@@ -69,6 +71,7 @@ enum ValueFormat {
       case TIMESTAMP -> Timestamps.dateTime(cell, ZoneOffset.UTC, json);
       case BASE64 -> json.put('"').put(Base64.getEncoder().encode(cell)).put('"');
       case LABELS -> labels(cell, json);
+      case JSON_TEXT -> oneLine(cell, json);
     }
   }
 
@@ -84,6 +87,13 @@ enum ValueFormat {
       }
     }
     return significant;
+  }
+
+  /** MariaDB keeps JSON as it was written, and a line break would end the bulk request's item. */
+  private static void oneLine(byte[] cell, JsonBuffer json) {
+    for (byte b : cell) {
+      json.put(b == '\n' || b == '\r' ? ' ' : (char) (b & 0xFF));
+    }
   }
 
   private static void labels(byte[] cell, JsonBuffer json) {

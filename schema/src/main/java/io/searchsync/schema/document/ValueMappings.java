@@ -55,7 +55,7 @@ final class ValueMappings {
       case BINARY -> type("binary");
       case GEOMETRY ->
           column.dataType().equals("point") && column.srid() == WGS_84
-              ? type("geo_point")
+              ? type("geo_point").put("ignore_malformed", true)
               : unindexed();
       case JSON -> unindexed();
     };

@@ -64,7 +64,7 @@ class BindingTest {
             e ->
                 assertThat(e.getMessage())
                     .containsSubsequence(
-                        "test.yml:2: The json column 'j' cannot join or route",
+                        "test.yml:2: The JSON column 'j' cannot join or route",
                         "test.yml:4:",
                         "Did you mean 'title'?",
                         "test.yml:5: There is no table",
@@ -188,7 +188,7 @@ class BindingTest {
   @Test
   void wideAndPartlyMappedDefinitionLoads() throws SQLException {
     shop.db.execute(
-        "UPDATE goods SET j = '{\"size\": 4, \"other\": [true]}', sales = 7 WHERE id = 1");
+        "UPDATE goods SET j = '{\"size\": 4,\n\"other\": [true]}', sales = 7 WHERE id = 1");
     DocumentModel model =
         shop.bind(
             """

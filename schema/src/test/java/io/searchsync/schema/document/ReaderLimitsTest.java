@@ -180,6 +180,7 @@ class ReaderLimitsTest {
                 .documents())
         .extracting(Document::id)
         .containsExactly("z:100220", "a:101", "a:102");
+    assertThat(rowsRead() - before).as("rows read for a range").isLessThan(10);
     assertThat(model.reader().byIds(shop.connection, List.of("a:101", "z:201")).documents())
         .hasSize(2);
 

@@ -109,7 +109,7 @@ final class Watchlist {
     }
     if (!fingerprint.equals(fingerprints.put(generation.id(), fingerprint))) {
       findings.fingerprints.put(generation.id(), fingerprint);
-      findings.debts.put(generation.id(), "the columns or keys of its tables changed");
+      findings.debts.put(generation.id(), "its tables' columns or keys, or the time zone, changed");
     }
   }
 }

@@ -41,7 +41,7 @@ public final class DocumentModel {
     this.cascades = cascades;
     watches = uses.stream().map(TableUse::watch).toList();
     mappings = Mappings.of(root, uses.stream().anyMatch(use -> !use.references.isEmpty()));
-    fingerprint = Fingerprint.of(watches, cascades);
+    fingerprint = Fingerprint.of(watches, cascades, options.zone());
     query = new RootQuery(root, routing, options);
     reader = new DocumentReader(query, options);
     fanOut = new FanOut(uses);

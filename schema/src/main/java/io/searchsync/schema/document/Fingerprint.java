@@ -2,17 +2,22 @@ package io.searchsync.schema.document;
 
 import com.dynatrace.hash4j.hashing.Hashing;
 import io.searchsync.schema.catalog.Column;
+import io.searchsync.schema.catalog.ColumnKind;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 
-/** A short hash of everything about the tables that can change a document. */
+/**
+ * A short hash of everything about the tables, and the meaning of DATETIME, that can change a
+ * document.
+ */
 final class Fingerprint {
   private Fingerprint() {}
 
-  static String of(List<Watch> watches, List<Cascade> cascades) {
+  static String of(List<Watch> watches, List<Cascade> cascades, ZoneId zone) {
     List<Object> facts = new ArrayList<>();
     for (Watch watch : watches) {
       List<Column> used =
@@ -29,6 +34,9 @@ final class Fingerprint {
               describe(watch.link()),
               describe(watch.parentColumns()),
               describe(used)));
+      if (used.stream().anyMatch(column -> column.kind() == ColumnKind.DATETIME)) {
+        facts.add(zone.normalized().getId());
+      }
     }
     for (Cascade cascade : cascades) {
       facts.add(

@@ -42,6 +42,8 @@ CREATE TABLE instance (
 CREATE TABLE search_index (
   name         VARCHAR(200) PRIMARY KEY,
   paused       BOOLEAN NOT NULL DEFAULT FALSE,
+  removed      BOOLEAN NOT NULL DEFAULT FALSE, -- the row stays until its generations are dropped
+  to_rebuild   MEDIUMTEXT NULL,  -- the definition of a generation that was deleted by hand
   file_meaning CHAR(64) NULL,    -- hash of the definition last applied from its file
   topic_ids    VARCHAR(200) NULL -- other ids mean that the lanes' records are gone
 ) ENGINE InnoDB DEFAULT CHARSET utf8mb4 COLLATE utf8mb4_bin;

@@ -5,10 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.searchsync.control.Indices;
 import io.searchsync.job.JobView;
 import io.searchsync.reindex.Reindexer;
+import io.searchsync.reindex.Removal;
 import io.searchsync.schema.definition.DefinitionParser;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Map;
 import org.springframework.http.HttpStatus;
+import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.PutMapping;
@@ -23,7 +26,10 @@ class ReindexController {
   private final Indices indices;
   private final Reindexer reindexer;
 
-  ReindexController(Indices indices, Reindexer reindexer) {
+  private final Removal removal;
+
+  ReindexController(Indices indices, Reindexer reindexer, Removal removal) {
+    this.removal = removal;
     this.indices = indices;
     this.reindexer = reindexer;
   }
@@ -33,6 +39,12 @@ class ReindexController {
   JobView apply(@PathVariable String name, InputStream body) throws IOException {
     String yaml = new String(body.readNBytes(DefinitionParser.MAX_BYTES + 1), UTF_8);
     return JobView.of(reindexer.start(DefinitionParser.parse(name, "request body", yaml)));
+  }
+
+  @DeleteMapping
+  Map<String, String> remove(@PathVariable String name) {
+    removal.remove(name);
+    return Map.of("removed", name);
   }
 
   @PostMapping("/reindex")

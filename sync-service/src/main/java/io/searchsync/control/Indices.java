@@ -9,6 +9,7 @@ import io.searchsync.schema.document.DocumentModel;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,12 +26,13 @@ import org.springframework.stereotype.Component;
  */
 @Component
 public class Indices {
-  private record View(Map<String, SearchIndex> byName, Map<Long, Generation> byId) {}
+  private record View(
+      Map<String, SearchIndex> byName, Map<Long, Generation> byId, List<SearchIndex> removed) {}
 
   private final ControlSchema control;
   private final Cache<String, Definition> parsed =
       Caffeine.newBuilder().expireAfterAccess(Duration.ofHours(1)).executor(Runnable::run).build();
-  private volatile View view = new View(Map.of(), Map.of());
+  private volatile View view = new View(Map.of(), Map.of(), List.of());
 
   Indices(ControlSchema control) {
     this.control = control;
@@ -38,6 +40,11 @@ public class Indices {
 
   public Collection<SearchIndex> all() {
     return view.byName().values();
+  }
+
+  /** Removed indices that are still to be cleared away. No other read shows them. */
+  public List<SearchIndex> removed() {
+    return view.removed();
   }
 
   public Optional<SearchIndex> find(String name) {
@@ -82,21 +89,26 @@ public class Indices {
     Map<String, List<Generation>> grouped =
         byId.values().stream().collect(Collectors.groupingBy(Generation::index));
     var byName = new TreeMap<String, SearchIndex>();
+    var removed = new ArrayList<SearchIndex>();
     control
         .sql("SELECT * FROM search_index")
         .query(
             row -> {
               String name = row.getString("name");
-              byName.put(
-                  name,
+              var index =
                   new SearchIndex(
                       name,
                       row.getBoolean("paused"),
                       row.getString("file_meaning"),
                       row.getString("topic_ids"),
-                      grouped.getOrDefault(name, List.of())));
+                      grouped.getOrDefault(name, List.of()));
+              if (row.getBoolean("removed")) {
+                removed.add(index);
+              } else {
+                byName.put(name, index);
+              }
             });
-    view = new View(byName, byId);
+    view = new View(byName, byId, removed);
     return this;
   }
 
@@ -126,7 +138,8 @@ public class Indices {
   public long addGeneration(DocumentModel model, String physicalName, String physicalUuid) {
     Definition definition = model.definition();
     control
-        .sql("INSERT INTO search_index (name) VALUES (?) ON DUPLICATE KEY UPDATE name = name")
+        .sql(
+            "INSERT INTO search_index (name) VALUES (?) ON DUPLICATE KEY UPDATE removed = FALSE, to_rebuild = NULL")
         .param(definition.name())
         .update();
     control
@@ -201,6 +214,19 @@ public class Indices {
     control
         .sql("UPDATE search_index SET file_meaning = ? WHERE name = ?")
         .params(hash, index)
+        .update();
+  }
+
+  public void setPaused(String index, boolean paused) {
+    control.sql("UPDATE search_index SET paused = ? WHERE name = ?").params(paused, index).update();
+  }
+
+  /** A file that still defines the index brings it back at the next start. */
+  public void setRemoved(String index) {
+    control
+        .sql(
+            "UPDATE search_index SET removed = TRUE, paused = FALSE, file_meaning = NULL, to_rebuild = NULL WHERE name = ?")
+        .param(index)
         .update();
   }
 

@@ -96,6 +96,14 @@ public class Jobs {
         .update();
   }
 
+  /** Cancels the job and frees its slot at once. Its generation must be retired with it. */
+  public void supersede(long id) {
+    control
+        .sql("UPDATE job SET cancelling = TRUE, slot = NULL WHERE id = ? AND state = 'RUNNING'")
+        .param(id)
+        .update();
+  }
+
   public void setRate(long id, int documentsPerSecond) {
     control
         .sql("UPDATE job SET rate = ?, next_at = NULL WHERE id = ?")

@@ -94,6 +94,14 @@ public class Aliases {
     }
   }
 
+  /** Takes the alias off this installation's indices, and off no others. */
+  void remove(String index) {
+    holders(index).propertyNames().stream()
+        .filter(name -> name.startsWith(physicalPrefix(index)))
+        .forEach(
+            name -> cluster.find("DELETE", "/" + name + "/_alias/" + index, SearchCluster.QUICK));
+  }
+
   /** One atomic call, which keeps the alias's filter and routing. */
   private void point(Generation target, JsonNode holders) {
     String alias = target.index();

@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
@@ -71,10 +72,13 @@ class Sweeper implements Chore {
   @Override
   public void run() {
     Instant now = Instant.now();
-    for (SearchIndex index : indices.all()) {
+    for (SearchIndex index :
+        Stream.concat(indices.all().stream(), indices.removed().stream()).toList()) {
       index
           .generations()
           .forEach(generation -> age(generation, Duration.between(generation.stateSince(), now)));
+    }
+    for (SearchIndex index : indices.removed()) {
       if (index.generations().isEmpty() && indices.forgetIfEmpty(index.name())) {
         topics.delete(index.name());
       }

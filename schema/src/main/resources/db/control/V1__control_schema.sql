@@ -122,3 +122,28 @@ CREATE TABLE dead_letter (
   PRIMARY KEY (generation, id_hash),
   KEY (generation, kind, field)
 ) ENGINE InnoDB DEFAULT CHARSET utf8mb4 COLLATE utf8mb4_bin;
+
+-- A reconcile pass that is running, on its own or to verify a load.
+CREATE TABLE pass (
+  job   BIGINT PRIMARY KEY,
+  state MEDIUMTEXT NOT NULL
+) ENGINE InnoDB DEFAULT CHARSET utf8mb4 COLLATE utf8mb4_bin;
+
+-- What a pass's tasks have found, until it is rechecked.
+CREATE TABLE pass_lead (
+  id     BIGINT AUTO_INCREMENT PRIMARY KEY,
+  job    BIGINT NOT NULL,
+  weight INT NOT NULL,
+  leads  MEDIUMTEXT NOT NULL,
+  met    MEDIUMBLOB NOT NULL, -- hashed slots, four bytes each
+  KEY (job)
+) ENGINE InnoDB DEFAULT CHARSET utf8mb4 COLLATE utf8mb4_bin;
+
+CREATE TABLE last_pass (
+  generation   BIGINT PRIMARY KEY,
+  due_from     DATETIME(3) NULL, -- the schedule counts from here
+  clean_at     DATETIME(3) NULL,
+  unrepaired   BIGINT NOT NULL DEFAULT 0,
+  owing_streak INT NOT NULL DEFAULT 0, -- passes in a row during which a debt arrived
+  rest_until   DATETIME(3) NULL
+) ENGINE InnoDB DEFAULT CHARSET utf8mb4 COLLATE utf8mb4_bin;

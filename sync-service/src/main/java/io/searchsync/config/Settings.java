@@ -19,6 +19,7 @@ public record Settings(
     @DefaultValue AdminSettings admin,
     @DefaultValue WriteSettings write,
     @DefaultValue ReindexSettings reindex,
+    @DefaultValue ReconcileSettings reconcile,
     @DefaultValue DeadLetterSettings deadLetters,
     @DefaultValue("indices") String indicesDir,
     @DefaultValue("data") String dataDir,

@@ -11,6 +11,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -137,6 +138,15 @@ public class DeadLetters {
           .param("hashes", ids.stream().map(Hashes::sha256).toList())
           .update();
     }
+  }
+
+  /** Why the document's last write was refused, if it was. */
+  public Optional<String> cause(long generation, String id) {
+    return control
+        .sql("SELECT cause FROM dead_letter WHERE generation = ? AND id_hash = ?")
+        .params(generation, Hashes.sha256(id))
+        .query((row, n) -> row.getString(1))
+        .optional();
   }
 
   public long count(long generation) {

@@ -104,6 +104,13 @@ public class Jobs {
         .update();
   }
 
+  /**
+   * Swaps the slot that a job holds. Throws DuplicateKeyException if another job holds the new one.
+   */
+  public void moveToSlot(long id, String slot) {
+    control.sql("UPDATE job SET slot = ? WHERE id = ?").params(slot, id).update();
+  }
+
   public void setRate(long id, int documentsPerSecond) {
     control
         .sql("UPDATE job SET rate = ?, next_at = NULL WHERE id = ?")

@@ -32,7 +32,7 @@ public class Pace {
     return System.nanoTime() - recentNanos[next] < TimeUnit.SECONDS.toNanos(1);
   }
 
-  int pageSize(int rate) {
+  public int pageSize(int rate) {
     int page = yielding() ? YIELDING_PAGE : BatchSizes.MOST;
     return rate > 0 ? Math.min(page, Math.max(1, rate / 2)) : page;
   }

@@ -4,6 +4,7 @@ import io.searchsync.schema.document.KeyRange;
 import io.searchsync.write.DocumentWriter;
 import io.searchsync.write.Snapshots;
 import java.util.Optional;
+import java.util.function.Function;
 import org.springframework.stereotype.Component;
 
 /** Writes every document of a key range. */
@@ -29,6 +30,11 @@ public class RangeTask implements TaskKind {
    * written.
    */
   public void loadAll(RunningJob job) {
+    forAll(job, KIND, range -> range);
+  }
+
+  /** The same for tasks of another kind. */
+  public void forAll(RunningJob job, String kind, Function<KeyRange, Object> spec) {
     long generation = job.current().generation();
     while (!job.current().memo().path("planned").asBoolean(false)) {
       job.awaitTasks(OUTSTANDING);
@@ -44,7 +50,7 @@ public class RangeTask implements TaskKind {
               .orElse(null);
       job.update(
           memo -> {
-            job.addTask(KIND, new KeyRange(after, upTo));
+            job.addTask(kind, spec.apply(new KeyRange(after, upTo)));
             memo.put("plannedUpTo", upTo).put("planned", upTo == null);
           });
     }

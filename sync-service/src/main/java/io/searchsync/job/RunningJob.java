@@ -86,11 +86,20 @@ public final class RunningJob {
 
   /** Blocks until no more than {@code most} of this job's tasks are left. */
   public void awaitTasks(int most) {
-    for (int round = 0; tasks.countOf(id) > most; round++) {
-      var unused = current();
-      onProgress.run();
+    for (int round = 0; tasksLeft() > most; round++) {
+      stillWanted();
       Pause.millis(Math.min(4 * POLL_MILLIS, 10 + 5L * round));
     }
+  }
+
+  public long tasksLeft() {
+    onProgress.run();
+    return tasks.countOf(id);
+  }
+
+  /** Only stops the job if it should stop. */
+  public void stillWanted() {
+    var unused = current();
   }
 
   private Job stillOurs(boolean lock) {

@@ -6,16 +6,18 @@ import io.searchsync.job.Job;
 import io.searchsync.job.JobKind;
 import io.searchsync.job.RangeTask;
 import io.searchsync.job.RunningJob;
-import io.searchsync.lanes.Barrier;
+import io.searchsync.reconcile.Reconciler;
 import io.searchsync.runtime.Pause;
 import io.searchsync.search.PhysicalIndices;
 import io.searchsync.write.GenerationGone;
 import io.searchsync.write.Snapshots;
 import java.util.EnumSet;
 import java.util.Locale;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Takes a new generation from empty to serving. Live changes are written to it all along. */
 @Component
@@ -35,7 +37,7 @@ class ReindexJob implements JobKind {
   private final Snapshots snapshots;
   private final RangeTask ranges;
   private final PhysicalIndices physical;
-  private final Barrier barrier;
+  private final Reconciler reconciler;
   private final Aliases aliases;
 
   ReindexJob(
@@ -43,13 +45,13 @@ class ReindexJob implements JobKind {
       Snapshots snapshots,
       RangeTask ranges,
       PhysicalIndices physical,
-      Barrier barrier,
+      Reconciler reconciler,
       Aliases aliases) {
     this.indices = indices;
     this.snapshots = snapshots;
     this.ranges = ranges;
     this.physical = physical;
-    this.barrier = barrier;
+    this.reconciler = reconciler;
     this.aliases = aliases;
   }
 
@@ -74,7 +76,7 @@ class ReindexJob implements JobKind {
       switch (step) {
         case LOAD -> load(job, generation);
         case RESTORE -> restore(job, generation);
-        case VERIFY -> verify(job, generation);
+        case VERIFY -> verify(job);
         case SWITCH -> aliases.moveTo(generation);
       }
     }
@@ -102,8 +104,10 @@ class ReindexJob implements JobKind {
     }
   }
 
-  private void verify(RunningJob job, Generation generation) {
-    barrier.await(generation.id(), waitingFor -> job.current());
+  private void verify(RunningJob job) {
+    Consumer<ObjectNode> show =
+        report -> job.updateResult(result -> result.set("verification", report));
+    show.accept(reconciler.pass(job, true, show).toJson());
   }
 
   @Override

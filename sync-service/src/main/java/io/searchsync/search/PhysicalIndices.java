@@ -1,6 +1,7 @@
 package io.searchsync.search;
 
 import io.searchsync.runtime.Json;
+import io.searchsync.schema.definition.Definition;
 import io.searchsync.schema.document.DocumentModel;
 import java.time.Duration;
 import java.util.List;
@@ -29,6 +30,13 @@ public class PhysicalIndices {
     ObjectNode flat = Json.object().put("index.gc_deletes", GC_DELETES);
     flatten("", model.requiredSettings(), flat);
     flatten("", model.definition().settings(), flat);
+    return flat;
+  }
+
+  /** The definition's own settings, under the same keys. */
+  public static ObjectNode settings(Definition definition) {
+    ObjectNode flat = Json.object();
+    flatten("", definition.settings(), flat);
     return flat;
   }
 

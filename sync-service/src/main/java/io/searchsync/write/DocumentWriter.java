@@ -69,8 +69,10 @@ public class DocumentWriter {
    * Makes these documents equal to their rows, deleting those that have none.
    *
    * @param tick the changes' latest stamp, or a fresh tick for work that no change caused
+   * @return the ids that were dead-lettered
    */
-  public void write(long generation, List<Stale> stale, long tick) {
+  public Set<String> write(long generation, List<Stale> stale, long tick) {
+    var refused = new HashSet<String>();
     List<Stale> remaining = stale;
     int fruitless = 0;
     while (!remaining.isEmpty()) {
@@ -85,8 +87,10 @@ public class DocumentWriter {
         }
         Pause.millis(Pause.backoffMillis(fruitless));
       }
+      refused.addAll(redo.refused);
       remaining = List.copyOf(redo.stale);
     }
+    return refused;
   }
 
   /** Writes the first rows of a range, {@code most} at the most. Deletes nothing. */
@@ -108,9 +112,10 @@ public class DocumentWriter {
     return new Page(batch.documents().size() + batch.refusals().size(), batch.resumeAfter());
   }
 
-  /** What an attempt leaves to be read and sent again. */
+  /** What an attempt leaves to be read and sent again, and what it gave up on. */
   private static final class Redo {
     final Set<Stale> stale = new LinkedHashSet<>();
+    final Set<String> refused = new HashSet<>();
     @Nullable SearchException cause;
 
     /**
@@ -178,12 +183,13 @@ public class DocumentWriter {
     var refused = new ArrayList<>(outcome.refused);
     snapshot.value().refusals().forEach(refusal -> refused.add(DeadLetters.Refused.of(refusal)));
     deadLetters.add(generation, snapshot.version(), refused);
+    refused.forEach(entry -> redo.refused.add(entry.id()));
     if (snapshot.hasDeadLetters()) {
       var good = new HashSet<String>();
       asked.forEach(stale -> good.add(stale.id()));
       operations.forEach(operation -> good.add(operation.id()));
       good.removeAll(unsettled);
-      refused.forEach(entry -> good.remove(entry.id()));
+      good.removeAll(redo.refused);
       deadLetters.clear(generation.id(), good, snapshot.version());
     }
     Meters.OfIndex indexMeters = meters.of(generation.index());

@@ -1,0 +1,129 @@
+package io.searchsync.reconcile;
+
+import io.searchsync.config.Settings;
+import io.searchsync.control.Generation;
+import io.searchsync.job.Job;
+import io.searchsync.job.JobKind;
+import io.searchsync.job.Jobs;
+import io.searchsync.job.RunningJob;
+import io.searchsync.runtime.Json;
+import io.searchsync.runtime.Pause;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.springframework.dao.DuplicateKeyException;
+import org.springframework.stereotype.Component;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * A pass as a job of its own. One runs on a generation at a time, and behind it wait at most one
+ * that repairs and one that does not. A request never joins a pass that has begun, since that pass
+ * may already be beyond what the caller wants checked.
+ */
+@Component
+public class ReconcileJob implements JobKind {
+  public static final String KIND = "reconcile";
+
+  private static final String QUEUED = "queued";
+  private static final String COMPARING = "comparing";
+  private static final long QUEUE_POLL_MILLIS = 100;
+
+  private final Jobs jobs;
+  private final Sides sides;
+  private final Passes passes;
+  private final Reconciler reconciler;
+  private final int rate;
+
+  ReconcileJob(Jobs jobs, Sides sides, Passes passes, Reconciler reconciler, Settings settings) {
+    this.jobs = jobs;
+    this.sides = sides;
+    this.passes = passes;
+    this.reconciler = reconciler;
+    rate = settings.reconcile().rate();
+  }
+
+  /** A job whose pass begins after this call: a new one, or the one that is already queued. */
+  public Job request(Generation generation, boolean repair, String cause) {
+    String slot = queueSlot(generation.id(), repair);
+    while (true) {
+      try {
+        return jobs.start(
+            new Job.Request(
+                generation.index(),
+                generation.id(),
+                KIND,
+                slot,
+                Json.object().put("repair", repair).put("cause", cause)));
+      } catch (Jobs.SlotTaken e) {
+        Optional<Job> queued = jobs.holding(slot).filter(job -> !job.cancelling());
+        if (queued.isPresent()) {
+          return queued.get();
+        }
+        Pause.millis(QUEUE_POLL_MILLIS);
+      }
+    }
+  }
+
+  private static String queueSlot(long generation, boolean repair) {
+    return "queued-" + (repair ? "repair" : "check") + ":" + generation;
+  }
+
+  static boolean repairs(Job job) {
+    return job.kind().equals(KIND) && job.memo().path("repair").asBoolean();
+  }
+
+  @Override
+  public String name() {
+    return KIND;
+  }
+
+  @Override
+  public void run(RunningJob job) {
+    Job stored = job.current();
+    if (!stored.step().equals(COMPARING)) {
+      awaitTurn(job, stored);
+    }
+    Consumer<ObjectNode> show =
+        report ->
+            job.updateResult(
+                result ->
+                    result
+                        .put("repair", repairs(stored))
+                        .put("cause", stored.memo().path("cause").asString())
+                        .setAll(report));
+    show.accept(reconciler.pass(job, repairs(stored), show).toJson());
+  }
+
+  /** A generation that is being built gets its pass from its own job. */
+  private void awaitTurn(RunningJob job, Job stored) {
+    String slot = KIND + ":" + stored.generation();
+    while (true) {
+      if (sides.generation(stored.generation()).state() != Generation.State.BUILDING
+          && jobs.holding(slot).isEmpty()) {
+        try {
+          job.update(
+              memo -> {
+                jobs.moveToSlot(stored.id(), slot);
+                if (rate > 0 && job.current().rate() == 0) {
+                  jobs.setRate(stored.id(), rate);
+                }
+                job.beginStep(COMPARING);
+              });
+          return;
+        } catch (DuplicateKeyException e) {
+          // The other queued job was quicker.
+        }
+      }
+      if (!job.current().step().equals(QUEUED)) {
+        job.beginStep(QUEUED);
+      }
+      Pause.millis(QUEUE_POLL_MILLIS);
+    }
+  }
+
+  @Override
+  public void abandon(Job job, String reason) {
+    if (repairs(job)) {
+      passes.gaveUp(job.generation());
+    }
+  }
+}

@@ -1,0 +1,249 @@
+package io.searchsync.reconcile;
+
+import io.searchsync.control.Debts;
+import io.searchsync.control.Indices;
+import io.searchsync.control.SearchIndex;
+import io.searchsync.job.Job;
+import io.searchsync.job.RunningJob;
+import io.searchsync.lanes.Barrier;
+import io.searchsync.reconciler.Leads;
+import io.searchsync.reconciler.Recheck;
+import io.searchsync.reconciler.SlotTally;
+import io.searchsync.reconciler.Sweep;
+import io.searchsync.runtime.Pause;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Component;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * One pass over a job's generation, driven from the job's thread: hands out ranges as tasks,
+ * follows the leads that they leave, and pays what was owed. Every step is stored, so a pass
+ * resumes.
+ */
+@Component
+public class Reconciler {
+  private static final Logger log = LoggerFactory.getLogger(Reconciler.class);
+  private static final int ROWS_PER_RANGE = 50_000;
+
+  /** Bounds the leads that can pile up in the control schema while a batch is being repaired. */
+  private static final int OUTSTANDING_RANGES = 8;
+
+  private static final long POLL_MILLIS = 25;
+  private static final String PLANNED_UP_TO = "comparedUpTo";
+
+  private final Sides sides;
+  private final Passes passes;
+  private final LeadQueue leads;
+  private final Findings findings;
+  private final Barrier barrier;
+  private final Debts debts;
+  private final Indices indices;
+  private final DriftMeters meters;
+
+  Reconciler(
+      Sides sides,
+      Passes passes,
+      LeadQueue leads,
+      Findings findings,
+      Barrier barrier,
+      Debts debts,
+      Indices indices,
+      DriftMeters meters) {
+    this.sides = sides;
+    this.passes = passes;
+    this.leads = leads;
+    this.findings = findings;
+    this.barrier = barrier;
+    this.debts = debts;
+    this.indices = indices;
+    this.meters = meters;
+  }
+
+  /**
+   * Runs the job's one pass to its end, or gives its report if it has ended. It sets the job's
+   * progress, so the job must have no other tasks meanwhile.
+   *
+   * @param progress given the counts so far, within the transaction that stores them
+   */
+  public Report pass(RunningJob job, boolean repair, Consumer<ObjectNode> progress) {
+    return new Pass(job, repair, progress).run();
+  }
+
+  private final class Pass {
+    private final RunningJob job;
+    private final boolean repair;
+    private final Consumer<ObjectNode> progress;
+    private final long id;
+    private final long generation;
+    private PassState state;
+
+    Pass(RunningJob job, boolean repair, Consumer<ObjectNode> progress) {
+      this.job = job;
+      this.repair = repair;
+      this.progress = progress;
+      Job stored = job.current();
+      id = stored.id();
+      generation = stored.generation();
+      state = passes.load(id).orElseGet(PassState::new);
+    }
+
+    Report run() {
+      while (state.phase != PassState.Phase.FINISHED) {
+        holdWhilePaused();
+        if (!sides.generation(generation).fingerprint().equals(state.fingerprint)) {
+          begin();
+        } else if (state.sweep != null) {
+          follow(List.of(), state.sweep, () -> {});
+        } else if (!(leads.hasFullBatch(id) && followBatch())) {
+          advance();
+        }
+      }
+      return state.report;
+    }
+
+    private void begin() {
+      state = new PassState();
+      state.fingerprint = sides.generation(generation).fingerprint();
+      state.owed = debts.unpaid(generation).map(Debts.Debt::owed).orElse(0L);
+      // Also makes every earlier write from outside visible to searches.
+      barrier.await(generation, waitingFor -> job.stillWanted());
+      MysqlSide.Extent extent = sides.mysql(generation).extent();
+      if (extent.ordered()) {
+        state.report.slots = sides.index(generation).extent().orElse(null);
+      } else {
+        state.report.slots = new Report.Slots(true, 0, SlotTally.SLOTS - 1);
+        state.writeTally(SlotTally.sizedFor(extent.rows()));
+      }
+      job.update(memo -> memo.remove(PLANNED_UP_TO));
+      store(
+          () -> {
+            passes.discardWork(id);
+            job.count(0, extent.rows());
+          });
+    }
+
+    private void advance() {
+      switch (state.phase) {
+        case PLANNING -> {
+          if (job.tasksLeft() < OUTSTANDING_RANGES) {
+            planRange();
+          } else {
+            Pause.millis(4 * POLL_MILLIS);
+          }
+        }
+        case COMPARING -> {
+          if (job.tasksLeft() > 0) {
+            Pause.millis(POLL_MILLIS);
+          } else {
+            state.phase =
+                state.tally == null ? PassState.Phase.RECHECKING : PassState.Phase.TALLYING;
+            store(() -> leads.add(id, Leads.UNSLOTTED, List.of()));
+          }
+        }
+        case TALLYING -> {
+          if (!followBatch()) {
+            Leads buckets = state.readTally().compare(sides.index(generation));
+            state.phase = PassState.Phase.RECHECKING;
+            state.tally = null;
+            store(() -> leads.add(id, buckets, List.of()));
+          }
+        }
+        default -> {
+          if (!followBatch()) {
+            finish();
+          }
+        }
+      }
+    }
+
+    /** The cursor is in the job's memo, so that a range costs no rewrite of the whole state. */
+    private void planRange() {
+      String after = job.current().memo().path(PLANNED_UP_TO).stringValue(null);
+      MysqlSide.Cut cut = sides.mysql(generation).cut(after, ROWS_PER_RANGE);
+      job.update(
+          memo -> {
+            job.addTask(CompareTask.KIND, CompareTask.Spec.of(cut.model(), cut.keys()));
+            memo.put(PLANNED_UP_TO, cut.keys().upTo());
+            if (cut.keys().upTo() == null) {
+              state.phase = PassState.Phase.COMPARING;
+              passes.store(id, state);
+            }
+          });
+    }
+
+    private boolean followBatch() {
+      LeadQueue.Batch batch = leads.peek(id).orElse(null);
+      if (batch == null) {
+        return false;
+      }
+      if (!batch.met().isEmpty()) {
+        SlotTally tally = state.readTally();
+        batch.met().forEach(tally::add);
+        state.writeTally(tally);
+      }
+      follow(batch.leads().suspects(), batch.leads().sweep(), () -> leads.remove(batch));
+      return true;
+    }
+
+    private void follow(List<String> suspects, @Nullable Sweep sweep, Runnable alsoStored) {
+      Recheck.Outcome outcome =
+          sides.recheck(generation, waitingFor -> job.stillWanted()).run(suspects, sweep);
+      long repairedBefore = state.report.repaired;
+      findings.describe(generation, outcome.drift(), state.report);
+      if (repair && !outcome.drift().isEmpty()) {
+        findings.repair(generation, outcome.drift(), state.report, this::holdWhilePaused);
+      }
+      state.sweep = outcome.rest();
+      store(alsoStored);
+      meters.count(
+          sides.generation(generation).index(),
+          outcome.drift(),
+          state.report.repaired - repairedBefore);
+    }
+
+    private void finish() {
+      Report report = state.report;
+      if (report.repaired > 0) {
+        findings.makeSearchable(generation);
+      }
+      state.phase = PassState.Phase.FINISHED;
+      store(
+          () -> {
+            job.count(report.checked, report.checked);
+            passes.finished(generation, report);
+            if (repair) {
+              debts.pay(new Debts.Debt(generation, state.owed, ""));
+              passes.repaired(job.current(), debts.unpaid(generation).isPresent());
+            }
+          });
+      if (report.found() > 0) {
+        log.info("Reconciled {}: {}", sides.generation(generation).index(), report.counts());
+      }
+    }
+
+    private void store(Runnable also) {
+      job.update(
+          memo -> {
+            also.run();
+            state.report.checked = job.current().done();
+            passes.store(id, state);
+            progress.accept(state.report.counts());
+          });
+    }
+
+    private void holdWhilePaused() {
+      job.stillWanted();
+      while (indices
+          .find(sides.generation(generation).index())
+          .filter(SearchIndex::paused)
+          .isPresent()) {
+        Pause.millis(8 * POLL_MILLIS);
+        job.stillWanted();
+      }
+    }
+  }
+}

@@ -7,7 +7,7 @@ build() {
   if [ ! -f "$2" ] || [ -n "$(find pom.xml ./*/pom.xml ./*/src/main -type f -newer "$2" | head -n 1)" ]; then
     echo "Building $1 ..." >&2
     mvn -q -B -Dquick -Dmaven.test.skip -pl "$1" -am package >&2
-    touch "$2"
+    touch "$2" ops/target/classpath # Every build includes ops.
   fi
 }
 

@@ -65,7 +65,7 @@ public record Difference(String field, @Nullable JsonNode mysql, @Nullable JsonN
     if (mysql.isIntegralNumber() && index.isIntegralNumber()) {
       return mysql.bigIntegerValue().equals(index.bigIntegerValue());
     }
-    return mysql.isNumber() && index.isNumber()
+    return (mysql.isNumber() && index.isNumber())
         ? mysql.doubleValue() == index.doubleValue()
         : mysql.equals(index);
   }

@@ -44,7 +44,7 @@ class LeadQueue {
     if (!met.isEmpty()) {
       ByteBuffer slots = ByteBuffer.allocate(met.size() * Integer.BYTES);
       met.forEach(slot -> slots.putInt(slot.intValue()));
-      insert(job, met.size() / SLOTS_PER_WEIGHT, Leads.NONE, slots.array());
+      insert(job, 1 + met.size() / SLOTS_PER_WEIGHT, Leads.NONE, slots.array());
     }
   }
 

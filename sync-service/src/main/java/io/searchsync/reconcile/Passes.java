@@ -140,11 +140,11 @@ class Passes {
   }
 
   /** Without this, a cancelled pass that was due would start again at once. */
-  void gaveUp(long generation) {
+  void gaveUp(long generation, boolean owing) {
     update(
         generation,
         "due_from = UTC_TIMESTAMP(3), rest_until = UTC_TIMESTAMP(3) + INTERVAL ? SECOND",
-        REST_AFTER_GIVING_UP.toSeconds());
+        owing ? REST_AFTER_GIVING_UP.toSeconds() : 0);
   }
 
   private void update(long generation, String assignments, Object... values) {

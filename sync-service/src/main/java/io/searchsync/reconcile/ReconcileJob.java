@@ -1,6 +1,7 @@
 package io.searchsync.reconcile;
 
 import io.searchsync.config.Settings;
+import io.searchsync.control.Debts;
 import io.searchsync.control.Generation;
 import io.searchsync.job.Job;
 import io.searchsync.job.JobKind;
@@ -31,13 +32,21 @@ public class ReconcileJob implements JobKind {
   private final Sides sides;
   private final Passes passes;
   private final Reconciler reconciler;
+  private final Debts debts;
   private final int rate;
 
-  ReconcileJob(Jobs jobs, Sides sides, Passes passes, Reconciler reconciler, Settings settings) {
+  ReconcileJob(
+      Jobs jobs,
+      Sides sides,
+      Passes passes,
+      Reconciler reconciler,
+      Debts debts,
+      Settings settings) {
     this.jobs = jobs;
     this.sides = sides;
     this.passes = passes;
     this.reconciler = reconciler;
+    this.debts = debts;
     rate = settings.reconcile().rate();
   }
 
@@ -123,7 +132,7 @@ public class ReconcileJob implements JobKind {
   @Override
   public void abandon(Job job, String reason) {
     if (repairs(job)) {
-      passes.gaveUp(job.generation());
+      passes.gaveUp(job.generation(), debts.unpaid(job.generation()).isPresent());
     }
   }
 }

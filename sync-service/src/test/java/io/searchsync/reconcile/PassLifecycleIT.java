@@ -8,6 +8,7 @@ import io.searchsync.ops.servers.Database;
 import io.searchsync.ops.servers.SharedServers;
 import io.searchsync.reconcile.Tampering.Counts;
 import io.searchsync.scenario.Scenario;
+import java.time.Instant;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -129,6 +130,25 @@ class PassLifecycleIT {
     shop.assertEquals(TITLES);
     shop.admin().awaitSuccess(running);
     assertThat(passes(shop)).hasSize(2);
+  }
+
+  @Test
+  void passesRestWhileDebtsKeepComing() {
+    fill(shop, "INT", ROWS * 2 / 3);
+    shop.sql("SET SESSION binlog_format = 'STATEMENT'");
+
+    service.await(
+        "a third pass",
+        () -> {
+          shop.sql("UPDATE $goods SET title = IF(title = 'old', 'new', 'old') WHERE id = 1");
+          return passes(shop).size() >= 3;
+        });
+
+    JsonNode newestFirst = passes(shop);
+    Instant secondEnded = Instant.parse(newestFirst.get(1).get("finishedAt").asString());
+    assertThat(Instant.parse(newestFirst.get(0).get("startedAt").asString()))
+        .isAfter(secondEnded.plusMillis(500));
+    shop.assertEquals(TITLES);
   }
 
   @Test

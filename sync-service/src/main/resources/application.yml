@@ -1,6 +1,9 @@
 server:
   address: 127.0.0.1
   shutdown: immediate
+  max-http-request-header-size: 64KB # A search's cursor grows with the index's shards.
+  tomcat:
+    max-http-response-header-size: 128KB # A Link header repeats the query.
 spring:
   main:
     banner-mode: "off"
@@ -8,8 +11,20 @@ spring:
   mvc:
     problemdetails:
       enabled: true
+    formcontent:
+      filter:
+        enabled: false
+  servlet:
+    multipart:
+      enabled: false
   autoconfigure:
-    exclude: org.springframework.boot.security.autoconfigure.UserDetailsServiceAutoConfiguration
+    exclude:
+      - org.springframework.boot.security.autoconfigure.UserDetailsServiceAutoConfiguration
+      - org.springframework.boot.webmvc.autoconfigure.error.ErrorMvcAutoConfiguration
+springdoc:
+  api-docs:
+    path: /api/openapi.json
+  default-produces-media-type: application/json
 management:
   endpoints:
     web:
@@ -38,6 +53,7 @@ logging:
     kafka: "off"
     state.change: "off"
     org.flywaydb: error
+    org.springdoc: error
     org.springframework.boot.SpringApplication: "off"
     org.springframework.boot.diagnostics: "off"
     org.springframework.transaction: "off"

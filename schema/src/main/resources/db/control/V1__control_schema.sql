@@ -119,8 +119,10 @@ CREATE TABLE dead_letter (
   attempts    INT NOT NULL,
   first_at    DATETIME(3) NOT NULL,
   last_at     DATETIME(3) NOT NULL,
+  retry_at    DATETIME(3) NOT NULL,
   PRIMARY KEY (generation, id_hash),
-  KEY (generation, kind, field)
+  KEY (generation, retry_at),
+  KEY (generation, kind, field, last_at) -- covers the grouping by cause
 ) ENGINE InnoDB DEFAULT CHARSET utf8mb4 COLLATE utf8mb4_bin;
 
 -- A reconcile pass that is running, on its own or to verify a load.

@@ -12,6 +12,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import org.springframework.boot.convert.DurationStyle;
 import org.springframework.http.HttpStatus;
+import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
@@ -20,7 +21,7 @@ import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.server.ResponseStatusException;
 
-/** An index's status, and waiting for it. */
+/** An index's status, waiting for it, and pausing it. */
 @RestController
 @RequestMapping("/api/indices")
 class IndexController {
@@ -37,8 +38,11 @@ class IndexController {
   }
 
   @GetMapping
-  List<IndexStatus> list() {
-    return statuses.of(name -> true, Integer.MAX_VALUE);
+  ResponseEntity<List<IndexStatus>> list(
+      @RequestParam(defaultValue = Pages.USUAL) int limit,
+      @RequestParam(defaultValue = "") String after) {
+    return Pages.of(
+        limit, most -> statuses.of(name -> name.compareTo(after) > 0, most), IndexStatus::name);
   }
 
   @GetMapping("/{name}")
@@ -59,6 +63,22 @@ class IndexController {
                   HttpStatus.GATEWAY_TIMEOUT,
                   "After %s, still waiting for %s".formatted(timeout, waitingFor));
             });
+    return status(name);
+  }
+
+  @PostMapping("/{name}/pause")
+  IndexStatus pause(@PathVariable String name) {
+    return setPaused(name, true);
+  }
+
+  @PostMapping("/{name}/resume")
+  IndexStatus resume(@PathVariable String name) {
+    return setPaused(name, false);
+  }
+
+  private IndexStatus setPaused(String name, boolean paused) {
+    indices.setPaused(indices.refresh().require(name).name(), paused);
+    indices.refresh();
     return status(name);
   }
 

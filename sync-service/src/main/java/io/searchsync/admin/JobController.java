@@ -1,12 +1,21 @@
 package io.searchsync.admin;
 
+import io.searchsync.config.BadInputException;
+import io.searchsync.job.Job;
+import io.searchsync.job.JobKind;
 import io.searchsync.job.JobView;
 import io.searchsync.job.Jobs;
+import io.searchsync.reindex.Conflict;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
+import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PatchMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
@@ -14,21 +23,35 @@ import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.server.ResponseStatusException;
 
-/** Long work, and cancelling it. */
+/** Long work: following, slowing and cancelling it. */
 @RestController
 @RequestMapping("/api/jobs")
 class JobController {
   private final Jobs jobs;
+  private final Set<String> kinds;
 
-  JobController(Jobs jobs) {
+  JobController(Jobs jobs, List<JobKind> kinds) {
     this.jobs = jobs;
+    this.kinds = kinds.stream().map(JobKind::name).collect(Collectors.toCollection(TreeSet::new));
   }
 
   @GetMapping
-  List<JobView> list(
+  ResponseEntity<List<JobView>> list(
       @RequestParam(required = false) @Nullable String index,
-      @RequestParam(required = false) @Nullable String kind) {
-    return jobs.page(index, kind, Long.MAX_VALUE, 100).stream().map(JobView::of).toList();
+      @RequestParam(required = false) @Nullable String kind,
+      @RequestParam(required = false) Job.@Nullable State state,
+      @RequestParam(defaultValue = Pages.USUAL) int limit,
+      @RequestParam(required = false) @Nullable Long after) {
+    if (kind != null && !kinds.contains(kind)) {
+      throw new BadInputException("kind must be one of %s.".formatted(String.join(", ", kinds)));
+    }
+    return Pages.of(
+        limit,
+        most ->
+            jobs.page(index, kind, state, after == null ? Long.MAX_VALUE : after, most).stream()
+                .map(JobView::of)
+                .toList(),
+        JobView::id);
   }
 
   @GetMapping("/{id}")
@@ -42,10 +65,28 @@ class JobController {
                     "There is no job %d. GET /api/jobs lists them.".formatted(id)));
   }
 
+  @PatchMapping("/{id}")
+  JobView setRate(@PathVariable long id, @RequestParam int rate) {
+    int valid = validRate(rate);
+    if (job(id).state() != Job.State.RUNNING) {
+      throw new Conflict("Job %d has ended, so it has no rate to change.".formatted(id));
+    }
+    jobs.setRate(id, valid);
+    return job(id);
+  }
+
   @DeleteMapping("/{id}")
   @ResponseStatus(HttpStatus.ACCEPTED)
   JobView cancel(@PathVariable long id) {
     jobs.cancel(id);
     return job(id);
+  }
+
+  static int validRate(int rate) {
+    if (rate < 0) {
+      throw new BadInputException(
+          "rate is %d. Give documents a second, or 0 for no limit.".formatted(rate));
+    }
+    return rate;
   }
 }

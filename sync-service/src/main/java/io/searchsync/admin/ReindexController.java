@@ -2,43 +2,93 @@ package io.searchsync.admin;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.searchsync.config.BadInputException;
 import io.searchsync.control.Indices;
 import io.searchsync.job.JobView;
+import io.searchsync.reindex.Applier;
+import io.searchsync.reindex.Generations;
+import io.searchsync.reindex.Options;
+import io.searchsync.reindex.Planner;
 import io.searchsync.reindex.Reindexer;
 import io.searchsync.reindex.Removal;
+import io.searchsync.schema.definition.Definition;
 import io.searchsync.schema.definition.DefinitionParser;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
 import java.util.Map;
 import org.springframework.http.HttpStatus;
+import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.PutMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.server.ResponseStatusException;
 
 /** Definitions and generations. */
 @RestController
 @RequestMapping("/api/indices/{name}")
 class ReindexController {
-  private final Indices indices;
-  private final Reindexer reindexer;
+  /** Who moves the alias once a generation is built. */
+  enum Switch {
+    AUTO,
+    MANUAL
+  }
 
+  private final Indices indices;
+  private final Planner planner;
+  private final Applier applier;
+  private final Reindexer reindexer;
+  private final Generations generations;
   private final Removal removal;
 
-  ReindexController(Indices indices, Reindexer reindexer, Removal removal) {
-    this.removal = removal;
+  ReindexController(
+      Indices indices,
+      Planner planner,
+      Applier applier,
+      Reindexer reindexer,
+      Generations generations,
+      Removal removal) {
     this.indices = indices;
+    this.planner = planner;
+    this.applier = applier;
     this.reindexer = reindexer;
+    this.generations = generations;
+    this.removal = removal;
   }
 
   @PutMapping
-  @ResponseStatus(HttpStatus.ACCEPTED)
-  JobView apply(@PathVariable String name, InputStream body) throws IOException {
-    String yaml = new String(body.readNBytes(DefinitionParser.MAX_BYTES + 1), UTF_8);
-    return JobView.of(reindexer.start(DefinitionParser.parse(name, "request body", yaml)));
+  ResponseEntity<Object> apply(
+      @PathVariable String name,
+      @RequestParam(defaultValue = "false") boolean dryRun,
+      @RequestParam(name = "switch", defaultValue = "auto") Switch switching,
+      @RequestParam(defaultValue = "false") boolean takeOver,
+      @RequestParam(defaultValue = "0") int rate,
+      InputStream body)
+      throws IOException {
+    Definition definition = DefinitionParser.parse(name, "request body", text(body));
+    var options = new Options(switching == Switch.MANUAL, takeOver, JobController.validRate(rate));
+    if (dryRun) {
+      return ResponseEntity.ok(planner.plan(definition, options));
+    }
+    Applier.Applied applied = applier.apply(definition, options);
+    return applied.job() == null
+        ? ResponseEntity.ok(applied.plan())
+        : ResponseEntity.accepted().body(JobView.of(applied.job()));
+  }
+
+  @GetMapping("/definition")
+  ResponseEntity<String> definition(@PathVariable String name) {
+    return ResponseEntity.ok()
+        .contentType(new MediaType(MediaType.APPLICATION_YAML, UTF_8))
+        .body(indices.refresh().requireMain(name).definition().yaml());
   }
 
   @DeleteMapping
@@ -49,7 +99,48 @@ class ReindexController {
 
   @PostMapping("/reindex")
   @ResponseStatus(HttpStatus.ACCEPTED)
-  JobView reindex(@PathVariable String name) {
-    return JobView.of(reindexer.start(indices.refresh().requireMain(name).definition()));
+  JobView reindex(
+      @PathVariable String name,
+      @RequestParam(name = "switch", defaultValue = "auto") Switch switching,
+      @RequestParam(defaultValue = "false") boolean takeOver,
+      @RequestParam(defaultValue = "0") int rate) {
+    return JobView.of(
+        reindexer.reindex(
+            name,
+            new Options(switching == Switch.MANUAL, takeOver, JobController.validRate(rate))));
+  }
+
+  @PostMapping("/switch")
+  @ResponseStatus(HttpStatus.ACCEPTED)
+  JobView switchOver(
+      @PathVariable String name, @RequestParam(defaultValue = "false") boolean force) {
+    return JobView.of(generations.switchOver(name, force));
+  }
+
+  @PostMapping("/rollback")
+  @ResponseStatus(HttpStatus.ACCEPTED)
+  JobView rollBack(@PathVariable String name, @RequestParam(defaultValue = "false") boolean force) {
+    return JobView.of(generations.rollBack(name, force));
+  }
+
+  @DeleteMapping("/generations/{generation}")
+  Map<String, Long> discardGeneration(@PathVariable String name, @PathVariable long generation) {
+    generations.discard(name, generation);
+    return Map.of("discarded", generation);
+  }
+
+  private static String text(InputStream body) throws IOException {
+    byte[] bytes = body.readNBytes(DefinitionParser.MAX_BYTES + 1);
+    if (bytes.length > DefinitionParser.MAX_BYTES) {
+      throw new ResponseStatusException(
+          HttpStatus.CONTENT_TOO_LARGE,
+          "A definition may have %d bytes at the most. Shorten it."
+              .formatted(DefinitionParser.MAX_BYTES));
+    }
+    try {
+      return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+    } catch (CharacterCodingException e) {
+      throw new BadInputException("request body: this is not UTF-8 text. Send it as UTF-8.");
+    }
   }
 }

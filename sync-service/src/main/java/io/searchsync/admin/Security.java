@@ -1,18 +1,12 @@
 package io.searchsync.admin;
 
-import io.searchsync.runtime.Json;
-import jakarta.servlet.DispatcherType;
 import jakarta.servlet.Filter;
 import jakarta.servlet.http.HttpServletRequest;
-import jakarta.servlet.http.HttpServletResponse;
-import java.io.IOException;
-import java.util.Map;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpMethod;
 import org.springframework.http.HttpStatus;
-import org.springframework.http.MediaType;
 import org.springframework.security.authentication.UsernamePasswordAuthenticationToken;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
 import org.springframework.security.config.annotation.web.configurers.AbstractHttpConfigurer;
@@ -21,6 +15,7 @@ import org.springframework.security.core.authority.AuthorityUtils;
 import org.springframework.security.core.context.SecurityContextHolder;
 import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.security.web.authentication.AnonymousAuthenticationFilter;
+import org.springframework.security.web.firewall.RequestRejectedHandler;
 
 /**
  * Who may call what. There are no cookies or sessions, so no request can be forged from another
@@ -28,11 +23,22 @@ import org.springframework.security.web.authentication.AnonymousAuthenticationFi
  */
 @Configuration(proxyBeanMethods = false)
 class Security {
+  /** Users' text is shown in the console, so nothing inline or from elsewhere may run there. */
+  static final String CONTENT_POLICY =
+      "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+          + "frame-ancestors 'none'; base-uri 'none'; form-action 'none'";
+
+  private static final String[] OPEN = {
+    "/", "/index.html", "/console/**", "/webjars/**", "/_static/**", "/actuator/health/**"
+  };
   private static final String BEARER = "Bearer ";
 
   @Bean
   SecurityFilterChain filterChain(HttpSecurity http, Tokens tokens) {
     return http.csrf(AbstractHttpConfigurer::disable)
+        .headers(
+            headers ->
+                headers.contentSecurityPolicy(policy -> policy.policyDirectives(CONTENT_POLICY)))
         .logout(AbstractHttpConfigurer::disable)
         .requestCache(AbstractHttpConfigurer::disable)
         .sessionManagement(
@@ -41,11 +47,13 @@ class Security {
         .authorizeHttpRequests(
             calls ->
                 calls
-                    .dispatcherTypeMatchers(DispatcherType.ERROR)
+                    .requestMatchers(HttpMethod.GET, OPEN)
                     .permitAll()
-                    .requestMatchers(HttpMethod.GET, "/actuator/health/**")
+                    .requestMatchers(HttpMethod.HEAD, OPEN)
                     .permitAll()
                     .requestMatchers(HttpMethod.GET)
+                    .authenticated()
+                    .requestMatchers(HttpMethod.HEAD)
                     .authenticated()
                     .requestMatchers(HttpMethod.POST, "/api/indices/*/wait")
                     .authenticated()
@@ -57,18 +65,24 @@ class Security {
                     .authenticationEntryPoint(
                         (request, response, e) -> {
                           response.setHeader(HttpHeaders.WWW_AUTHENTICATE, "Bearer");
-                          refuse(
+                          RawProblem.send(
                               response,
                               HttpStatus.UNAUTHORIZED,
                               "The token is missing or wrong. Send the header Authorization: Bearer TOKEN.");
                         })
                     .accessDeniedHandler(
                         (request, response, e) ->
-                            refuse(
+                            RawProblem.send(
                                 response,
                                 HttpStatus.FORBIDDEN,
                                 "The read-only token may not change anything. Use the admin token.")))
         .build();
+  }
+
+  @Bean
+  RequestRejectedHandler firewallProblems() {
+    return (request, response, e) ->
+        RawProblem.send(response, HttpStatus.BAD_REQUEST, ContainerProblems.MALFORMED);
   }
 
   private static Filter authenticate(Tokens tokens) {
@@ -78,22 +92,15 @@ class Security {
         tokens
             .roleOf(header.substring(BEARER.length()).strip())
             .ifPresent(
-                role ->
-                    SecurityContextHolder.getContext()
-                        .setAuthentication(
-                            UsernamePasswordAuthenticationToken.authenticated(
-                                role, null, AuthorityUtils.createAuthorityList(role))));
+                role -> {
+                  request.setAttribute(AuditLog.ROLE, role);
+                  SecurityContextHolder.getContext()
+                      .setAuthentication(
+                          UsernamePasswordAuthenticationToken.authenticated(
+                              role, null, AuthorityUtils.createAuthorityList(role)));
+                });
       }
       chain.doFilter(request, response);
     };
-  }
-
-  private static void refuse(HttpServletResponse response, HttpStatus status, String detail)
-      throws IOException {
-    response.setStatus(status.value());
-    response.setContentType(MediaType.APPLICATION_PROBLEM_JSON_VALUE);
-    Json.MAPPER.writeValue(
-        response.getOutputStream(),
-        Map.of("title", status.getReasonPhrase(), "status", status.value(), "detail", detail));
   }
 }

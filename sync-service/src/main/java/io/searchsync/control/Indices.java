@@ -100,6 +100,7 @@ public class Indices {
                       name,
                       row.getBoolean("paused"),
                       row.getString("file_meaning"),
+                      row.getString("to_rebuild"),
                       row.getString("topic_ids"),
                       grouped.getOrDefault(name, List.of()));
               if (row.getBoolean("removed")) {
@@ -134,14 +135,18 @@ public class Indices {
         ControlSchema.instant(row, "state_since"));
   }
 
-  /** Adds a generation in the state BUILDING, and its index if that is new. Needs a transaction. */
+  /** As {@link #lock}, adding the index if it is new or was removed. */
+  public Map<Long, Generation.State> addAndLock(String index) {
+    control
+        .sql("INSERT INTO search_index (name) VALUES (?) ON DUPLICATE KEY UPDATE removed = FALSE")
+        .param(index)
+        .update();
+    return lock(index);
+  }
+
+  /** Adds a generation in the state BUILDING. Needs the transaction of {@link #addAndLock}. */
   public long addGeneration(DocumentModel model, String physicalName, String physicalUuid) {
     Definition definition = model.definition();
-    control
-        .sql(
-            "INSERT INTO search_index (name) VALUES (?) ON DUPLICATE KEY UPDATE removed = FALSE, to_rebuild = NULL")
-        .param(definition.name())
-        .update();
     control
         .sql(
             """
@@ -210,10 +215,38 @@ public class Indices {
                     > 0);
   }
 
-  public void setFileMeaning(String index, String hash) {
+  /** False if that is the meaning on record already. */
+  public boolean setFileMeaning(String index, String hash) {
+    return control
+            .sql(
+                "UPDATE search_index SET file_meaning = ? WHERE name = ? AND NOT file_meaning <=> ?")
+            .params(hash, index, hash)
+            .update()
+        > 0;
+  }
+
+  public void setToRebuild(Definition definition) {
     control
-        .sql("UPDATE search_index SET file_meaning = ? WHERE name = ?")
-        .params(hash, index)
+        .sql("UPDATE search_index SET to_rebuild = ? WHERE name = ?")
+        .params(definition.yaml(), definition.name())
+        .update();
+  }
+
+  /** Notes that no rebuild is owed any more, and says whether one was. */
+  public boolean takeToRebuild(String index) {
+    return control
+            .sql(
+                "UPDATE search_index SET to_rebuild = NULL WHERE name = ? AND to_rebuild IS NOT NULL")
+            .param(index)
+            .update()
+        > 0;
+  }
+
+  /** Only for a definition of the same shape, since readers and capture do not bind again. */
+  public void setDefinition(long generation, Definition definition) {
+    control
+        .sql("UPDATE generation SET definition = ? WHERE id = ?")
+        .params(definition.yaml(), generation)
         .update();
   }
 

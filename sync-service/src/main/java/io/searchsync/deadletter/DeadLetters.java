@@ -2,10 +2,12 @@ package io.searchsync.deadletter;
 
 import io.searchsync.config.Settings;
 import io.searchsync.control.ControlSchema;
+import io.searchsync.control.Debts;
 import io.searchsync.control.Generation;
 import io.searchsync.runtime.Failures;
 import io.searchsync.runtime.Hashes;
 import io.searchsync.schema.document.Refusal;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -38,12 +40,20 @@ public class DeadLetters {
   private static final int ROWS_PER_STATEMENT = 500;
   private static final int MAX_CAUSE = 1000;
 
-  private final ControlSchema control;
-  private final int limit;
+  /** Soon enough for a passing cause, such as a cluster setting that was being changed. */
+  private static final Duration FIRST_RETRY = Duration.ofSeconds(30);
 
-  DeadLetters(ControlSchema control, Settings settings) {
+  private final ControlSchema control;
+  private final Debts debts;
+  private final int limit;
+  private final long firstRetrySeconds;
+
+  DeadLetters(ControlSchema control, Debts debts, Settings settings) {
     this.control = control;
-    this.limit = settings.deadLetters().limit();
+    this.debts = debts;
+    limit = settings.deadLetters().limit();
+    firstRetrySeconds =
+        Math.min(FIRST_RETRY.toSeconds(), settings.deadLetters().retryEvery().toSeconds());
   }
 
   public void add(Generation generation, long version, List<Refused> refused) {
@@ -91,13 +101,40 @@ public class DeadLetters {
       }
     }
     if (kept.size() < refused.size()) {
-      control
-          .sql(
-              "UPDATE generation SET dead_letters_overflowed = TRUE WHERE id = ? AND NOT dead_letters_overflowed")
-          .param(generation)
-          .update();
+      setOverflowed(
+          generation, true, "more documents were refused than the dead-letter queue holds");
     }
     return kept;
+  }
+
+  /**
+   * Once a queue that overflowed is half empty, a reconcile writes or lists the documents that it
+   * had no room for. Any sooner, each mended row would cost a pass.
+   */
+  void relieve(Generation generation) {
+    if (generation.deadLettersOverflowed() && count(generation.id()) <= limit / 2) {
+      setOverflowed(
+          generation.id(),
+          false,
+          "the dead-letter queue has room again for the documents that it left out");
+    }
+  }
+
+  /**
+   * Only a change owes a reconcile, so a pass that meets the same refusals causes no further one.
+   */
+  private void setOverflowed(long generation, boolean overflowed, String debt) {
+    control.transaction(
+        () -> {
+          if (control
+                  .sql(
+                      "UPDATE generation SET dead_letters_overflowed = ? WHERE id = ? AND dead_letters_overflowed <> ?")
+                  .params(overflowed, generation, overflowed)
+                  .update()
+              > 0) {
+            debts.owe(generation, debt);
+          }
+        });
   }
 
   private void insert(long generation, long version, List<Refused> refused) {
@@ -111,16 +148,17 @@ public class DeadLetters {
           version,
           cut(entry.kind(), 100),
           entry.field() == null ? null : cut(entry.field(), 255),
-          cut(entry.cause(), MAX_CAUSE));
+          cut(entry.cause(), MAX_CAUSE),
+          firstRetrySeconds);
     }
     control
         .sql(
-            "INSERT INTO dead_letter (generation, id_hash, document_id, version, kind, field, cause, attempts, first_at, last_at) VALUES "
+            "INSERT INTO dead_letter (generation, id_hash, document_id, version, kind, field, cause, attempts, first_at, last_at, retry_at) VALUES "
                 + String.join(
                     ", ",
                     Collections.nCopies(
                         refused.size(),
-                        "(?, ?, ?, ?, ?, ?, ?, 1, UTC_TIMESTAMP(3), UTC_TIMESTAMP(3))"))
+                        "(?, ?, ?, ?, ?, ?, ?, 1, UTC_TIMESTAMP(3), UTC_TIMESTAMP(3), UTC_TIMESTAMP(3) + INTERVAL ? SECOND)"))
                 + " ON DUPLICATE KEY UPDATE version = GREATEST(version, VALUES(version)), kind = VALUES(kind), field = VALUES(field),"
                 + " cause = VALUES(cause), attempts = attempts + 1, last_at = VALUES(last_at)")
         .params(values)

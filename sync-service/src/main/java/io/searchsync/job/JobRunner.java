@@ -97,7 +97,7 @@ public class JobRunner {
   private void runToEnd(Job job, RunningJob handle) {
     JobKind kind = requireNonNull(kinds.get(job.kind()), job.kind());
     try {
-      var unused = handle.current();
+      handle.stillWanted();
       kind.run(handle);
       jobs.finish(job.id(), Job.State.SUCCEEDED, null);
     } catch (RunningJob.Cancelled e) {

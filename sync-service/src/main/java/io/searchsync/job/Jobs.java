@@ -1,6 +1,7 @@
 package io.searchsync.job;
 
 import io.searchsync.control.ControlSchema;
+import io.searchsync.control.Generation;
 import io.searchsync.control.Instances;
 import io.searchsync.runtime.Json;
 import java.sql.ResultSet;
@@ -17,6 +18,12 @@ import org.springframework.stereotype.Component;
 public class Jobs {
   /** Another running job holds the slot. */
   public static final class SlotTaken extends RuntimeException {
+    public SlotTaken(Job holder) {
+      super(
+          "Index %s already has a running %s job, number %d. Wait for it, or cancel it with DELETE /api/jobs/%d."
+              .formatted(holder.index(), holder.kind(), holder.id(), holder.id()));
+    }
+
     SlotTaken(Job.Request request) {
       super(
           "Index %s already has a running %s job. Wait for it, or cancel it."
@@ -76,16 +83,33 @@ public class Jobs {
   }
 
   /** Newest first. A null filter matches every job. */
-  public List<Job> page(@Nullable String index, @Nullable String kind, long before, int limit) {
+  public List<Job> page(
+      @Nullable String index,
+      @Nullable String kind,
+      Job.@Nullable State state,
+      long before,
+      int limit) {
     return control
         .sql(
-            "SELECT * FROM job WHERE id < :before AND (:index IS NULL OR index_name = :index) AND (:kind IS NULL OR kind = :kind) ORDER BY id DESC LIMIT :limit")
+            "SELECT * FROM job WHERE id < :before AND (:index IS NULL OR index_name = :index) AND (:kind IS NULL OR kind = :kind)"
+                + " AND (:state IS NULL OR state = :state) ORDER BY id DESC LIMIT :limit")
         .param("before", before)
         .param("index", index)
         .param("kind", kind)
+        .param("state", state == null ? null : state.name())
         .param("limit", limit)
         .query(Jobs::toJob)
         .list();
+  }
+
+  /** The first job of that kind on a generation, for as long as it is kept. */
+  public Optional<Job> first(Generation generation, String kind) {
+    return control
+        .sql(
+            "SELECT * FROM job WHERE index_name = ? AND kind = ? AND generation = ? ORDER BY id LIMIT 1")
+        .params(generation.index(), kind, generation.id())
+        .query(Jobs::toJob)
+        .optional();
   }
 
   /** Asks the job to stop. Its owner cleans up, and then marks it cancelled. */

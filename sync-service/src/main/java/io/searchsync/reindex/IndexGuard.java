@@ -1,5 +1,6 @@
 package io.searchsync.reindex;
 
+import io.searchsync.control.ControlSchema;
 import io.searchsync.control.Generation;
 import io.searchsync.control.Indices;
 import io.searchsync.control.SearchIndex;
@@ -9,11 +10,12 @@ import io.searchsync.runtime.Chore;
 import io.searchsync.runtime.Failures;
 import io.searchsync.runtime.Troubles;
 import io.searchsync.schema.InvalidDefinitionException;
+import io.searchsync.schema.definition.DefinitionParser;
+import io.searchsync.schema.document.DocumentModel;
 import io.searchsync.search.PhysicalIndices;
 import io.searchsync.write.GenerationGone;
 import io.searchsync.write.Snapshots;
 import java.time.Duration;
-import java.util.Comparator;
 import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -24,8 +26,9 @@ import org.springframework.stereotype.Component;
 public class IndexGuard implements Chore {
   private static final Logger log = LoggerFactory.getLogger(IndexGuard.class);
   private static final String ACTIVITY = "checking the index";
-  private static final String DELETED = "its index was deleted in Elasticsearch";
 
+  private final ControlSchema control;
+  private final Planner planner;
   private final Indices indices;
   private final PhysicalIndices physical;
   private final Snapshots snapshots;
@@ -35,6 +38,8 @@ public class IndexGuard implements Chore {
   private final Troubles troubles;
 
   IndexGuard(
+      ControlSchema control,
+      Planner planner,
       Indices indices,
       PhysicalIndices physical,
       Snapshots snapshots,
@@ -42,6 +47,8 @@ public class IndexGuard implements Chore {
       LaneTopics topics,
       Reindexer reindexer,
       Troubles troubles) {
+    this.control = control;
+    this.planner = planner;
     this.indices = indices;
     this.physical = physical;
     this.snapshots = snapshots;
@@ -74,9 +81,9 @@ public class IndexGuard implements Chore {
 
   /** Throws while the index's main generation cannot be kept in step. */
   public void check(SearchIndex index) {
+    rebuildIfOwed(index);
     Generation main = index.main().orElse(null);
     if (main == null) {
-      rebuildIfDeleted(index);
       return;
     }
     try {
@@ -93,11 +100,8 @@ public class IndexGuard implements Chore {
 
   private void check(Generation generation, boolean main) {
     if (!physical.uuid(generation.physicalName()).equals(Optional.of(generation.physicalUuid()))) {
-      retire(generation, DELETED);
-      indices
-          .find(generation.index())
-          .filter(index -> index.main().isEmpty())
-          .ifPresent(this::rebuildIfDeleted);
+      retire(generation, "its index was deleted in Elasticsearch", main);
+      indices.find(generation.index()).ifPresent(this::rebuildIfOwed);
       return;
     }
     try {
@@ -106,7 +110,7 @@ public class IndexGuard implements Chore {
       if (main) {
         throw e; // It keeps its documents, and resumes when the table is mended.
       }
-      retire(generation, Failures.describe(e));
+      retire(generation, Failures.describe(e), false);
     } catch (GenerationGone retiredMeanwhile) {
       return;
     }
@@ -115,25 +119,49 @@ public class IndexGuard implements Chore {
     }
   }
 
-  private void retire(Generation generation, String reason) {
-    log.warn(
-        "Generation {} of index {} is retired: {}", generation.id(), generation.index(), reason);
-    indices.setState(generation.id(), Generation.State.RETIRED, reason);
+  /** Does nothing if the generation's state has changed since it was judged. */
+  private void retire(Generation generation, String reason, boolean rebuild) {
+    control.transaction(
+        () -> {
+          if (indices.lock(generation.index()).get(generation.id()) == generation.state()) {
+            log.warn(
+                "Generation {} of index {} is retired: {}",
+                generation.id(),
+                generation.index(),
+                reason);
+            indices.setState(generation.id(), Generation.State.RETIRED, reason);
+            if (rebuild) {
+              indices.setToRebuild(generation.definition());
+            }
+          }
+        });
     indices.refresh();
   }
 
-  private void rebuildIfDeleted(SearchIndex index) {
-    Optional<Generation> lost =
-        index.generations().stream()
-            .max(Comparator.comparing(Generation::stateSince))
-            .filter(last -> DELETED.equals(last.reason()));
-    if (lost.isPresent()) {
-      try {
-        var unused = reindexer.start(lost.get().definition());
-      } catch (Jobs.SlotTaken e) {
-        log.debug(
-            "Another instance is rebuilding {}, or its old job has not ended yet", index.name(), e);
-      }
+  /** A build that is under way is waited for: if it gets the alias, nothing is owed any more. */
+  private void rebuildIfOwed(SearchIndex index) {
+    String yaml = index.toRebuild();
+    if (yaml == null || index.in(Generation.State.BUILDING).isPresent()) {
+      return;
+    }
+    try {
+      reindexer.requireIdle(index.name());
+      DocumentModel model =
+          planner.validate(
+              DefinitionParser.parse(index.name(), "definition of " + index.name(), yaml));
+      var unused =
+          reindexer.start(
+              model,
+              Options.USUAL,
+              states -> {
+                if (!indices.takeToRebuild(index.name())) {
+                  throw new Conflict(
+                      "The rebuild of %s is no longer owed.".formatted(index.name()));
+                }
+              });
+    } catch (Jobs.SlotTaken e) {
+      log.debug(
+          "Another instance is rebuilding {}, or its old job has not ended yet", index.name(), e);
     }
   }
 }

@@ -3,55 +3,72 @@ package io.searchsync.reindex;
 import io.searchsync.control.Generation;
 import io.searchsync.control.Indices;
 import io.searchsync.job.Job;
+import io.searchsync.job.JobFailed;
 import io.searchsync.job.JobKind;
+import io.searchsync.job.Jobs;
 import io.searchsync.job.RangeTask;
 import io.searchsync.job.RunningJob;
-import io.searchsync.reconcile.Reconciler;
+import io.searchsync.reconcile.Verification;
+import io.searchsync.runtime.Failures;
 import io.searchsync.runtime.Pause;
 import io.searchsync.search.PhysicalIndices;
-import io.searchsync.write.GenerationGone;
+import io.searchsync.search.SearchException;
 import io.searchsync.write.Snapshots;
-import java.util.EnumSet;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Locale;
-import java.util.function.Consumer;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
-import tools.jackson.databind.node.ObjectNode;
 
 /** Takes a new generation from empty to serving. Live changes are written to it all along. */
 @Component
 class ReindexJob implements JobKind {
   static final String KIND = "reindex";
+  static final String MANUAL = "manual";
 
-  private static final Logger log = LoggerFactory.getLogger(ReindexJob.class);
+  /** Copies that the cluster has not begun to place within this time have nowhere to go. */
+  private static final Duration PLACING = Duration.ofSeconds(1);
 
   private enum Step {
     LOAD,
     RESTORE,
     VERIFY,
-    SWITCH
+    SWITCH;
+
+    String label() {
+      return name().toLowerCase(Locale.ROOT);
+    }
   }
 
   private final Indices indices;
+  private final Jobs jobs;
   private final Snapshots snapshots;
   private final RangeTask ranges;
   private final PhysicalIndices physical;
-  private final Reconciler reconciler;
+
+  private final Verification verification;
+  private final Objections objections;
+  private final Handover handover;
   private final Aliases aliases;
 
   ReindexJob(
       Indices indices,
+      Jobs jobs,
       Snapshots snapshots,
       RangeTask ranges,
       PhysicalIndices physical,
-      Reconciler reconciler,
+      Verification verification,
+      Objections objections,
+      Handover handover,
       Aliases aliases) {
     this.indices = indices;
+    this.jobs = jobs;
     this.snapshots = snapshots;
     this.ranges = ranges;
     this.physical = physical;
-    this.reconciler = reconciler;
+
+    this.verification = verification;
+    this.objections = objections;
+    this.handover = handover;
     this.aliases = aliases;
   }
 
@@ -62,25 +79,29 @@ class ReindexJob implements JobKind {
 
   @Override
   public void run(RunningJob job) {
-    Job stored = job.current();
-    Generation generation =
-        indices
-            .refresh()
-            .generation(stored.generation())
-            .filter(Generation::current)
-            .orElseThrow(() -> new GenerationGone(stored.generation()));
-    Step from =
-        stored.step().isEmpty() ? Step.LOAD : Step.valueOf(stored.step().toUpperCase(Locale.ROOT));
-    for (Step step : EnumSet.range(from, Step.SWITCH)) {
-      job.beginStep(step.name().toLowerCase(Locale.ROOT));
-      switch (step) {
-        case LOAD -> load(job, generation);
-        case RESTORE -> restore(job, generation);
-        case VERIFY -> verify(job);
-        case SWITCH -> aliases.moveTo(generation);
-      }
+    Generation generation = handover.target(job);
+    if (generation.state() == Generation.State.SERVING) {
+      job.updateResult(result -> result.put("switched", true));
+      return;
     }
-    log.info("Index {} now serves generation {}", generation.index(), generation.id());
+    String step = job.current().step();
+    Step from = step.isEmpty() ? Step.LOAD : Step.valueOf(step.toUpperCase(Locale.ROOT));
+    if (from == Step.LOAD) {
+      job.beginStep(Step.LOAD.label());
+      load(job, generation);
+    }
+    if (from.compareTo(Step.RESTORE) <= 0) {
+      job.beginStep(Step.RESTORE.label());
+      restore(job, generation);
+      job.beginStep(Step.VERIFY.label());
+    }
+    // Also when resuming the switch, for the changes and debts that have come since.
+    var found = new ArrayList<>(verification.run(job));
+    job.beginStep(Step.SWITCH.label());
+    Job stored = job.current();
+    found.addAll(objections.ofChecks(generation));
+    found.addAll(objections.ofDeadLetters(job, generation, Foreign.allowedIn(stored)));
+    handover.conclude(job, generation, found, !stored.memo().path(MANUAL).asBoolean(false));
   }
 
   private void load(RunningJob job, Generation generation) {
@@ -97,21 +118,48 @@ class ReindexJob implements JobKind {
   }
 
   private void restore(RunningJob job, Generation generation) {
-    physical.restoreAfterLoad(generation.physicalName(), snapshots.model(generation.id()));
-    while (!physical.shardsSettled(generation.physicalName())) {
-      var unused = job.current();
-      Pause.millis(500);
+    try {
+      physical.restoreAfterLoad(generation.physicalName(), snapshots.model(generation.id()));
+    } catch (SearchException e) {
+      throw e.status() == 400
+          ? new JobFailed(Failures.describe(Refusals.explain(e, generation.definition())))
+          : e;
+    }
+    // While nothing answers to the name, an index short of replicas is better than none.
+    if (Foreign.allowedIn(job.current()).any()
+        || indices
+            .find(generation.index())
+            .flatMap(index -> index.in(Generation.State.SERVING))
+            .isPresent()) {
+      awaitCopies(job, generation.physicalName());
     }
   }
 
-  private void verify(RunningJob job) {
-    Consumer<ObjectNode> show =
-        report -> job.updateResult(result -> result.set("verification", report));
-    show.accept(reconciler.pass(job, true, show).toJson());
+  /** There are moments with no recovery before the first begins, and between one and the next. */
+  private void awaitCopies(RunningJob job, String name) {
+    PhysicalIndices.Copies last = null;
+    long quietSince = System.nanoTime();
+    while (true) {
+      PhysicalIndices.Copies copies = physical.copies(name);
+      if (copies.recovering() || !copies.equals(last)) {
+        quietSince = System.nanoTime();
+      }
+      if (!copies.recovering()
+          && (copies.placed() >= copies.wanted()
+              || System.nanoTime() - quietSince >= PLACING.toNanos())) {
+        return;
+      }
+      last = copies;
+      job.stillWanted();
+      Pause.millis(250);
+    }
   }
 
   @Override
   public void abandon(Job job, String reason) {
+    if (jobs.find(job.id()).filter(now -> now.step().equals(Step.SWITCH.label())).isPresent()) {
+      indices.refresh().generation(job.generation()).ifPresent(aliases::settle);
+    }
     if (indices
         .refresh()
         .generation(job.generation())

@@ -1,7 +1,7 @@
 package io.searchsync.reindex;
 
-import io.searchsync.config.BadInputException;
 import io.searchsync.control.ControlSchema;
+import io.searchsync.control.Generation;
 import io.searchsync.control.Indices;
 import io.searchsync.job.Job;
 import io.searchsync.job.Jobs;
@@ -10,17 +10,16 @@ import io.searchsync.schema.definition.Definition;
 import io.searchsync.schema.document.DocumentModel;
 import io.searchsync.search.PhysicalIndices;
 import io.searchsync.search.SearchException;
-import io.searchsync.source.Mysql;
-import io.searchsync.source.Pools;
-import io.searchsync.source.ServerChecks;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
-import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Starts a new generation of an index. */
 @Component
@@ -31,9 +30,7 @@ public class Reindexer {
 
   private static final Logger log = LoggerFactory.getLogger(Reindexer.class);
 
-  private final Mysql mysql;
-  private final Pools pools;
-  private final ServerChecks checks;
+  private final Planner planner;
   private final ControlSchema control;
   private final Indices indices;
   private final Jobs jobs;
@@ -41,17 +38,13 @@ public class Reindexer {
   private final Aliases aliases;
 
   Reindexer(
-      Mysql mysql,
-      Pools pools,
-      ServerChecks checks,
+      Planner planner,
       ControlSchema control,
       Indices indices,
       Jobs jobs,
       PhysicalIndices physical,
       Aliases aliases) {
-    this.mysql = mysql;
-    this.pools = pools;
-    this.checks = checks;
+    this.planner = planner;
     this.control = control;
     this.indices = indices;
     this.jobs = jobs;
@@ -59,71 +52,100 @@ public class Reindexer {
     this.aliases = aliases;
   }
 
+  /** Held by whichever job may move the index's alias. */
   static String slot(String index) {
     return ReindexJob.KIND + ":" + index;
   }
 
-  /** Binds a definition to the live tables, and refuses one that could not be kept in step. */
-  DocumentModel validate(Definition definition) {
-    return pools.snapshot(
-        connection -> {
-          DocumentModel model = mysql.bind(definition, connection);
-          List<String> problems = checks.problems(connection, model);
-          if (!problems.isEmpty()) {
-            throw new BadInputException(problems);
+  void requireIdle(String index) {
+    jobs.holding(slot(index))
+        .ifPresent(
+            job -> {
+              throw new Jobs.SlotTaken(job);
+            });
+  }
+
+  /**
+   * Builds the index again from the definition that it has.
+   *
+   * @throws Jobs.SlotTaken if it is being reindexed already
+   */
+  public Job reindex(String index, Options options) {
+    Definition definition = indices.refresh().requireMain(index).definition();
+    requireIdle(index);
+    return start(planner.validate(definition), options, states -> discardWaiting(states));
+  }
+
+  void discardWaiting(Map<Long, Generation.State> states) {
+    states.forEach(
+        (id, state) -> {
+          if (state == Generation.State.READY) {
+            indices.setState(
+                id,
+                Generation.State.RETIRED,
+                "a newer one was asked for before it was switched to");
           }
-          return model;
         });
   }
 
   /**
-   * @throws Jobs.SlotTaken if the index is being reindexed already
+   * @param underLock given the generations' states in the transaction that starts the job; if it
+   *     throws, nothing is started
    */
-  public Job start(Definition definition) {
-    String index = definition.name();
-    DocumentModel model = validate(definition);
-    List<String> foreign = aliases.foreign(index);
-    if (!foreign.isEmpty()) {
-      throw new BadInputException(
-          "The name %s already leads to %s, which searchsync did not create. Choose another name."
-              .formatted(index, String.join(", ", foreign)));
+  Job start(DocumentModel model, Options options, Consumer<Map<Long, Generation.State>> underLock) {
+    String index = model.definition().name();
+    Foreign foreign = aliases.foreign(index);
+    if (foreign.any() && !options.takeOver()) {
+      throw new Conflict(foreign.refusal());
     }
     // The physical index comes first: a write to a missing one would create it with guessed
     // mappings.
-    String name = aliases.physicalPrefix(index) + STAMP.format(Instant.now());
-    create(name, model);
+    String name = create(model);
     String uuid = physical.uuid(name).orElseThrow();
+    ObjectNode memo = foreign.addTo(Json.object().put(ReindexJob.MANUAL, options.manualSwitch()));
     Job job;
     try {
       job =
           control.transaction(
-              () ->
-                  jobs.start(
-                      new Job.Request(
-                          index,
-                          indices.addGeneration(model, name, uuid),
-                          ReindexJob.KIND,
-                          slot(index),
-                          Json.object())));
-    } catch (Jobs.SlotTaken e) {
-      physical.drop(name);
+              () -> {
+                underLock.accept(indices.addAndLock(index));
+                requireIdle(index);
+                indices.takeToRebuild(index);
+                long id =
+                    jobs.start(
+                            new Job.Request(
+                                index,
+                                indices.addGeneration(model, name, uuid),
+                                ReindexJob.KIND,
+                                slot(index),
+                                memo))
+                        .id();
+                jobs.setRate(id, options.rate());
+                return jobs.find(id).orElseThrow();
+              });
+    } catch (Jobs.SlotTaken | Conflict e) {
+      physical.drop(name); // After any other failure the commit may have gone through.
       throw e;
     }
     log.info("Building generation {} of index {} as {}", job.generation(), index, name);
+    if (foreign.any()) {
+      log.warn("{} {}", foreign.finding(), foreign.consequence());
+    }
     indices.refresh();
     return job;
   }
 
-  private void create(String name, DocumentModel model) {
-    try {
-      physical.createForLoad(name, model, control.installation());
-    } catch (SearchException e) {
-      if (e.status() == 400 || e.type().equals("security_exception")) {
-        throw new BadInputException(
-            "Index %s cannot be created. %s. Mend its definition's settings or mappings, or the account's privileges."
-                .formatted(model.definition().name(), e.getMessage()));
+  private String create(DocumentModel model) {
+    while (true) {
+      String name = aliases.physicalPrefix(model.definition().name()) + STAMP.format(Instant.now());
+      try {
+        physical.createForLoad(name, model, control.installation());
+        return name;
+      } catch (SearchException e) {
+        if (!e.type().equals("resource_already_exists_exception")) {
+          throw Refusals.explain(e, model.definition());
+        }
       }
-      throw e;
     }
   }
 }

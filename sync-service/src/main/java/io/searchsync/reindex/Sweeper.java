@@ -95,19 +95,30 @@ class Sweeper implements Chore {
         && inState.compareTo(settings.keepPrevious()) > 0) {
       control.transaction(
           () -> {
-            if (indices.lock(generation.index()).get(generation.id())
-                == Generation.State.PREVIOUS) {
+            if (indices.lock(generation.index()).get(generation.id()) == Generation.State.PREVIOUS
+                && jobs.holding(Reindexer.slot(generation.index()))
+                    .filter(job -> job.generation() == generation.id())
+                    .isEmpty()) {
               indices.setState(
                   generation.id(), Generation.State.RETIRED, "the time for a rollback is over");
             }
           });
     } else if (generation.state() == Generation.State.RETIRED
-        && inState.compareTo(settings.dropDelay()) > 0) {
+        && inState.compareTo(settings.dropDelay()) > 0
+        && !answersSearches(generation)) {
       physical.drop(generation.physicalName());
       indices.forget(generation.id());
       indices.refresh();
       log.info("Dropped generation {} of index {}", generation.id(), generation.index());
     }
+  }
+
+  /**
+   * The guard puts a stray alias back. Until it has, or while nothing else could serve, the index
+   * stays.
+   */
+  private boolean answersSearches(Generation retired) {
+    return indices.find(retired.index()).isPresent() && aliases.leadsTo(retired);
   }
 
   /**

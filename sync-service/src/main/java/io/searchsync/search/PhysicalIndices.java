@@ -26,10 +26,15 @@ public class PhysicalIndices {
   }
 
   /** The index's settings under flat keys that start with {@code index.}. */
-  public static ObjectNode settings(DocumentModel model) {
+  private static ObjectNode settings(DocumentModel model) {
+    return settings(model, model.definition());
+  }
+
+  /** As they would be under another definition of the same shape. */
+  public static ObjectNode settings(DocumentModel model, Definition definition) {
     ObjectNode flat = Json.object().put("index.gc_deletes", GC_DELETES);
     flatten("", model.requiredSettings(), flat);
-    flatten("", model.definition().settings(), flat);
+    flatten("", definition.settings(), flat);
     return flat;
   }
 
@@ -74,7 +79,11 @@ public class PhysicalIndices {
     ObjectNode wanted = settings(model);
     ObjectNode restored = Json.object();
     List.of(REPLICAS, REFRESH).forEach(key -> restored.set(key, wanted.get(key)));
-    cluster.call("PUT", "/" + name + "/_settings", restored);
+    changeSettings(name, restored);
+  }
+
+  public void changeSettings(String name, ObjectNode flat) {
+    cluster.call("PUT", "/" + name + "/_settings", flat);
   }
 
   /** Empty if there is no such index. */
@@ -84,14 +93,20 @@ public class PhysicalIndices {
         .map(found -> found.path(name).path("settings").path("index").path("uuid").asString(""));
   }
 
-  /** Whether every copy that can be placed has started. */
-  public boolean shardsSettled(String name) {
+  /** Primaries and replicas together. */
+  public record Copies(int wanted, int placed, boolean recovering) {}
+
+  /** Asks the index and not the cluster's health, which would need a cluster privilege. */
+  public Copies copies(String name) {
     JsonNode shards =
+        cluster.call("GET", "/" + name + "/_stats/docs?filter_path=_shards", null).path("_shards");
+    JsonNode recoveries =
         cluster
             .call("GET", "/" + name + "/_recovery?active_only=true", null)
             .path(name)
             .path("shards");
-    return shards.isEmpty();
+    return new Copies(
+        shards.path("total").asInt(0), shards.path("successful").asInt(0), !recoveries.isEmpty());
   }
 
   public void refresh(String name) {

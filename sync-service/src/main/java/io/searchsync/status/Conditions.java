@@ -76,6 +76,9 @@ public class Conditions {
     if (stall.isPresent()) {
       return new Condition(IndexStatus.State.STALLED, stall.get(), lag, captureLag);
     }
+    if (main.state() == Generation.State.READY && main.reason() != null) {
+      return new Condition(IndexStatus.State.STALLED, main.reason(), lag, captureLag);
+    }
     if (main.state() != Generation.State.SERVING) {
       return new Condition(IndexStatus.State.LOADING, main.reason(), lag, captureLag);
     }

@@ -1,0 +1,80 @@
+package io.searchsync.reconcile;
+
+import io.searchsync.control.Debts;
+import io.searchsync.job.RunningJob;
+import io.searchsync.lanes.Barrier;
+import io.searchsync.runtime.Failures;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.springframework.stereotype.Component;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Proves that a job's generation equals MySQL before it gets the alias. A repair proves nothing,
+ * since the index may not keep what it is sent, so a pass that repairs is followed by another.
+ */
+@Component
+public class Verification {
+  private static final String PASS = "verificationPass";
+  private static final String OWED = "verificationOwed";
+
+  /** Debts that never stop coming hold for the serving generation too. */
+  private static final int MOST_PASSES = 3;
+
+  private static final int IDS_NAMED = 3;
+
+  private final Reconciler reconciler;
+  private final Passes passes;
+  private final Barrier barrier;
+  private final Debts debts;
+
+  Verification(Reconciler reconciler, Passes passes, Barrier barrier, Debts debts) {
+    this.reconciler = reconciler;
+    this.passes = passes;
+    this.barrier = barrier;
+    this.debts = debts;
+  }
+
+  /**
+   * Returns once the generation has caught up and paid its debts, with the objections. Called
+   * again, it repeats no pass that has ended. Refused documents are left to the caller to judge.
+   */
+  public List<String> run(RunningJob job) {
+    long generation = job.current().generation();
+    Consumer<ObjectNode> show =
+        report -> job.updateResult(result -> result.set("verification", report));
+    while (true) {
+      Report report = reconciler.pass(job, true, show);
+      show.accept(report.toJson());
+      barrier.await(generation, waitingFor -> job.stillWanted());
+      boolean owing = debts.unpaid(generation).isPresent();
+      ObjectNode memo = job.current().memo();
+      int pass = memo.path(PASS).asInt(1);
+      boolean explained = owing || memo.path(OWED).asBoolean(false);
+      if (pass > 1 && report.repaired > 0 && !explained) {
+        return List.of(objection(report));
+      }
+      if ((report.repaired == 0 && !owing) || pass == MOST_PASSES) {
+        return List.of();
+      }
+      job.update(
+          next -> {
+            next.put(PASS, pass + 1).put(OWED, owing);
+            passes.store(job.current().id(), new PassState());
+          });
+    }
+  }
+
+  private static String objection(Report report) {
+    return ("Verification failed: after a repair, %d documents differed from MySQL again, such as id %s. "
+            + "Look for an ingest pipeline or another program that writes to the index, or for changes that bypass the binlog.")
+        .formatted(
+            report.repaired,
+            Failures.printable(
+                report.samples.stream()
+                    .limit(IDS_NAMED)
+                    .map(Report.Sample::id)
+                    .collect(Collectors.joining(", "))));
+  }
+}

@@ -1,0 +1,127 @@
+package io.searchsync.reindex;
+
+import io.searchsync.control.ControlSchema;
+import io.searchsync.control.Generation;
+import io.searchsync.control.Indices;
+import io.searchsync.job.Job;
+import io.searchsync.job.Jobs;
+import io.searchsync.runtime.Failures;
+import io.searchsync.schema.definition.Definition;
+import io.searchsync.schema.document.DocumentModel;
+import io.searchsync.search.PhysicalIndices;
+import io.searchsync.search.SearchException;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Component;
+
+/** Applies a definition in the cheapest way that is right. */
+@Component
+public class Applier {
+  /**
+   * @param job null unless a generation is being built
+   */
+  public record Applied(Plan plan, @Nullable Job job) {}
+
+  private static final Logger log = LoggerFactory.getLogger(Applier.class);
+
+  private final Planner planner;
+  private final Reindexer reindexer;
+  private final ControlSchema control;
+  private final Indices indices;
+  private final Jobs jobs;
+  private final PhysicalIndices physical;
+
+  Applier(
+      Planner planner,
+      Reindexer reindexer,
+      ControlSchema control,
+      Indices indices,
+      Jobs jobs,
+      PhysicalIndices physical) {
+    this.planner = planner;
+    this.reindexer = reindexer;
+    this.control = control;
+    this.indices = indices;
+    this.jobs = jobs;
+    this.physical = physical;
+  }
+
+  /**
+   * Repeating a call is safe: while the same definition is being built, it gives that job.
+   *
+   * @throws Jobs.SlotTaken while another definition is being built
+   */
+  public Applied apply(Definition definition, Options options) {
+    DocumentModel model = planner.validate(definition);
+    Optional<Job> building = building(model);
+    if (building.isPresent()) {
+      return new Applied(planner.plan(model, options), building.get());
+    }
+    reindexer.requireIdle(definition.name());
+    return carryOut(model, options, states -> {});
+  }
+
+  /** The job that is building just this definition. */
+  Optional<Job> building(DocumentModel model) {
+    return jobs.holding(Reindexer.slot(model.definition().name()))
+        .filter(job -> job.kind().equals(ReindexJob.KIND) && !job.cancelling())
+        .filter(
+            job ->
+                indices
+                    .lookUp(job.generation())
+                    .filter(built -> new Changes(built.definition(), model).all().isEmpty())
+                    .isPresent());
+  }
+
+  /**
+   * @param underLock as for {@link Reindexer#start}, and called for every kind of plan
+   */
+  Applied carryOut(
+      DocumentModel model, Options options, Consumer<Map<Long, Generation.State>> underLock) {
+    Plan plan = planner.plan(model, options);
+    if (plan.builds()) {
+      return new Applied(
+          plan, reindexer.start(model, options, underLock.andThen(reindexer::discardWaiting)));
+    }
+    Generation serving = indices.requireMain(plan.index());
+    control.transaction(
+        () -> {
+          Map<Long, Generation.State> states = indices.lock(plan.index());
+          underLock.accept(states);
+          reindexer.requireIdle(plan.index());
+          var changes = new Changes(serving.definition(), model);
+          if (states.get(serving.id()) != Generation.State.SERVING
+              || changes.action() == Plan.Action.REINDEX) {
+            throw new Conflict(
+                "The alias of %s moved during the call. Apply the definition again."
+                    .formatted(plan.index()));
+          }
+          if (changes.action() == Plan.Action.SETTINGS) {
+            changeInPlace(serving, model.definition(), changes);
+          }
+        });
+    indices.refresh();
+    return new Applied(plan, null);
+  }
+
+  private void changeInPlace(Generation serving, Definition definition, Changes changes) {
+    try {
+      if (!changes.settings().isEmpty()) {
+        physical.changeSettings(serving.physicalName(), changes.settings());
+      }
+    } catch (SearchException e) {
+      throw Refusals.explain(e, definition);
+    }
+    indices.setDefinition(serving.id(), definition);
+    log.info(
+        "Changed {} of index {} in place",
+        Failures.printable(
+            changes.all().stream().map(Plan.Change::path).collect(Collectors.joining(", "))),
+        serving.index());
+  }
+}

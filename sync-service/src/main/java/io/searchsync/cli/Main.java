@@ -1,38 +1,126 @@
 package io.searchsync.cli;
 
-import ch.qos.logback.classic.Level;
 import io.searchsync.config.BadInputException;
 import io.searchsync.runtime.Failures;
 import io.searchsync.schema.InvalidDefinitionException;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
 
 /** The command line. Exit 0 is success, 1 a finding or failure, 2 a wrong call. */
 @Command(
     name = "searchsync",
     description = "Keeps Elasticsearch indices equal to MySQL, and can prove it.",
-    mixinStandardHelpOptions = true,
-    scope = ScopeType.INHERIT,
-    subcommands = {RunCommand.class})
+    synopsisSubcommandLabel = "COMMAND",
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  searchsync init goods --mysql mysql://searchsync@127.0.0.1/shop \\",
+      "      --elasticsearch http://127.0.0.1:9200",
+      "  searchsync check",
+      "  searchsync run",
+      "",
+      "Exit 0 is success, 1 a finding or failure, 2 a wrong call."
+    },
+    subcommands = {
+      InitCommand.class,
+      CheckCommand.class,
+      PreviewCommand.class,
+      RunCommand.class,
+      StatusCommand.class,
+      WaitCommand.class,
+      DefinitionCommands.Plan.class,
+      DefinitionCommands.Apply.class,
+      IndexCommands.Reindex.class,
+      IndexCommands.Switch.class,
+      IndexCommands.Rollback.class,
+      IndexCommands.Pause.class,
+      IndexCommands.Resume.class,
+      IndexCommands.Remove.class,
+      ReconcileCommand.class,
+      ResyncCommand.class,
+      ExplainCommand.class,
+      DeadLettersCommand.class,
+      JobsCommand.class,
+      CompletionCommand.class
+    })
 public final class Main {
-  private Main() {}
+  @Option(
+      names = {"-c", "--config"},
+      paramLabel = "FILE",
+      scope = ScopeType.INHERIT,
+      description = "The config file. Default: $SEARCHSYNC_CONFIG, or searchsync.yml.")
+  @Nullable Path config;
 
-  public static void main(String[] args) {
-    // Commands speak for themselves. The service sets up its log when it starts.
-    ((ch.qos.logback.classic.Logger) LoggerFactory.getLogger(Logger.ROOT_LOGGER_NAME))
-        .setLevel(Level.OFF);
-    System.exit(
-        new CommandLine(new Main()).setExecutionExceptionHandler(Main::report).execute(args));
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Shows this help.")
+  boolean help;
+
+  @Option(
+      names = {"-V", "--version"},
+      versionHelp = true,
+      description = "Shows the version.")
+  boolean version;
+
+  final Map<String, String> environment;
+  final Terminal terminal;
+
+  Main(Map<String, String> environment, Terminal terminal) {
+    this.environment = environment;
+    this.terminal = terminal;
   }
 
-  private static int report(
-      Exception failure, CommandLine command, CommandLine.ParseResult parsed) {
+  public static void main(String[] args) {
+    System.exit(new Main(System.getenv(), Terminal.ofProcess()).execute(args));
+  }
+
+  int execute(String... args) {
+    if (Stream.of(args).anyMatch(arg -> arg.contains("\uFFFD"))) {
+      terminal.note(
+          "Java could not decode an argument under this locale. Set LC_ALL=C.UTF-8 and call again.");
+      return 2;
+    }
+    var line = new CommandLine(this);
+    line.getCommandSpec()
+        .version("searchsync " + Main.class.getPackage().getImplementationVersion());
+    return line.setExpandAtFiles(false) // An id may start with @.
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setOut(terminal.out)
+        .setErr(terminal.err)
+        .setParameterExceptionHandler((failure, all) -> reportWrongCall(failure))
+        .setExecutionExceptionHandler((failure, command, parsed) -> report(failure))
+        .execute(args);
+  }
+
+  private int reportWrongCall(ParameterException failure) {
+    CommandLine command = failure.getCommandLine();
+    // A misplaced URL is quoted back, and may hold a password.
+    terminal.note(
+        String.valueOf(failure.getMessage())
+            .replaceAll("://.*@", "://...@")
+            .replaceAll("password=\\S*", "password=..."));
+    if (command.getParent() == null && command.getParseResult().originalArgs().isEmpty()) {
+      command.usage(terminal.err);
+    } else {
+      CommandLine.UnmatchedArgumentException.printSuggestions(failure, terminal.err);
+      terminal.note("See: %s --help".formatted(command.getCommandSpec().qualifiedName()));
+    }
+    return 2;
+  }
+
+  private int report(Exception failure) {
     boolean listsProblems =
         failure instanceof BadInputException || failure instanceof InvalidDefinitionException;
-    command.getErr().println(listsProblems ? failure.getMessage() : Failures.describe(failure));
+    terminal.note(
+        listsProblems ? String.valueOf(failure.getMessage()) : Failures.describe(failure));
     return 1;
   }
 }

@@ -1,18 +1,26 @@
 package io.searchsync.cli;
 
+import ch.qos.logback.classic.Level;
+import ch.qos.logback.classic.Logger;
 import io.searchsync.service.SyncService;
-import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
+import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 
-@Command(name = "run", description = "Runs the service until it is stopped.")
-final class RunCommand implements Callable<Integer> {
-  @Mixin ConfigOption config;
+@Command(
+    name = "run",
+    description = "Runs the service until it is stopped.",
+    footer = "  searchsync run --config /etc/searchsync/searchsync.yml")
+final class RunCommand extends BaseCommand {
+  /** Only until Spring sets up the service's log. */
+  @Override
+  void silenceLibraries() {
+    ((Logger) LoggerFactory.getLogger(Logger.ROOT_LOGGER_NAME)).setLevel(Level.OFF);
+  }
 
   @Override
-  public Integer call() throws InterruptedException {
-    SyncService.start(config.load());
+  int run() throws InterruptedException {
+    SyncService.start(loadConfig());
     new CountDownLatch(1).await(); // A signal ends the process, through Spring's shutdown hook.
     return 0;
   }

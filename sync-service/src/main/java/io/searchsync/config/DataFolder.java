@@ -21,7 +21,7 @@ public final class DataFolder implements AutoCloseable {
   private final String instanceId;
 
   public DataFolder(ConfigFile config) {
-    root = config.resolve(config.settings().dataDir()).toAbsolutePath();
+    root = config.dataDir().toAbsolutePath();
     try {
       Files.createDirectories(root);
       lock =

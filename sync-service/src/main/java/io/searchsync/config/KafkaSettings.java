@@ -15,7 +15,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  */
 public record KafkaSettings(
     @DefaultValue List<String> bootstrapServers,
-    @DefaultValue Map<String, Secret> properties,
+    @DefaultValue Map<String, String> properties,
     @Nullable String topicPrefix,
     @DefaultValue("6") int partitions) {
 
@@ -29,6 +29,12 @@ public record KafkaSettings(
         "topic-prefix",
         "may hold up to 32 letters, digits, dots, dashes and underscores");
     Require.between(partitions, 1, 1000, "partitions");
+  }
+
+  /** Leaves out the properties, which hold passwords. */
+  @Override
+  public String toString() {
+    return "KafkaSettings" + bootstrapServers;
   }
 
   public boolean embedded() {

@@ -21,9 +21,12 @@ public record Settings(
     @DefaultValue ReindexSettings reindex,
     @DefaultValue ReconcileSettings reconcile,
     @DefaultValue DeadLetterSettings deadLetters,
-    @DefaultValue("indices") String indicesDir,
-    @DefaultValue("data") String dataDir,
+    @DefaultValue(Settings.INDICES_DIR) String indicesDir,
+    @DefaultValue(Settings.DATA_DIR) String dataDir,
     @DefaultValue({"capture", "writer", "jobs"}) Set<Role> roles) {
+
+  static final String INDICES_DIR = "indices";
+  static final String DATA_DIR = "data";
 
   /** A part of the service that can be switched off. */
   public enum Role {

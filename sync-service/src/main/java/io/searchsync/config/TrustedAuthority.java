@@ -14,7 +14,13 @@ public final class TrustedAuthority {
   private TrustedAuthority() {}
 
   public static KeyStore load(ConfigFile config, String key, String file) {
-    Path path = config.resolve(file);
+    return load(config.resolve(file), config.place(key));
+  }
+
+  /**
+   * @param place the setting or option that named the file
+   */
+  public static KeyStore load(Path path, String place) {
     try (InputStream in = Files.newInputStream(path)) {
       KeyStore store = KeyStore.getInstance("PKCS12");
       store.load(null, null);
@@ -29,7 +35,7 @@ public final class TrustedAuthority {
     } catch (IOException | GeneralSecurityException e) {
       throw new BadInputException(
           "%s: cannot read %s (%s). Name a PEM file with the authority's certificate."
-              .formatted(config.place(key), path, e.getMessage()));
+              .formatted(place, path, e.getMessage()));
     }
   }
 }

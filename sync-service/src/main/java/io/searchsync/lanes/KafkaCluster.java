@@ -15,6 +15,7 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.stereotype.Component;
 
 /** The external cluster, or the embedded broker that stands in for one. */
@@ -25,10 +26,22 @@ public class KafkaCluster implements AutoCloseable {
   private final @Nullable EmbeddedBroker broker;
   private @Nullable Admin admin;
 
+  @Autowired
   KafkaCluster(ConfigFile config, DataFolder folder) {
+    this(
+        config,
+        config.settings().kafka().embedded() ? new EmbeddedBroker(folder.path("kafka")) : null);
+  }
+
+  private KafkaCluster(ConfigFile config, @Nullable EmbeddedBroker broker) {
     this.config = config;
+    this.broker = broker;
     settings = config.settings().kafka();
-    broker = settings.embedded() ? new EmbeddedBroker(folder.path("kafka")) : null;
+  }
+
+  /** The configured external cluster, for a command that has no data folder. */
+  public static KafkaCluster external(ConfigFile config) {
+    return new KafkaCluster(config, (EmbeddedBroker) null);
   }
 
   /** Client properties: {@code defaults}, then the user's. */
@@ -55,7 +68,7 @@ public class KafkaCluster implements AutoCloseable {
       properties.putAll(broker.clientProperties());
     } else {
       properties.put("bootstrap.servers", String.join(",", settings.bootstrapServers()));
-      settings.properties().forEach((key, value) -> properties.put(key, value.value()));
+      properties.putAll(settings.properties());
     }
     return properties;
   }

@@ -3,6 +3,7 @@ package io.searchsync.reindex;
 import io.searchsync.config.BadInputException;
 import io.searchsync.config.ConfigFile;
 import io.searchsync.schema.InvalidDefinitionException;
+import io.searchsync.schema.Nearest;
 import io.searchsync.schema.definition.Definition;
 import io.searchsync.schema.definition.DefinitionParser;
 import java.io.IOException;
@@ -25,14 +26,14 @@ public final class DefinitionFolder {
 
   public DefinitionFolder(ConfigFile config) {
     this.config = config;
-    folder = config.resolve(config.settings().indicesDir());
+    folder = config.indicesDir();
   }
 
   /** Each index's file, by the index's name. */
   public Map<String, Path> files() {
     var files = new TreeMap<String, Path>();
     if (!Files.isDirectory(folder)) {
-      if (config.settings().indicesDir().equals("indices")) {
+      if (folder.equals(config.resolve("indices"))) {
         return files; // Definitions may all come over REST.
       }
       throw new BadInputException(
@@ -57,6 +58,26 @@ public final class DefinitionFolder {
     return files;
   }
 
+  /** The definition in a file, which is named by its path or by its index. */
+  public Definition find(String pathOrIndex) {
+    return read(EXTENSION.matcher(pathOrIndex).find() ? Path.of(pathOrIndex) : file(pathOrIndex));
+  }
+
+  private Path file(String index) {
+    Map<String, Path> files = files();
+    Path file = files.get(index);
+    if (file == null) {
+      throw new BadInputException(
+          "There is no definition %s.%s"
+              .formatted(
+                  folder.resolve(index + ".yml"),
+                  Nearest.of(index, files.keySet())
+                      .map(" Did you mean '%s'?"::formatted)
+                      .orElse(" Write one with: searchsync init TABLE")));
+    }
+    return file;
+  }
+
   /** Reports the problems of all files at once. */
   public List<Definition> readAll() {
     var definitions = new ArrayList<Definition>();
@@ -74,7 +95,7 @@ public final class DefinitionFolder {
     return definitions;
   }
 
-  public static Definition read(Path file) {
+  private static Definition read(Path file) {
     try {
       if (Files.size(file) > DefinitionParser.MAX_BYTES) {
         throw new BadInputException(

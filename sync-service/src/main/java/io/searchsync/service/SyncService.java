@@ -25,6 +25,7 @@ public class SyncService {
 
   /** Returns once the service runs, on threads of its own. */
   public static void start(ConfigFile config) {
+    config.settings(); // Wrong settings are told before anything is created.
     List<Definition> definitions = new DefinitionFolder(config).readAll();
     var folder = new DataFolder(config);
     ConfigurableApplicationContext context = launch(config, folder);
@@ -48,7 +49,11 @@ public class SyncService {
     try {
       return new SpringApplicationBuilder(SyncService.class)
           .environment(environment)
-          .properties("spring.config.location=classpath:/application.yml")
+          .properties(
+              "spring.config.location=classpath:/application.yml",
+              "logging.charset.console=UTF-8",
+              // A failure to start is told once, by explain.
+              "logging.level.org.springframework.boot.web.server.servlet.context=error")
           .initializers(
               (GenericApplicationContext context) -> {
                 context.registerBean(ConfigFile.class, () -> config);

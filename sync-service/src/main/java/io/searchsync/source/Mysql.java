@@ -35,7 +35,8 @@ public class Mysql {
   /** Guards nothing secret: the store holds public certificates. */
   public static final String TRUST_STORE_PASSWORD = "certificates";
 
-  private static final Set<Integer> LOGIN_REFUSED = Set.of(1045, 1130, 1862, 3118, 3159, 1698);
+  private static final Set<Integer> LOGIN_REFUSED =
+      Set.of(1045, 1130, 1251, 1524, 1698, 1820, 1862, 3118, 3159, 3955);
 
   private final ConfigFile config;
   private final MysqlSettings settings;
@@ -105,11 +106,27 @@ public class Mysql {
     }
   }
 
+  /** As {@link #connect}, for a command, which does not wait for the server. */
+  public Connection connectNow() {
+    try {
+      return connect();
+    } catch (SQLException e) {
+      throw new BadInputException(
+          "%s: cannot reach MySQL at %s (%s). Check host and port, and that it runs."
+              .formatted(config.place("mysql.host"), settings.address(), Failures.rootMessage(e)));
+    }
+  }
+
   private void refuseIfMisconfigured(SQLException failure) {
     if (LOGIN_REFUSED.contains(failure.getErrorCode())) {
       throw new BadInputException(
-          "%s: MySQL at %s refused the login: %s. Check mysql.user and mysql.password, and that the account may connect from this host."
+          "%s: MySQL at %s refused the login: %s. Check mysql.user and mysql.password (in quotes if it holds # or spaces), and that the account may connect from this host."
               .formatted(config.place("mysql.password"), settings.address(), failure.getMessage()));
+    }
+    if (String.valueOf(failure.getMessage()).contains("SSL Connection required")) {
+      throw new BadInputException(
+          "%s: MySQL at %s does not offer TLS. Switch it on there, or set ssl-mode to preferred."
+              .formatted(config.place("mysql.ssl-mode"), settings.address()));
     }
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
       if (cause instanceof GeneralSecurityException) {

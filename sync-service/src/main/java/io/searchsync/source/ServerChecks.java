@@ -2,9 +2,11 @@ package io.searchsync.source;
 
 import io.searchsync.config.ConfigFile;
 import io.searchsync.config.MysqlSettings;
-import io.searchsync.schema.Sql;
 import io.searchsync.schema.catalog.ColumnKind;
+import io.searchsync.schema.catalog.Table;
+import io.searchsync.schema.document.Cascade;
 import io.searchsync.schema.document.DocumentModel;
+import io.searchsync.schema.document.Watch;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -14,8 +16,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import org.springframework.stereotype.Component;
 
 /** The settings and grants that the clock and capture rely on. Changes nothing on the server. */
@@ -24,7 +28,6 @@ public class ServerChecks {
   private static final Set<String> UTC_NAMES =
       Set.of("UTC", "GMT", "+00:00", "-00:00", "ETC/UTC", "ETC/GMT", "UNIVERSAL", "ZULU");
   private static final Set<Integer> ACCESS_DENIED = Set.of(1044, 1142, 1227);
-  private static final int UNKNOWN_DATABASE = 1049;
 
   private final ConfigFile config;
   private final MysqlSettings settings;
@@ -38,11 +41,16 @@ public class ServerChecks {
   public List<String> problems(Connection connection) throws SQLException {
     Map<String, String> variables = variables(connection);
     var problems = new ArrayList<>(settingProblems(variables));
-    String account = account(connection);
+    var account = new AccountChecks(config, connection);
     if ("ON".equals(variables.get("log_bin"))) {
-      checkBinlogAccess(connection, account, problems);
+      account.binlogProblem().ifPresent(problems::add);
+      problems.addAll(hidden(account, Stream.of(settings.controlSchema())));
     }
-    checkDatabase(connection, account, problems);
+    account.databaseProblem().ifPresent(problems::add);
+    // A read-only server is the wrong one, whatever may be written there.
+    if ("OFF".equals(variables.get("read_only"))) {
+      account.controlSchemaProblem().ifPresent(problems::add);
+    }
     return problems;
   }
 
@@ -56,29 +64,38 @@ public class ServerChecks {
    */
   public List<String> problems(Connection connection, DocumentModel model) throws SQLException {
     var problems = new ArrayList<String>();
-    Binlog.Head head = Binlog.head(connection);
-    model.watches().stream()
-        .map(watch -> watch.table().name().database())
-        .distinct()
-        .filter(database -> !head.logs(database))
-        .forEach(database -> problems.add(hidden(database)));
+    if ("ON".equals(variables(connection).get("log_bin"))) {
+      Stream<Table> tables =
+          Stream.concat(
+              model.watches().stream().map(Watch::table),
+              model.cascades().stream().map(Cascade::parent));
+      problems.addAll(
+          hidden(
+              new AccountChecks(config, connection), tables.map(table -> table.name().database())));
+    }
+    zoneProblem(connection, model).ifPresent(problems::add);
+    return problems;
+  }
+
+  /** Says so if the model has DATETIME columns and nothing tells what zone they are in. */
+  public Optional<String> zoneProblem(Connection connection, DocumentModel model)
+      throws SQLException {
     Map<String, String> variables = variables(connection);
     String zone = variables.getOrDefault("time_zone", "");
     zone = zone.equals("SYSTEM") ? variables.getOrDefault("system_time_zone", "") : zone;
-    if (settings.timeZone() == null
-        && !UTC_NAMES.contains(zone.toUpperCase(Locale.ROOT))
-        && usesDatetime(model)) {
-      problems.add(
-          "%s is missing. Index %s uses a DATETIME column and MySQL is on %s, not UTC. Set it to the zone that those values are in, such as Asia/Shanghai."
-              .formatted(config.place("mysql.time-zone"), model.definition().name(), zone));
+    if (settings.timeZone() != null
+        || UTC_NAMES.contains(zone.toUpperCase(Locale.ROOT))
+        || !usesDatetime(model)) {
+      return Optional.empty();
     }
-    return problems;
+    return Optional.of(
+        "%s is missing. Index %s uses a DATETIME column and MySQL is on %s, not UTC. Set it to the zone that those values are in, such as Asia/Shanghai."
+            .formatted(config.place("mysql.time-zone"), model.definition().name(), zone));
   }
 
   /** For a failure to create or write the control schema. */
   public String controlGrantCure(Connection connection) throws SQLException {
-    return "Run: GRANT ALL ON %s.* TO %s;"
-        .formatted(Sql.quote(settings.controlSchema()), account(connection));
+    return new AccountChecks(config, connection).controlGrantCure();
   }
 
   public static boolean denied(SQLException failure) {
@@ -129,57 +146,18 @@ public class ServerChecks {
     return problems;
   }
 
-  private void checkBinlogAccess(Connection connection, String account, List<String> problems)
-      throws SQLException {
-    try {
-      Binlog.Head head = Binlog.head(connection);
-      if (!head.logs(settings.controlSchema())) {
-        problems.add(hidden(settings.controlSchema()));
-      }
-      // Needs the same privilege as streaming does, also where a role grants it.
-      execute(connection, "SHOW BINLOG EVENTS LIMIT 1");
-    } catch (SQLException e) {
-      if (!denied(e)) {
-        throw e;
-      }
-      problems.add(
-          "The MySQL account %s may not read the binlog. Run: GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO %s;"
-              .formatted(account, account));
-    }
-  }
-
-  private void checkDatabase(Connection connection, String account, List<String> problems)
-      throws SQLException {
-    try {
-      execute(connection, "USE " + Sql.quote(settings.database()));
-    } catch (SQLException e) {
-      if (!denied(e) && e.getErrorCode() != UNKNOWN_DATABASE) {
-        throw e;
-      }
-      problems.add(
-          "%s: MySQL has no database %s that %s may read. Check the name, or run: GRANT SELECT ON %s.* TO %s;"
-              .formatted(
-                  config.place("mysql.database"),
-                  settings.database(),
-                  account,
-                  Sql.quote(settings.database()),
-                  account));
-    }
+  private List<String> hidden(AccountChecks account, Stream<String> databases) throws SQLException {
+    Optional<Binlog.Head> head = account.binlogHead();
+    return databases
+        .distinct()
+        .filter(database -> head.isPresent() && !head.get().logs(database))
+        .map(this::hidden)
+        .toList();
   }
 
   private String hidden(String database) {
     return "MySQL at %s keeps the database %s out of its binlog, so searchsync cannot see its changes. Restart MySQL with binlog-do-db=%s added, or without the binlog-ignore-db that names it."
         .formatted(settings.address(), database, database);
-  }
-
-  private static String account(Connection connection) throws SQLException {
-    try (Statement statement = connection.createStatement();
-        ResultSet row = statement.executeQuery("SELECT CURRENT_USER()")) {
-      row.next();
-      String account = row.getString(1);
-      int at = account.lastIndexOf('@');
-      return "'%s'@'%s'".formatted(account.substring(0, at), account.substring(at + 1));
-    }
   }
 
   private static Map<String, String> variables(Connection connection) throws SQLException {
@@ -195,11 +173,5 @@ public class ServerChecks {
       }
     }
     return variables;
-  }
-
-  private static void execute(Connection connection, String sql) throws SQLException {
-    try (Statement statement = connection.createStatement()) {
-      statement.execute(sql);
-    }
   }
 }

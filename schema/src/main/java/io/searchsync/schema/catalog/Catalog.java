@@ -22,6 +22,7 @@ import java.util.TreeMap;
 public final class Catalog {
   private static final Set<Integer> DENIED = Set.of(1044, 1142, 1143);
   private static final Set<Integer> MISSING = Set.of(1049, 1059, 1102, 1103, 1146, 1300, 3854);
+  private static final int COUNTED_ROWS = 10_000;
   private static final String OF_TABLE = " WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?";
 
   private final Connection connection;
@@ -58,6 +59,40 @@ public final class Catalog {
         .stream()
         .map(row -> text(row, "TABLE_NAME"))
         .toList();
+  }
+
+  /** The tables that the account can see and that have a foreign key to this one. */
+  public List<TableName> referrers(TableName parent) throws SQLException {
+    return query(
+            "SELECT DISTINCT TABLE_SCHEMA, TABLE_NAME FROM information_schema.KEY_COLUMN_USAGE"
+                + " WHERE REFERENCED_TABLE_SCHEMA = ? AND REFERENCED_TABLE_NAME = ? ORDER BY 1, 2",
+            parent.database(),
+            parent.table())
+        .stream()
+        .map(row -> new TableName(text(row, "TABLE_SCHEMA"), text(row, "TABLE_NAME")))
+        .toList();
+  }
+
+  /**
+   * The number of rows: exact for a small table, else the optimizer's guess, which is never cached.
+   */
+  public long estimateRows(TableName name) throws SQLException {
+    long counted =
+        number(
+            run("SELECT COUNT(*) AS n FROM (SELECT 1 FROM "
+                    + name.quoted()
+                    + " LIMIT "
+                    + COUNTED_ROWS
+                    + ") head")
+                .get(0),
+            "n");
+    return counted < COUNTED_ROWS
+        ? counted
+        : Math.max(
+            counted,
+            number(
+                run("EXPLAIN /*!80000 FORMAT=TRADITIONAL */ SELECT 1 FROM " + name.quoted()).get(0),
+                "rows"));
   }
 
   private Table read(TableName asked) throws SQLException, UnreadableTableException {

@@ -25,6 +25,11 @@ public record Definition(
     return settings.deepCopy();
   }
 
+  /** How problems name the definition as a whole. */
+  public String file() {
+    return source.place().replaceFirst(":\\d+$", "");
+  }
+
   /** Text that is equal for two definitions that differ only in comments, format and key order. */
   public String meaning() {
     return toJson().toString();

@@ -1,15 +1,14 @@
 package io.searchsync.schema.document;
 
+import io.searchsync.schema.catalog.Catalog;
+import io.searchsync.schema.catalog.TableName;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts the root table into ranges of its primary key. Thread-safe. */
 public final class KeyRanges {
-  private static final int COUNTED_ROWS = 10_000;
 
   private final RootQuery query;
 
@@ -36,29 +35,10 @@ public final class KeyRanges {
     return ids.isEmpty() ? null : ids.get(0);
   }
 
-  /**
-   * The number of rows: exact for a small table, else the optimizer's guess, which is never cached.
-   */
+  /** Roughly how many rows the root table has. */
   public long estimate(Connection connection) throws SQLException {
-    try (Statement statement = connection.createStatement()) {
-      statement.setEscapeProcessing(false);
-      ResultSet count =
-          statement.executeQuery(
-              "SELECT COUNT(*) FROM (SELECT 1 FROM "
-                  + query.from
-                  + " LIMIT "
-                  + COUNTED_ROWS
-                  + ") head");
-      count.next();
-      if (count.getLong(1) < COUNTED_ROWS) {
-        return count.getLong(1);
-      }
-      ResultSet plan =
-          statement.executeQuery(
-              "EXPLAIN /*!80000 FORMAT=TRADITIONAL */ SELECT 1 FROM " + query.from);
-      plan.next();
-      return Math.max(COUNTED_ROWS, plan.getLong("rows"));
-    }
+    TableName table = query.branch.use().table.name();
+    return new Catalog(connection, table.database()).estimateRows(table);
   }
 
   /** The keys whose slots are in the range. The extremes of {@code long} mean unbounded. */

@@ -1,0 +1,163 @@
+package io.searchsync.check;
+
+import io.searchsync.config.BadInputException;
+import io.searchsync.config.ConfigFile;
+import io.searchsync.lanes.KafkaCluster;
+import io.searchsync.reindex.DefinitionFolder;
+import io.searchsync.runtime.Failures;
+import io.searchsync.schema.catalog.Catalog;
+import io.searchsync.schema.definition.Definition;
+import io.searchsync.schema.document.DocumentModel;
+import io.searchsync.source.Mysql;
+import io.searchsync.source.ServerChecks;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+
+/**
+ * Everything that can be verified without changing anything. A failure hides only what needs it.
+ */
+public final class Checkup {
+  private final ConfigFile config;
+  private final Diagnosis found;
+  private final Map<Definition, DocumentModel> models = new HashMap<>();
+
+  private Checkup(ConfigFile config, Diagnosis found) {
+    this.config = config;
+    this.found = found;
+  }
+
+  /**
+   * @param wanted names or files of definitions; none means all
+   */
+  public static Diagnosis of(Supplier<ConfigFile> loader, List<String> wanted) {
+    var found = new Diagnosis();
+    found.attempt(loader::get).ifPresent(config -> new Checkup(config, found).run(wanted));
+    return found;
+  }
+
+  private void run(List<String> wanted) {
+    if (found.attempt(config::settings).isEmpty()) {
+      var unused = definitions(wanted);
+      return;
+    }
+    // Loading the two clients is most of the time that a check takes, so they load side by side.
+    var ofCluster = new Diagnosis();
+    var connecting =
+        CompletableFuture.supplyAsync(() -> ofCluster.attempt(() -> new ClusterCheck(config)));
+    List<Definition> definitions = definitions(wanted);
+    found.attempt(() -> checkMysql(definitions));
+    Optional<ClusterCheck> cluster = connecting.join();
+    found.problems().addAll(ofCluster.problems());
+    cluster.ifPresent(connected -> checkCluster(connected, definitions));
+    if (!config.settings().kafka().embedded()) {
+      found.attempt(this::checkKafka);
+    }
+  }
+
+  private List<Definition> definitions(List<String> wanted) {
+    List<String> names =
+        !wanted.isEmpty()
+            ? wanted
+            : found
+                .attempt(
+                    () ->
+                        new DefinitionFolder(config)
+                            .files().values().stream().map(Path::toString).toList())
+                .orElse(List.of());
+    if (names.isEmpty() && found.problems().isEmpty()) {
+      found
+          .advice()
+          .add(
+              "%s holds no definition. Write one with: searchsync init TABLE"
+                  .formatted(config.indicesDir()));
+    }
+    return names.stream()
+        .flatMap(name -> found.attempt(() -> new DefinitionFolder(config).find(name)).stream())
+        .toList();
+  }
+
+  private boolean checkMysql(List<Definition> definitions) throws SQLException {
+    var mysql = new Mysql(config);
+    var checks = new ServerChecks(config);
+    try (Connection connection = mysql.connectNow()) {
+      report(
+          "MySQL %s at %s: settings and grants"
+              .formatted(
+                  connection.getMetaData().getDatabaseProductVersion(), mysql.settings().address()),
+          checks.problems(connection));
+      for (Definition definition : definitions) {
+        found.attempt(
+            () -> {
+              DocumentModel model = mysql.bind(definition, connection);
+              models.put(definition, model);
+              report(
+                  "Index %s: tables and columns".formatted(definition.name()),
+                  checks.problems(connection, model));
+              var advice =
+                  new TableAdvice(model, new Catalog(connection, mysql.settings().database()));
+              found.advice().addAll(advice.all());
+              found.advice().addAll(MappingAdvice.of(model, advice.rows(model.watches().get(0))));
+              return model;
+            });
+      }
+    }
+    return true;
+  }
+
+  private void checkCluster(ClusterCheck cluster, List<Definition> definitions) {
+    try (cluster) {
+      found
+          .passed()
+          .add(
+              "Elasticsearch at %s: connection and login"
+                  .formatted(config.settings().elasticsearch().url().get(0)));
+      for (Definition definition : definitions) {
+        found.attempt(() -> found.problems().addAll(cluster.nameProblems(definition)));
+        found
+            .attempt(() -> cluster.mappingProblems(definition, models.get(definition)))
+            .ifPresent(
+                problems ->
+                    problems.ifPresentOrElse(
+                        known ->
+                            report(
+                                "Index %s: settings, mappings and analyzers"
+                                    .formatted(definition.name()),
+                                known),
+                        () ->
+                            found
+                                .advice()
+                                .add(
+                                    "Mappings and analyzers were not tried on the cluster: that takes the cluster privilege manage_index_templates, which the service itself does not need.")));
+      }
+    }
+  }
+
+  private boolean checkKafka() {
+    String servers = String.join(",", config.settings().kafka().bootstrapServers());
+    try (KafkaCluster kafka = KafkaCluster.external(config)) {
+      var unused = kafka.connect();
+    } catch (BadInputException e) {
+      throw e;
+    } catch (RuntimeException e) {
+      throw new BadInputException(
+          "%s: no answer from Kafka at %s (%s). Check the address and kafka.properties, and that it runs."
+              .formatted(
+                  config.place("kafka.bootstrap-servers"), servers, Failures.rootMessage(e)));
+    }
+    return found.passed().add("Kafka at %s: connection and login".formatted(servers));
+  }
+
+  private void report(String subject, List<String> problems) {
+    if (problems.isEmpty()) {
+      found.passed().add(subject);
+    }
+    found.problems().addAll(problems);
+  }
+}

@@ -1,0 +1,93 @@
+package io.searchsync.check;
+
+import io.searchsync.schema.catalog.Column;
+import io.searchsync.schema.catalog.ColumnKind;
+import io.searchsync.schema.definition.FieldSpec;
+import io.searchsync.schema.document.DocumentModel;
+import io.searchsync.search.PhysicalIndices;
+import io.searchsync.starter.SecretNames;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** Mappings that cost the cluster more than they give. */
+final class MappingAdvice {
+  private static final Pattern IDENTIFIER =
+      Pattern.compile(
+          "(?i)(.*_)?(id|uuid|guid|code|sku|slug|url|status|state|type|isbn|ean|currency)");
+  private static final int PROSE = 1000;
+  private static final long ROWS_PER_SHARD = 100_000;
+
+  private MappingAdvice() {}
+
+  static List<String> of(DocumentModel model, long rows) {
+    var advice = new ArrayList<String>();
+    for (MappedField field : MappedField.all(model.definition(), model)) {
+      String words = ofField(field, column(model, field));
+      if (words != null) {
+        advice.add("%s: %s %s".formatted(field.spec().place(), field.path(), words));
+      }
+    }
+    int shards =
+        PhysicalIndices.settings(model.definition()).path("index.number_of_shards").asInt(1);
+    if (shards > 3 && rows / shards < ROWS_PER_SHARD) {
+      advice.add(
+          String.format(
+              Locale.ROOT,
+              "Index %s has %d shards for about %,d rows, and each search asks them all. Lower number_of_shards, unless the table will grow.",
+              model.definition().name(),
+              shards,
+              rows));
+    }
+    return advice;
+  }
+
+  private static @Nullable String ofField(MappedField field, @Nullable Column column) {
+    JsonNode mapping = field.mapping();
+    if (mapping.path("fielddata").asBoolean(false)) {
+      return "has fielddata, which holds every word on the cluster's heap. Sort and aggregate on a keyword subfield.";
+    }
+    if (mapping.path("type").asString("").equals("nested")
+        && field.spec() instanceof FieldSpec.Joined node
+        && (!node.many() || node.fields().size() == 1)) {
+      return "is nested, which costs a hidden document for each object, and helps only an array of objects with several fields. Remove its mapping.";
+    }
+    if (column == null) {
+      return null;
+    }
+    if (SecretNames.matches(column.name())) {
+      return "looks like a secret, and everyone who may search can read it. Remove the field if it is one.";
+    }
+    if (column.dataType().endsWith("blob")) {
+      return "is binary data, which is stored in every document and cannot be searched. Remove it unless results need it.";
+    }
+    if (field.spec().mapping() != null
+        || column.kind() != ColumnKind.TEXT
+        || !mapping.has("fields")) {
+      return null;
+    }
+    if (IDENTIFIER.matcher(column.name()).matches()) {
+      return "looks like an identifier, and is indexed twice, as words and whole. If exact matches are enough, add mapping: {type: keyword}.";
+    }
+    return column.size() >= PROSE
+        ? "is long text, and is indexed twice, as words and whole. Unless you sort or filter by all of it, add mapping: {type: text}."
+        : null;
+  }
+
+  private static @Nullable Column column(DocumentModel model, MappedField field) {
+    if (!(field.spec() instanceof FieldSpec.Value value)
+        || value.expression().value().columns().size() != 1) {
+      return null;
+    }
+    // A link table has the same path as the table that it leads to, and comes first.
+    return model.watches().stream()
+        .filter(watch -> watch.path().equals(field.parentPath()))
+        .reduce((link, table) -> table)
+        .flatMap(
+            watch -> watch.table().column(value.expression().value().columns().iterator().next()))
+        .orElse(null);
+  }
+}

@@ -1,0 +1,127 @@
+package io.searchsync.check;
+
+import static java.util.stream.Collectors.joining;
+
+import io.searchsync.schema.Sql;
+import io.searchsync.schema.catalog.Catalog;
+import io.searchsync.schema.catalog.Column;
+import io.searchsync.schema.catalog.ColumnKind;
+import io.searchsync.schema.catalog.Table;
+import io.searchsync.schema.catalog.TableName;
+import io.searchsync.schema.document.Cascade;
+import io.searchsync.schema.document.DocumentModel;
+import io.searchsync.schema.document.Watch;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+
+/** What a definition's joins will cost MySQL. */
+final class TableAdvice {
+  private static final long LARGE_FAN_OUT = 1000;
+
+  private final DocumentModel model;
+  private final Catalog catalog;
+  private final Map<TableName, Long> rows = new HashMap<>();
+
+  TableAdvice(DocumentModel model, Catalog catalog) {
+    this.model = model;
+    this.catalog = catalog;
+  }
+
+  List<String> all() throws SQLException {
+    var advice = new ArrayList<String>();
+    for (Watch watch : model.watches().subList(1, model.watches().size())) {
+      missingIndex(watch, watch.table(), watch.link(), "reading documents").ifPresent(advice::add);
+      missingIndex(
+              watch,
+              parent(watch).table(),
+              watch.parentColumns(),
+              "each change to " + watch.table().name())
+          .ifPresent(advice::add);
+      long documents = Math.round(Math.min(rows(model.watches().get(0)), documentsPerRow(watch)));
+      if (documents >= LARGE_FAN_OUT) {
+        advice.add(
+            String.format(
+                Locale.ROOT,
+                "%s: large fan-out: a change to one row of %s rewrites about %,d documents. Keep columns that change often out of `%s`.",
+                watch.place(),
+                watch.table().name(),
+                documents,
+                watch.path()));
+      }
+    }
+    model.cascades().stream().map(this::cascade).forEach(advice::add);
+    return advice;
+  }
+
+  long rows(Watch watch) throws SQLException {
+    TableName name = watch.table().name();
+    Long count = rows.get(name);
+    if (count == null) {
+      count = catalog.estimateRows(name);
+      rows.put(name, count);
+    }
+    return count;
+  }
+
+  private static Optional<String> missingIndex(
+      Watch watch, Table table, List<Column> columns, String cause) {
+    if (table.indexes().stream()
+        .anyMatch(
+            index -> !index.columns().isEmpty() && columns.contains(index.columns().get(0)))) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        "%s: the join has no index on %s, so %s scans that table. Run: ALTER TABLE %s ADD INDEX (%s);"
+            .formatted(
+                watch.place(),
+                table.name(),
+                cause,
+                table.name().quoted(),
+                columns.stream().map(TableAdvice::keyPart).collect(joining(", "))));
+  }
+
+  /** MySQL indexes only the start of a long value. */
+  private static String keyPart(Column column) {
+    boolean tooLong =
+        (column.kind() == ColumnKind.TEXT || column.kind() == ColumnKind.BINARY)
+            && (column.size() > 255 || column.dataType().startsWith("tiny"));
+    return Sql.quote(column.name()) + (tooLong ? "(63)" : "");
+  }
+
+  /** An average, as if rows were spread evenly. */
+  private double documentsPerRow(Watch watch) throws SQLException {
+    if (watch.parent() < 0) {
+      return 1;
+    }
+    Watch parent = parent(watch);
+    double parents =
+        parent.table().isUnique(watch.parentColumns()) || rows(watch) == 0
+            ? 1
+            : Math.max(1, (double) rows(parent) / rows(watch));
+    return parents * documentsPerRow(parent);
+  }
+
+  private String cascade(Cascade cascade) {
+    String change =
+        cascade.onDelete() && cascade.onUpdate()
+            ? "a delete or key change"
+            : cascade.onDelete() ? "a delete" : "a key change";
+    return "Index %s: %s in %s cascades through a foreign key, which the binlog does not show. %s"
+        .formatted(
+            model.definition().name(),
+            change,
+            cascade.parent().name(),
+            cascade.reach() == Cascade.Reach.UNKNOWN
+                ? "Each one sets off a reconcile of the whole index. If that is frequent, have your application change the dependent rows itself, and drop the cascade."
+                : "searchsync finds the affected documents itself, so there is nothing to do.");
+  }
+
+  private Watch parent(Watch watch) {
+    return model.watches().get(watch.parent());
+  }
+}

@@ -1,0 +1,47 @@
+package io.searchsync.cli;
+
+import io.searchsync.check.Checkup;
+import io.searchsync.check.Diagnosis;
+import io.searchsync.runtime.Json;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "check",
+    description = {
+      "Checks settings, servers, grants and definitions, and changes nothing.",
+      "Exits 1 if it finds a problem. Advice alone exits 0."
+    },
+    footer = {"  searchsync check", "  searchsync check goods --json"})
+final class CheckCommand extends BaseCommand {
+  @Parameters(
+      paramLabel = "INDEX",
+      arity = "0..*",
+      description = "Names of indices, or definitions' files. Default: all in indices-dir.")
+  List<String> indices = new ArrayList<>();
+
+  @Option(names = "--json", description = "Prints JSON.")
+  boolean json;
+
+  @Override
+  int run() {
+    Diagnosis found = Checkup.of(this::loadConfig, indices);
+    if (json) {
+      terminal().json(Json.of(found));
+    } else {
+      found.passed().forEach(line -> terminal().print("ok       " + line));
+      found.advice().forEach(line -> terminal().print("advice   " + line));
+      found.problems().forEach(line -> terminal().print("PROBLEM  " + line));
+      int count = found.problems().size();
+      terminal()
+          .print(
+              count == 0
+                  ? "No problems found."
+                  : count == 1 ? "1 problem found." : count + " problems found.");
+    }
+    return found.problems().isEmpty() ? 0 : 1;
+  }
+}

@@ -1,0 +1,64 @@
+package io.searchsync.cli;
+
+import io.searchsync.runtime.Json;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+
+@Command(
+    name = "status",
+    description = "Shows each index's state, lag and dead letters. Exits 1 if one is stalled.",
+    footer = {"  searchsync status", "  searchsync status goods --json"})
+final class StatusCommand extends ApiCommand {
+  @Parameters(
+      paramLabel = "INDEX",
+      arity = "0..1",
+      description = "One index, with its generations. Default: all.")
+  @Nullable String index;
+
+  @Override
+  int run(Api api) {
+    JsonNode reply =
+        index == null
+            ? api.list(Route.of("indices"), Integer.MAX_VALUE).items()
+            : api.call("GET", Route.index(index));
+    JsonNode all = reply.isArray() ? reply : Json.MAPPER.createArrayNode().add(reply);
+    show(reply, () -> describe(all));
+    return all.valueStream().anyMatch(status -> status.path("state").asString().equals("stalled"))
+        ? 1
+        : 0;
+  }
+
+  private void describe(JsonNode all) {
+    if (all.isEmpty()) {
+      terminal()
+          .print(
+              "There is no index yet. Add one with: searchsync init TABLE, then searchsync apply");
+      return;
+    }
+    table(all, List.of("name", "state", "documents", "lagMillis", "deadLetters", "reason"));
+    for (JsonNode status : all) {
+      if (status.hasNonNull("owedReconcile")) {
+        terminal()
+            .print(
+                "%s owes a reconcile: %s"
+                    .formatted(
+                        status.path("name").asString(), status.path("owedReconcile").asString()));
+      }
+    }
+    if (index != null) {
+      terminal().print("\nGenerations:");
+      table(
+          all.get(0).path("generations"), List.of("id", "state", "index", "stateSince", "reason"));
+    }
+    ArrayNode jobs = Json.MAPPER.createArrayNode();
+    all.forEach(status -> status.path("jobs").forEach(jobs::add));
+    if (!jobs.isEmpty()) {
+      terminal().print("\nRunning jobs:");
+      table(jobs, List.of("id", "index", "kind", "step", "done", "total"));
+    }
+  }
+}

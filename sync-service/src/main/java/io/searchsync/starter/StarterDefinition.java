@@ -1,0 +1,236 @@
+package io.searchsync.starter;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import io.searchsync.config.BadInputException;
+import io.searchsync.schema.Sql;
+import io.searchsync.schema.catalog.Catalog;
+import io.searchsync.schema.catalog.Column;
+import io.searchsync.schema.catalog.ColumnKind;
+import io.searchsync.schema.catalog.ForeignKey;
+import io.searchsync.schema.catalog.Table;
+import io.searchsync.schema.catalog.TableName;
+import io.searchsync.schema.catalog.UnreadableTableException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A first definition for a table: its columns, its parents, and its children as comments. */
+public final class StarterDefinition {
+  private final Catalog catalog;
+  private final Table root;
+
+  /**
+   * @param table a name, or database.name
+   */
+  public StarterDefinition(Catalog catalog, String table) throws SQLException {
+    this.catalog = catalog;
+    String[] parts = table.replace("`", "").split("\\.", 2);
+    boolean local =
+        parts.length == 1 || catalog.tableNames(catalog.defaultDatabase()).contains(table);
+    try {
+      root =
+          catalog.table(
+              local
+                  ? new TableName(catalog.defaultDatabase(), String.join(".", parts))
+                  : new TableName(parts[0], parts[1]));
+    } catch (UnreadableTableException e) {
+      throw new BadInputException(String.valueOf(e.getMessage()));
+    }
+  }
+
+  public String indexName() {
+    String name =
+        root.name()
+            .table()
+            .toLowerCase(Locale.ROOT)
+            .replaceAll("[^a-z0-9_.-]+", "_")
+            .replaceAll("^[_.-]+", "");
+    if (name.isEmpty()) {
+      throw new BadInputException(
+          "An index cannot be named after the table %s. Name it with --index."
+              .formatted(root.name()));
+    }
+    return name;
+  }
+
+  public String text() throws SQLException {
+    var lines =
+        new ArrayList<>(
+            List.of(
+                "# Each row of the table becomes a document. docs/definitions.md describes every key.",
+                "table: " + name(root),
+                "# where: an SQL condition; a row that stops matching is deleted from the index",
+                "fields:"));
+    var names = new FieldNames(root);
+    lines.addAll(indent(columns(root, List.of(), names)));
+    for (ForeignKey key : root.foreignKeys()) {
+      lines.addAll(indent(parent(key, names)));
+    }
+    var offers = new ArrayList<String>();
+    for (TableName referrer : catalog.referrers(root.name())) {
+      Table child = readable(referrer);
+      for (ForeignKey key : child == null ? List.<ForeignKey>of() : child.foreignKeys()) {
+        if (key.parent().equals(root.name())) {
+          offers.addAll(child(requireNonNull(child), key, names));
+        }
+      }
+    }
+    if (!offers.isEmpty()) {
+      lines.addAll(
+          List.of(
+              "", "# These tables refer to this one. Uncomment those that documents should hold."));
+      offers.forEach(line -> lines.add("  # " + line));
+    }
+    return String.join("\n", lines) + "\n";
+  }
+
+  private List<String> parent(ForeignKey key, FieldNames names) throws SQLException {
+    Table parent = target(key);
+    if (parent == null) {
+      return List.of(
+          "# %s is not joined: it needs SELECT granted, a primary key, and a unique key to join on."
+              .formatted(Yaml.scalar(key.parent().toString())));
+    }
+    String column = key.columns().get(0).name();
+    String stem = column.replaceFirst("(?<=.)(_(?i:id)|(?<=[a-z])I[dD])$", "");
+    String field =
+        names.claim(
+            key.columns().size() == 1 && !stem.equals(column) ? stem : parent.name().table());
+    return node(
+        field,
+        List.of("one: " + name(parent), "join: " + join(own(key), key.referenced())),
+        parent,
+        List.of());
+  }
+
+  private List<String> child(Table child, ForeignKey key, FieldNames names) throws SQLException {
+    String join = join(key.referenced(), own(key));
+    ForeignKey onward = onward(child, key);
+    Table far = onward == null ? null : target(onward);
+    if (onward != null && far != null) {
+      return node(
+          names.claim(far.name().table()),
+          List.of(
+              "many: " + name(far),
+              "through: {table: %s, join: %s}".formatted(name(child), join),
+              "join: " + join(own(onward), onward.referenced())),
+          far,
+          List.of());
+    }
+    if (child.primaryKey().isEmpty()) {
+      return List.of();
+    }
+    String kind = child.isUnique(key.columns()) ? "one: " : "many: ";
+    return node(
+        names.claim(child.name().table()),
+        List.of(kind + name(child), "join: " + join),
+        child,
+        key.columns());
+  }
+
+  /** The other foreign key of a link table: one that holds little but two keys. */
+  private static @Nullable ForeignKey onward(Table table, ForeignKey back) {
+    if (table.foreignKeys().size() != 2) {
+      return null;
+    }
+    ForeignKey other = table.foreignKeys().get(table.foreignKeys().indexOf(back) == 0 ? 1 : 0);
+    boolean link =
+        table.columns().stream()
+            .allMatch(
+                column ->
+                    back.columns().contains(column)
+                        || other.columns().contains(column)
+                        || table.primaryKey().contains(column)
+                        || column.kind() == ColumnKind.TIMESTAMP
+                        || column.kind() == ColumnKind.DATETIME);
+    return link ? other : null;
+  }
+
+  private static List<String> node(
+      String field, List<String> head, Table table, List<Column> omitted) {
+    List<String> columns = columns(table, omitted, new FieldNames(table));
+    if (columns.stream().allMatch(line -> line.startsWith("#"))) {
+      return List.of();
+    }
+    var lines = new ArrayList<>(List.of(Yaml.scalar(field) + ":"));
+    lines.addAll(indent(head));
+    lines.add("  fields:");
+    lines.addAll(indent(indent(columns)));
+    return lines;
+  }
+
+  private static List<String> columns(Table table, List<Column> omitted, FieldNames names) {
+    return table.columns().stream()
+        .filter(column -> !omitted.contains(column))
+        .map(
+            column -> {
+              String line =
+                  FieldNames.usable(column.name())
+                      ? Yaml.scalar(column.name()) + ":"
+                      : "%s: {column: %s}"
+                          .formatted(
+                              Yaml.scalar(names.claim(column.name())), Yaml.scalar(column.name()));
+              if (SecretNames.matches(column.name())) {
+                return "# "
+                    + line
+                    + "  # left out: it looks like a secret"
+                    + (table.primaryKey().contains(column)
+                        ? ". Mind that a root table's key shows in _id"
+                        : "");
+              }
+              return column.dataType().endsWith("blob")
+                  ? "# " + line + "  # left out: binary data cannot be searched"
+                  : line;
+            })
+        .toList();
+  }
+
+  /** The table that a foreign key leads to, if it can be joined as {@code one}. */
+  private @Nullable Table target(ForeignKey key) throws SQLException {
+    Table table = readable(key.parent());
+    return table != null
+            && !table.primaryKey().isEmpty()
+            && table.isUnique(
+                key.referenced().stream().flatMap(name -> table.column(name).stream()).toList())
+        ? table
+        : null;
+  }
+
+  private @Nullable Table readable(TableName name) throws SQLException {
+    try {
+      return catalog.table(name);
+    } catch (UnreadableTableException e) {
+      return null;
+    }
+  }
+
+  private String name(Table table) {
+    TableName name = table.name();
+    return Yaml.scalar(
+        (name.database().equals(catalog.defaultDatabase()) ? "" : part(name.database()) + ".")
+            + part(name.table()));
+  }
+
+  private static String part(String name) {
+    return name.matches("[\\p{L}\\d_]+") ? name : Sql.quote(name);
+  }
+
+  private static List<String> own(ForeignKey key) {
+    return key.columns().stream().map(Column::name).toList();
+  }
+
+  private static String join(List<String> parent, List<String> own) {
+    return IntStream.range(0, own.size())
+        .mapToObj(i -> Yaml.scalar(parent.get(i)) + ": " + Yaml.scalar(own.get(i)))
+        .collect(joining(", ", "{", "}"));
+  }
+
+  private static List<String> indent(List<String> lines) {
+    return lines.stream().map(line -> "  " + line).toList();
+  }
+}

@@ -72,11 +72,13 @@ final class CascadePlanner {
     List<Column> referenced = referenced(parent, key);
     ForeignKey.Action action = delete ? key.onDelete() : key.onUpdate();
     boolean unique = parent.isUnique(referenced);
-    if (unique
-        && (followsParent(use, key, referenced)
-            || (!delete
-                && action == ForeignKey.Action.CASCADE
-                && followsChild(use, key, referenced)))) {
+    boolean newValueIsFollowed =
+        unique
+            && !delete
+            && action == ForeignKey.Action.CASCADE
+            && followsChild(use, key, referenced);
+    if ((unique && followsParent(use, key, referenced))
+        || (newValueIsFollowed && !needsOldValue(use, key))) {
       return;
     }
     List<Column> link = use.join.own();
@@ -90,7 +92,7 @@ final class CascadePlanner {
           use.number);
     } else if (!use.aggregated
         && referenced.stream().noneMatch(Column::hasDoubtfulLabels)
-        && !mayDrawNewRows(use, key, delete, action)
+        && (newValueIsFollowed || !mayDrawNewRows(use, key, delete, action))
         && (unique || KeyText.decidesEquality(key.columns(), referenced))) {
       add(
           parent,
@@ -126,6 +128,16 @@ final class CascadePlanner {
                     use.equals(child.parent)
                         && child.table.name().equals(key.parent())
                         && child.join.pairs(key.columns(), referenced));
+  }
+
+  /**
+   * Whether documents must be found by the value that they were written with. The row may be
+   * deleted under its new value before that is followed, and a routed copy lies where the old value
+   * put it.
+   */
+  private static boolean needsOldValue(TableUse use, ForeignKey key) {
+    return (key.onDelete() != ForeignKey.Action.NONE && !use.aggregated)
+        || !Collections.disjoint(key.columns(), use.routing);
   }
 
   /** Whether the action can bring a row into a document, which then has no term for it. */

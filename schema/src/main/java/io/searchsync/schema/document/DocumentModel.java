@@ -40,7 +40,7 @@ public final class DocumentModel {
     this.routing = routing;
     this.cascades = cascades;
     watches = uses.stream().map(TableUse::watch).toList();
-    mappings = Mappings.of(root, uses.stream().anyMatch(use -> !use.references.isEmpty()));
+    mappings = Mappings.of(root);
     fingerprint = Fingerprint.of(watches, cascades, options.zone());
     query = new RootQuery(root, routing, options);
     reader = new DocumentReader(query, options);
@@ -65,7 +65,7 @@ public final class DocumentModel {
             : findings.keyColumn(root.use().table, routedBy.value(), routedBy.place());
     if (root != null && routedBy != null && routing != null) {
       findings.requireKnownLabels(List.of(routing), routedBy.place());
-      root.use().use(List.of(routing), false);
+      root.use().route(routing);
     }
     List<Cascade> cascades = new CascadePlanner(catalog, findings, binder.uses()).plan();
     findings.throwIfAny();

@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -19,22 +18,20 @@ final class Mappings {
 
   private Mappings() {}
 
-  static ObjectNode of(Field.Branch root, boolean references) {
+  static ObjectNode of(Field.Branch root) {
     ObjectNode mappings = JsonNodeFactory.instance.objectNode().put("dynamic", "strict");
     ObjectNode properties = properties(root.fields());
-    ArrayNode excludes =
-        mappings
-            .putObject("_source")
-            .putArray("excludes")
-            .add(HiddenFields.SLOT)
-            .add(HiddenFields.CHECKSUM);
+    mappings
+        .putObject("_source")
+        .putArray("excludes")
+        .add(HiddenFields.SLOT)
+        .add(HiddenFields.CHECKSUM)
+        .add(References.FIELD);
     // Indexed, or each range that the reconciler asks about would scan every document.
     properties.set(HiddenFields.SLOT, ValueMappings.type("long"));
     properties.set(HiddenFields.CHECKSUM, ValueMappings.type("integer").put("index", false));
-    if (references) {
-      properties.set(References.FIELD, ValueMappings.type("keyword").put("doc_values", false));
-      excludes.add(References.FIELD);
-    }
+    // Even with no cascade: a foreign key can be added later, and the excludes cannot be changed.
+    properties.set(References.FIELD, ValueMappings.type("keyword").put("doc_values", false));
     markArrays(root.fields(), mappings);
     return mappings.set("properties", properties);
   }

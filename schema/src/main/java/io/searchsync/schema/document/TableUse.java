@@ -40,6 +40,9 @@ final class TableUse {
   /** Whether its rows are only summed up, so that the reader never sees them one by one. */
   boolean aggregated;
 
+  /** Columns that decide a document's shard. */
+  final Set<Column> routing = new HashSet<>();
+
   @Nullable String where;
 
   private final BitSet used = new BitSet();
@@ -101,6 +104,11 @@ final class TableUse {
   void select(Collection<Column> columns) {
     use(columns, false);
     selecting.addAll(withBases(columns));
+  }
+
+  void route(Column column) {
+    use(List.of(column), false);
+    routing.addAll(withBases(List.of(column)));
   }
 
   boolean usesAny(Collection<Column> columns) {

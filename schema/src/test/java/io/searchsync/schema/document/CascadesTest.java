@@ -80,9 +80,9 @@ class CascadesTest {
   void cascadesThatAWatchAlreadyFollowsAreLeftOut() throws SQLException {
     assertThat(cascades(GOODS))
         .containsExactlyInAnyOrder(
-            "brands delete REFERENCE",
+            "brands delete update REFERENCE",
             "sellers delete REFERENCE",
-            "tags delete REFERENCE",
+            "tags delete update REFERENCE",
             "regions delete UNKNOWN");
     assertThat(cascades("{table: brands, fields: [name]}")).isEmpty();
   }

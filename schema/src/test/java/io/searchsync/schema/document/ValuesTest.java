@@ -1,15 +1,15 @@
 package io.searchsync.schema.document;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.searchsync.ops.samples.SampleType;
+import io.searchsync.ops.samples.SampleType.Value;
 import io.searchsync.schema.catalog.ColumnKind;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
@@ -27,17 +27,6 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Every type as a field, as the primary key and as a join column. */
 class ValuesTest {
-  /** A value as SQL, as key text and as JSON. */
-  private record Value(String sql, String key, String json) {}
-
-  /** A type, with its values in index order. */
-  private record Type(String sql, List<Value> values) {
-    @Override
-    public String toString() {
-      return sql;
-    }
-  }
-
   private static Shop shop;
 
   @BeforeAll
@@ -50,89 +39,8 @@ class ValuesTest {
     shop.close();
   }
 
-  private static Type type(String sql, Value... values) {
-    return new Type(sql, List.of(values));
-  }
-
-  private static Value number(String digits) {
-    return new Value(digits, digits, digits);
-  }
-
-  private static Value text(String text) {
-    return new Value(
-        "CONVERT(X'" + HexFormat.of().formatHex(text.getBytes(UTF_8)) + "' USING utf8mb4)",
-        text,
-        JsonNodeFactory.instance.stringNode(text).toString());
-  }
-
-  private static Value quoted(String key, String json) {
-    return new Value("'" + key + "'", key, json);
-  }
-
-  static Stream<Type> types() {
-    String wide = "12345678901234567890.12345678901234567891";
-    return Stream.of(
-        type(
-            "BIGINT UNSIGNED",
-            number("0"),
-            number("18446744073709551614"),
-            number("18446744073709551615")),
-        type("BIGINT", number("-9223372036854775808"), number("9223372036854775807")),
-        type("INT(8) UNSIGNED ZEROFILL", number("42"), number("4294967295")),
-        type("TINYINT(1)", number("-1"), number("7")),
-        type("DECIMAL(10,2) ZEROFILL", number("0.05"), number("12.50")),
-        type(
-            "DECIMAL(40,20)",
-            new Value("1.5", "1.50000000000000000000", "1.5"),
-            new Value(wide, wide, '"' + wide + '"')),
-        type("DECIMAL(65,0)", number("-1"), number("9".repeat(65))),
-        type("FLOAT", number("1.1"), new Value("16777216", "1.6777216E7", "16777216")),
-        type("FLOAT(7,2)", number("-0.1"), number("99.99")),
-        type("DOUBLE", number("0.30000000000000004"), new Value("1e300", "1.0E300", "1e300")),
-        type("BIT(1)", new Value("0", "0", "false"), new Value("1", "1", "true")),
-        type("BIT(64)", number("5"), number("18446744073709551615")),
-        type("YEAR", number("0"), number("2155")),
-        type(
-            "ENUM('2','1','it''s, a\\\\b','耳') COLLATE utf8mb4_bin",
-            text("2"),
-            text("1"),
-            text("it's, a\\b"),
-            text("耳")),
-        type(
-            "SET('b','a','耳')",
-            quoted("b", "[\"b\"]"),
-            quoted("a", "[\"a\"]"),
-            quoted("b,a", "[\"b\",\"a\"]"),
-            quoted("a,耳", "[\"a\",\"耳\"]")),
-        type("TIME(1)", text("-00:00:00.5"), text("49:10:00.0"), text("838:59:59.0")),
-        type(
-            "DATE",
-            quoted("0000-00-00", "null"),
-            text("0001-01-01"),
-            quoted("2031-02-30", "null"),
-            quoted("2031-04-00", "null"),
-            text("9999-12-31")),
-        type(
-            "DATETIME(6)",
-            quoted("0000-00-00 00:00:00.000000", "null"),
-            quoted("0999-01-02 03:04:05.000006", "\"0999-01-02T03:04:22.000006+08:06\""),
-            quoted("2031-04-05 06:07:08.123456", "\"2031-04-05T06:07:08.123456+08:00\"")),
-        type(
-            "TIMESTAMP(6)",
-            quoted("0000-00-00 00:00:00.000000", "null"),
-            quoted("2031-04-05 06:07:08.123450", "\"2031-04-05T06:07:08.123450Z\"")),
-        type("VARCHAR(20) COLLATE utf8mb4_bin", text("a\0\n\"'\\?{x}%:"), text("耳机😀")),
-        type("VARCHAR(20) CHARSET latin1 COLLATE latin1_bin", text("€"), text("\u0081"), text("é")),
-        type("VARCHAR(20) CHARSET gbk", text("a"), text("耳机")),
-        type("CHAR(5) CHARSET utf16", new Value("'ab  '", "ab", "\"ab\""), text("c")),
-        type(
-            "BINARY(4)",
-            new Value("X'00'", "00000000", "\"AAAAAA==\""),
-            new Value("X'FF27'", "ff270000", "\"/ycAAA==\"")),
-        type(
-            "VARBINARY(4)",
-            new Value("X'5C'", "5c", "\"XA==\""),
-            new Value("X'5C00'", "5c00", "\"XAA=\"")));
+  static List<SampleType> types() {
+    return SampleType.keys(Shop.OPTIONS.zone());
   }
 
   /** Compares numbers by value, as 1.50 is 1.5. */
@@ -149,7 +57,7 @@ class ValuesTest {
 
   @ParameterizedTest
   @MethodSource("types")
-  void typeWorksAsFieldKeyAndJoinColumn(Type type) throws SQLException {
+  void typeWorksAsFieldKeyAndJoinColumn(SampleType type) throws SQLException {
     shop.db.execute(
         """
         DROP TABLE IF EXISTS a, b;
@@ -218,38 +126,8 @@ class ValuesTest {
 
   @Test
   void searchServerKeepsEveryValueOfEveryType() throws SQLException {
-    List<Type> types = new ArrayList<>(types().toList());
-    types.add(
-        type(
-            "JSON",
-            quoted("7", "7"),
-            quoted("\"x\"", "\"x\""),
-            quoted("[1, {\"a\": []}]", "[1, {\"a\": []}]"),
-            quoted(
-                "{\"a\": {}, \"b.c\": 1, \"b\": 2.5, \"\": null}",
-                "{\"a\": {}, \"b.c\": 1, \"b\": 2.5, \"\": null}"),
-            quoted("{}", "{}")));
-    types.add(
-        type(
-            "LONGTEXT",
-            new Value("REPEAT('x', 5000000)", "", '"' + "x".repeat(5_000_000) + '"'),
-            new Value("''", "", "\"\"")));
-    types.add(type("ENUM('😀','🙂') COLLATE utf8mb4_bin", text("🙂")));
-    types.add(type("VARCHAR(12000)", text("耳".repeat(12_000))));
-    types.add(
-        type(
-            "POINT SRID 4326",
-            new Value(
-                "ST_GeomFromText('POINT(31.2 121.5)', 4326)",
-                "",
-                "{\"type\": \"Point\", \"coordinates\": [121.5, 31.2]}")));
-    types.add(
-        type(
-            "GEOMETRY",
-            new Value(
-                "ST_GeomFromText('LINESTRING(0 0, 500 1.5)')",
-                "",
-                "{\"type\": \"LineString\", \"coordinates\": [[0, 0], [500, 1.5]]}")));
+    List<SampleType> types = new ArrayList<>(types());
+    types.addAll(SampleType.fieldsOnly());
     List<Integer> columns = IntStream.range(0, types.size()).boxed().toList();
     shop.db.execute(
         "CREATE TABLE wide (id INT PRIMARY KEY, "

@@ -51,8 +51,9 @@ final class KeyTexts {
           AbstractRowsEventDataDeserializer.asBigDecimal(meta & 0xFF, meta >> 8, bytes(cell))
               .setScale(meta >> 8)
               .toPlainString();
-      case FLOAT -> Float.toString(cell.order(ByteOrder.LITTLE_ENDIAN).getFloat());
-      case DOUBLE -> Double.toString(cell.order(ByteOrder.LITTLE_ENDIAN).getDouble());
+      // Adding zero turns -0 into 0, as the reader does.
+      case FLOAT -> Float.toString(cell.order(ByteOrder.LITTLE_ENDIAN).getFloat() + 0f);
+      case DOUBLE -> Double.toString(cell.order(ByteOrder.LITTLE_ENDIAN).getDouble() + 0d);
       case BIT -> Long.toUnsignedString(TemporalCells.bigEndian(cell, cell.remaining()));
       case YEAR -> TemporalCells.year(cell);
       case DATE -> TemporalCells.date(cell);

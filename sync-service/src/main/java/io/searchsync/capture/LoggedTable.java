@@ -54,10 +54,8 @@ final class LoggedTable {
         before.read(in, presentBefore);
       }
       if (partial && (RawEvents.packed(in) & PARTIAL_JSON) != 0) {
-        in.position(
-            in.position()
-                + jsonBitmapBytes); // Which JSON cells hold a difference. They are as long as they
-        // say.
+        // Says which JSON cells hold a difference. Those carry their length like any other.
+        in.position(in.position() + jsonBitmapBytes);
       }
       if (hasAfter) {
         after.read(in, presentAfter);

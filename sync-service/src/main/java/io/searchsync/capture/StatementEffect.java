@@ -18,6 +18,8 @@ record StatementEffect(
     Reach reach, List<TableName> tables, List<String> columns, @Nullable String database) {
   enum Reach {
     NOTHING,
+    /** A table that did not exist, so no earlier rows of it can have been misread. */
+    NEW_TABLE,
     /** Columns, keys or indexes. */
     STRUCTURE,
     /** Rows have come or gone without row events. */
@@ -27,6 +29,10 @@ record StatementEffect(
   }
 
   private static final StatementEffect NOTHING = of(Reach.NOTHING, List.of());
+
+  /** On a partition or tablespace. REORGANIZE drops the rows that no new list takes. */
+  private static final Set<String> ROW_MOVING_ACTIONS =
+      Set.of("DROP", "TRUNCATE", "DISCARD", "IMPORT", "REORGANIZE");
 
   static StatementEffect parse(String sql, String defaultDatabase) {
     var words = new SqlWords(sql);
@@ -88,10 +94,14 @@ record StatementEffect(
       return alteration(words, tables, ignoring, defaultDatabase);
     }
     if (verb.equals("CREATE")) {
-      return of(replacing ? Reach.ROWS : Reach.STRUCTURE, tables);
+      return of(replacing ? Reach.ROWS : Reach.NEW_TABLE, tables);
     }
-    while (words.accept(",", "TO")) {
-      tables.add(words.takeTable(defaultDatabase));
+    while (!words.ended()) {
+      if (words.accept(",", "TO")) {
+        tables.add(words.takeTable(defaultDatabase));
+      } else {
+        var unused = words.take();
+      }
     }
     return of(Reach.ROWS, tables);
   }
@@ -106,8 +116,7 @@ record StatementEffect(
       if (action.equals("TABLE")) { // EXCHANGE PARTITION p WITH TABLE t
         tables.add(words.takeTable(defaultDatabase));
         rows = true;
-      } else if (Set.of("DROP", "TRUNCATE", "DISCARD", "IMPORT").contains(action)
-          && words.accept("PARTITION", "TABLESPACE")) {
+      } else if (ROW_MOVING_ACTIONS.contains(action) && words.accept("PARTITION", "TABLESPACE")) {
         rows = true;
       } else if (action.equals("RENAME")
           && !Set.of("COLUMN", "INDEX", "KEY").contains(words.keyword())) {

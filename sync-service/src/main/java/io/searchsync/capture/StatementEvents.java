@@ -75,10 +75,12 @@ final class StatementEvents {
     var touched = new HashSet<Long>();
     for (Watched watched : watchlist.all()) {
       Optional<TableName> table = watched.tables().map(Table::name).filter(named).findFirst();
-      if (table.isEmpty()) {
+      if (table.isPresent() || watched.referencedTables().anyMatch(named)) {
+        touched.add(watched.id());
+      }
+      if (table.isEmpty() || effect.reach() == StatementEffect.Reach.NEW_TABLE) {
         continue;
       }
-      touched.add(watched.id());
       if (effect.reach() == StatementEffect.Reach.ROWS) {
         findings.debts.put(watched.id(), "DDL replaced rows of " + table.get());
       } else if (effect.columns().stream().anyMatch(column -> watched.uses(named, column))) {

@@ -82,10 +82,9 @@ final class TableEvents {
   void onTableMap(ByteBuffer body, Findings findings) throws IOException {
     long id = RawEvents.littleEndian(body, TABLE_ID_BYTES);
     Mapped known = mapped.get(id);
-    if (known == null
-        || known.watchlistVersion() != watchlist.version()
-        || !Arrays.equals(known.event(), body.array())) {
-      known = map(body, findings);
+    boolean newLayout = known == null || !Arrays.equals(known.event(), body.array());
+    if (known == null || newLayout || known.watchlistVersion() != watchlist.version()) {
+      known = map(body, newLayout, findings);
       mapped.put(id, known);
     }
     if (known.name().table().equals("generation")
@@ -119,7 +118,11 @@ final class TableEvents {
                     .formatted(table.name())));
   }
 
-  private Mapped map(ByteBuffer body, Findings findings) throws IOException {
+  /**
+   * @param newLayout only then are doubts looked into. Looking changes the watchlist, so two
+   *     doubtful tables would otherwise make each other bind again with every transaction.
+   */
+  private Mapped map(ByteBuffer body, boolean newLayout, Findings findings) throws IOException {
     TableName name = RowLayout.readName(body);
     if (name.table().equals("clock") && name.database().equals(controlSchema)) {
       var clock = new LoggedTable(new RowLayout(body.array()), List.of(this::onTick));
@@ -136,7 +139,7 @@ final class TableEvents {
                             && layout.columns() == user.getValue().columns().size()))
             .map(user -> user.getKey().id())
             .collect(Collectors.toSet());
-    if (!doubtful.isEmpty()) {
+    if (newLayout && !doubtful.isEmpty()) {
       watchlist.update(doubtful, findings); // DDL may have been kept out of the binlog.
       users = users(name);
     }

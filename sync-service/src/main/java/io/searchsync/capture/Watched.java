@@ -3,6 +3,7 @@ package io.searchsync.capture;
 import io.searchsync.control.Generation;
 import io.searchsync.lanes.Lane;
 import io.searchsync.lanes.LaneProducer;
+import io.searchsync.schema.catalog.ForeignKey;
 import io.searchsync.schema.catalog.Table;
 import io.searchsync.schema.catalog.TableName;
 import io.searchsync.schema.document.Cascade;
@@ -35,6 +36,11 @@ record Watched(Generation generation, DocumentModel model, Binlog.Head boundAt) 
   Stream<Table> tables() {
     return Stream.concat(
         model.watches().stream().map(Watch::table), model.cascades().stream().map(Cascade::parent));
+  }
+
+  /** The parents of their foreign keys. One that is missing starts to cascade when it is back. */
+  Stream<TableName> referencedTables() {
+    return tables().flatMap(table -> table.foreignKeys().stream()).map(ForeignKey::parent);
   }
 
   boolean uses(Predicate<TableName> table, String columnName) {

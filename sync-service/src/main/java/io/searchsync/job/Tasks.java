@@ -3,6 +3,8 @@ package io.searchsync.job;
 import io.searchsync.control.ControlSchema;
 import io.searchsync.control.Instances;
 import io.searchsync.runtime.Json;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -68,6 +70,37 @@ public class Tasks {
         .single();
   }
 
+  /** The next tasks of the same generation and kind. */
+  public List<Task> after(Task task, int limit) {
+    return control
+        .sql("SELECT * FROM task WHERE generation = ? AND kind = ? AND id > ? ORDER BY id LIMIT ?")
+        .params(task.generation(), task.kind(), task.id(), limit)
+        .query((row, n) -> toTask(row))
+        .list();
+  }
+
+  /**
+   * Replaces later tasks by a spec that covers their work too. Whoever waits for them waits for
+   * this earlier one.
+   */
+  public void absorb(Task task, Object spec, List<Long> others) {
+    control.transaction(
+        () -> {
+          if (store(task, TaskKind.Outcome.more(spec, 0)).isPresent()) {
+            control.sql("DELETE FROM task WHERE id IN (:ids)").param("ids", others).update();
+          }
+        });
+  }
+
+  private static Task toTask(ResultSet row) throws SQLException {
+    return new Task(
+        row.getLong("id"),
+        row.getLong("generation"),
+        row.getObject("job", Long.class),
+        row.getString("kind"),
+        row.getString("spec"));
+  }
+
   long countOf(long job) {
     return control
         .sql("SELECT COUNT(*) FROM task WHERE job = ?")
@@ -109,14 +142,7 @@ public class Tasks {
             control
                 .sql("SELECT * FROM task WHERE id = ?")
                 .param(id)
-                .query(
-                    (row, n) ->
-                        new Task(
-                            id,
-                            row.getLong("generation"),
-                            row.getObject("job", Long.class),
-                            row.getString("kind"),
-                            row.getString("spec")))
+                .query((row, n) -> toTask(row))
                 .optional();
         if (task.isPresent()) {
           inHand.add(id);

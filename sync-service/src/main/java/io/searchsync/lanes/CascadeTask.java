@@ -4,12 +4,15 @@ import io.searchsync.control.Generation;
 import io.searchsync.job.RangeTask;
 import io.searchsync.job.Task;
 import io.searchsync.job.TaskKind;
+import io.searchsync.job.Tasks;
 import io.searchsync.runtime.Json;
 import io.searchsync.schema.document.References;
 import io.searchsync.search.SearchCluster;
 import io.searchsync.write.DocumentWriter;
 import io.searchsync.write.Stale;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -31,13 +34,21 @@ class CascadeTask implements TaskKind {
    */
   private static final Set<String> EARLIER_WRITERS = Set.of(FanOutTask.KIND, RangeTask.KIND);
 
+  private static final Duration PAUSE = Duration.ofMillis(100);
+  private static final int MOST_ABSORBED = 200;
+
+  /** With one more batch, still well under the index's max_terms_count. */
+  private static final int ENOUGH_TERMS = 10_000;
+
   record Spec(List<String> terms, Barrier.@Nullable Mark mark) {}
 
+  private final Tasks tasks;
   private final Barrier barrier;
   private final SearchCluster cluster;
   private final DocumentWriter writer;
 
-  CascadeTask(Barrier barrier, SearchCluster cluster, DocumentWriter writer) {
+  CascadeTask(Tasks tasks, Barrier barrier, SearchCluster cluster, DocumentWriter writer) {
+    this.tasks = tasks;
     this.barrier = barrier;
     this.cluster = cluster;
     this.writer = writer;
@@ -52,9 +63,16 @@ class CascadeTask implements TaskKind {
   public Outcome step(Task task, int pageSize, long tick) {
     Spec spec = task.spec(Spec.class);
     Generation generation = barrier.current(task.generation());
+    // An earlier cascade may be about to write the very term that this one looks for.
+    if (tasks.countUpTo(generation.id(), Set.of(KIND), task.id() - 1) > 0) {
+      return Outcome.later(spec, PAUSE);
+    }
+    if (spec.mark() == null) {
+      spec = withLaterCascades(task, spec);
+    }
     Barrier.Mark mark = barrier.advance(generation, spec.mark(), EARLIER_WRITERS);
     if (mark.waitingFor() != null) {
-      return Outcome.later(new Spec(spec.terms(), mark), Duration.ofMillis(100));
+      return Outcome.later(new Spec(spec.terms(), mark), PAUSE);
     }
     ObjectNode search =
         Json.of(
@@ -70,5 +88,22 @@ class CascadeTask implements TaskKind {
         search,
         hits -> writer.write(generation.id(), hits.valueStream().map(Stale::ofHit).toList(), tick));
     return Outcome.finished(0);
+  }
+
+  /** Each task waits for a barrier of its own, so steady deletes would otherwise pile them up. */
+  private Spec withLaterCascades(Task task, Spec spec) {
+    var terms = new LinkedHashSet<>(spec.terms());
+    var absorbed = new ArrayList<Long>();
+    for (Task later : tasks.after(task, MOST_ABSORBED)) {
+      if (terms.size() < ENOUGH_TERMS) {
+        terms.addAll(later.spec(Spec.class).terms());
+        absorbed.add(later.id());
+      }
+    }
+    var merged = new Spec(List.copyOf(terms), null);
+    if (!absorbed.isEmpty()) {
+      tasks.absorb(task, merged, absorbed);
+    }
+    return merged;
   }
 }

@@ -3,9 +3,11 @@ package io.searchsync.lanes;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.searchsync.runtime.Json;
+import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
 
 /**
  * One Kafka record. docs/architecture.md gives the format.
@@ -65,11 +67,18 @@ record Event(long generation, long tick, long committedMillis, Subject subject) 
           case DOCUMENT -> new Subject.Document(new String(key, UTF_8), null);
           case ROUTED_DOCUMENT ->
               new Subject.Document(new String(key, UTF_8), UTF_8.decode(in).toString());
-          case LINK ->
-              new Subject.Link(in.getInt(), List.of(Json.MAPPER.readValue(key, String[].class)));
+          case LINK -> link(key, in);
           case REFERENCE -> new Subject.Reference(new String(key, UTF_8));
           default -> null;
         };
     return subject == null ? null : new Event(generation, tick, committedMillis, subject);
+  }
+
+  private static @Nullable Subject link(byte[] key, ByteBuffer rest) {
+    try {
+      return new Subject.Link(rest.getInt(), List.of(Json.MAPPER.readValue(key, String[].class)));
+    } catch (BufferUnderflowException | JacksonException e) {
+      return null;
+    }
   }
 }

@@ -19,14 +19,25 @@ class EventHandler {
   /** A fan-out to more documents than this would hold up other changes. */
   private static final int INLINE_DOCUMENTS = 1000;
 
+  /** So that a small change does not wait in the task of a large one that came with it. */
+  private static final int LINKS_TRIED_ALONE = 10;
+
   private final DocumentWriter writer;
+  private final FanOutTask fanOuts;
   private final Snapshots snapshots;
   private final Tasks tasks;
   private final Pace pace;
   private final Meters meters;
 
-  EventHandler(DocumentWriter writer, Snapshots snapshots, Tasks tasks, Pace pace, Meters meters) {
+  EventHandler(
+      DocumentWriter writer,
+      FanOutTask fanOuts,
+      Snapshots snapshots,
+      Tasks tasks,
+      Pace pace,
+      Meters meters) {
     this.writer = writer;
+    this.fanOuts = fanOuts;
     this.snapshots = snapshots;
     this.tasks = tasks;
     this.pace = pace;
@@ -82,16 +93,12 @@ class EventHandler {
                 (connection, model) ->
                     model.fanOut().ids(connection, watch, links, null, INLINE_DOCUMENTS + 1))
             .value();
-    if (ids.size() > INLINE_DOCUMENTS) {
-      tasks.add(generation, null, FanOutTask.KIND, new FanOutTask.Spec(watch, links, null));
+    if (ids.size() <= INLINE_DOCUMENTS) {
+      fanOuts.write(generation, ids, tick, tick);
+    } else if (links.size() > 1 && links.size() <= LINKS_TRIED_ALONE) {
+      links.forEach(link -> fanOut(generation, watch, List.of(link), tick));
     } else {
-      writer.write(
-          generation,
-          ids.stream()
-              .map(Stale::of)
-              .filter(stale -> !writer.covered(generation, stale, tick))
-              .toList(),
-          tick);
+      tasks.add(generation, null, FanOutTask.KIND, new FanOutTask.Spec(watch, links, tick, null));
     }
   }
 }

@@ -14,7 +14,10 @@ import org.springframework.stereotype.Component;
 class FanOutTask implements TaskKind {
   static final String KIND = "fan-out";
 
-  record Spec(int watch, List<List<String>> links, @Nullable String after) {}
+  /**
+   * @param changedAt the changes' latest stamp
+   */
+  record Spec(int watch, List<List<String>> links, long changedAt, @Nullable String after) {}
 
   private final Snapshots snapshots;
   private final DocumentWriter writer;
@@ -42,9 +45,24 @@ class FanOutTask implements TaskKind {
                         .fanOut()
                         .ids(connection, spec.watch(), spec.links(), spec.after(), pageSize))
             .value();
-    writer.write(task.generation(), ids.stream().map(Stale::of).toList(), tick);
+    write(task.generation(), ids, spec.changedAt(), tick);
     return ids.size() < pageSize
         ? Outcome.finished(ids.size())
-        : Outcome.more(new Spec(spec.watch(), spec.links(), ids.get(ids.size() - 1)), ids.size());
+        : Outcome.more(
+            new Spec(spec.watch(), spec.links(), spec.changedAt(), ids.get(ids.size() - 1)),
+            ids.size());
+  }
+
+  /**
+   * Skips what was written since the change, so that a row changed again and again costs one pass.
+   */
+  void write(long generation, List<String> ids, long changedAt, long tick) {
+    writer.write(
+        generation,
+        ids.stream()
+            .map(Stale::of)
+            .filter(stale -> !writer.covered(generation, stale, changedAt))
+            .toList(),
+        tick);
   }
 }

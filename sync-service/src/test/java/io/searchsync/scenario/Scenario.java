@@ -3,6 +3,7 @@ package io.searchsync.scenario;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.searchsync.ops.driver.AdminClient;
+import io.searchsync.ops.driver.RestClient;
 import io.searchsync.ops.driver.SearchClient;
 import io.searchsync.ops.driver.Service;
 import io.searchsync.ops.servers.Database;
@@ -16,9 +17,8 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import tools.jackson.databind.DeserializationFeature;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.json.JsonMapper;
 
 /**
  * One index and its tables. In SQL and definitions, {@code $goods} stands for this scenario's own
@@ -26,8 +26,6 @@ import tools.jackson.databind.json.JsonMapper;
  */
 public final class Scenario implements AutoCloseable {
   private static final Pattern TABLE = Pattern.compile("\\$(?=[a-z])");
-  private static final JsonMapper EXACT =
-      JsonMapper.builder().enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS).build();
 
   /** 1.50 and 1.5 are one number. */
   private static final Comparator<JsonNode> BY_VALUE =
@@ -39,6 +37,8 @@ public final class Scenario implements AutoCloseable {
   public final String index = Names.unique("t");
   public final Service service;
   public final SearchClient search;
+  private final Database database;
+  private final String prefix;
   private final SqlSession session;
 
   /** On the shared service. */
@@ -48,13 +48,34 @@ public final class Scenario implements AutoCloseable {
 
   /** On a service that the test starts and closes itself. */
   public Scenario(Database database, Service service, SearchServer searchServer) {
+    this(database, service, new SearchClient(searchServer), null);
+  }
+
+  private Scenario(
+      Database database, Service service, SearchClient search, @Nullable String prefix) {
+    this.database = database;
     this.service = service;
-    search = new SearchClient(searchServer);
+    this.search = search;
+    this.prefix = prefix == null ? index + "_" : prefix;
     session = database.newSession();
   }
 
+  /** Another index on the same tables, with a session of its own. */
+  public Scenario sibling() {
+    return new Scenario(database, service, search, prefix);
+  }
+
+  /**
+   * SQL for the JSON array of a value over some rows, as in {@code array("JSON_QUOTE(name)", "id",
+   * "$tags")}.
+   */
+  public static String array(String json, String order, String from) {
+    return "(SELECT JSON_EXTRACT(CONCAT('[', COALESCE(GROUP_CONCAT(%s ORDER BY %s), ''), ']'), '$') FROM %s)"
+        .formatted(json, order, from);
+  }
+
   public String expand(String text) {
-    return TABLE.matcher(text).replaceAll(index + "_");
+    return TABLE.matcher(text).replaceAll(prefix);
   }
 
   public AdminClient admin() {
@@ -73,6 +94,11 @@ public final class Scenario implements AutoCloseable {
 
   public long number(String query) {
     return session.number(expand(query));
+  }
+
+  /** Its SQL is not expanded. */
+  public SqlSession session() {
+    return session;
   }
 
   /** Applies a definition over REST, and waits until it serves. */
@@ -98,7 +124,7 @@ public final class Scenario implements AutoCloseable {
    * JSON_OBJECT.
    */
   public void assertEquals(String query) {
-    sync();
+    session.execute("SET group_concat_max_len = 1 << 24");
     var expected = new TreeMap<String, JsonNode>();
     session
         .rows(
@@ -106,7 +132,15 @@ public final class Scenario implements AutoCloseable {
                 + expand(query)
                 + ") expected")
         .forEach(
-            row -> expected.put((String) row.get("id"), EXACT.readTree((String) row.get("doc"))));
+            row ->
+                expected.put(
+                    (String) row.get("id"), RestClient.JSON.readTree((String) row.get("doc"))));
+    assertEquals(expected);
+  }
+
+  /** Waits, then compares the whole index with these documents by id. */
+  public void assertEquals(Map<String, JsonNode> expected) {
+    sync();
     Map<String, JsonNode> indexed = search.sources(index);
     List<String> differences =
         Stream.concat(expected.keySet().stream(), indexed.keySet().stream())
@@ -119,10 +153,47 @@ public final class Scenario implements AutoCloseable {
             .limit(10)
             .map(
                 id ->
-                    "%s: MySQL has %s, the index %s"
+                    "%s: MySQL has %.2000s, the index %.2000s"
                         .formatted(id, expected.get(id), indexed.get(id)))
             .toList();
     assertThat(differences).as(service::logTail).isEmpty();
+  }
+
+  /**
+   * Fails if the index owes its state to the reconciler, and not to the load and the stream alone.
+   */
+  public void assertNoRepair() {
+    JsonNode jobs = admin().get("/api/jobs?index=" + index);
+    assertThat(jobs).isNotEmpty();
+    for (JsonNode job : jobs) {
+      assertThat(job.at("/result/verification/clean").asBoolean(false))
+          .as("a load that needed no repair: %s", job)
+          .isTrue();
+    }
+  }
+
+  /** A metric of this index, as in {@code documents_written_total}. */
+  public long metric(String name) {
+    return (long) admin().metric("searchsync_" + name, index);
+  }
+
+  public JsonNode deadLetters() {
+    return admin().get("/api/dead-letters?index=" + index);
+  }
+
+  /**
+   * Waits for a document's value without {@link #sync}, which would hurry counters and wait for
+   * fan-outs.
+   */
+  public void awaitValue(String id, String pointer, String text) {
+    service.await(
+        "%s of document %s to be %s".formatted(pointer, id, text),
+        () -> value(id, pointer).equals(text));
+  }
+
+  /** What the index holds this moment, or empty text. */
+  public String value(String id, String pointer) {
+    return search.document(index, id).map(document -> document.at(pointer).asString("")).orElse("");
   }
 
   /** Removes the index, so that a shared service does not keep working for it. */

@@ -27,6 +27,7 @@ public final class SharedService {
       service =
           new Service(database(), SharedServers.search())
               .set("searchsync.reindex.drop-delay", "2s")
+              .jvm("-Duser.timezone=America/Los_Angeles")
               .start();
       Service started = service;
       Database used = database();

@@ -5,6 +5,7 @@ import io.searchsync.config.ConfigFile;
 import io.searchsync.config.DataFolder;
 import io.searchsync.config.Settings;
 import io.searchsync.reindex.DefinitionFolder;
+import io.searchsync.runtime.Compilers;
 import io.searchsync.runtime.Failures;
 import io.searchsync.schema.definition.Definition;
 import java.util.List;
@@ -28,6 +29,7 @@ public class SyncService {
     config.settings(); // Wrong settings are told before anything is created.
     List<Definition> definitions = new DefinitionFolder(config).readAll();
     var folder = new DataFolder(config);
+    Compilers.useQuickOneAlone(folder);
     ConfigurableApplicationContext context = launch(config, folder);
     try {
       context.getBean(Startup.class).prepare(definitions);

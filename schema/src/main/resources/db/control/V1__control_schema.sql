@@ -3,10 +3,11 @@
 
 -- Names this installation's indices and topics, so that two installations never meet.
 CREATE TABLE installation (
-  id   TINYINT PRIMARY KEY,
-  name CHAR(8) NOT NULL
+  id              TINYINT PRIMARY KEY,
+  name            CHAR(8) NOT NULL,
+  source_database VARCHAR(64) NULL -- mysql.database at the first start
 ) ENGINE InnoDB DEFAULT CHARSET utf8mb4 COLLATE utf8mb4_bin;
-INSERT INTO installation VALUES (1, LEFT(SHA2(UUID(), 256), 8));
+INSERT INTO installation VALUES (1, LEFT(SHA2(UUID(), 256), 8), NULL);
 
 -- Capture reads `tick` and `barrier` from the binlog by their positions.
 CREATE TABLE clock (

@@ -61,9 +61,23 @@ public class ControlSchema {
       refuseIfMisconfigured(connection, e);
       throw e;
     }
+    claimFor(config.settings().mysql().database());
     installation = sql.sql("SELECT name FROM installation").query(String.class).single();
     boolean mariadb = connection.getMetaData().getDatabaseProductVersion().contains("MariaDB");
     serverIdentitySql = mariadb ? "CAST(@@server_id AS CHAR)" : "@@server_uuid";
+  }
+
+  /** Definitions name tables without their database, so they must never be read against another. */
+  private void claimFor(String database) {
+    sql.sql("UPDATE installation SET source_database = ? WHERE source_database IS NULL")
+        .param(database)
+        .update();
+    String owner = sql.sql("SELECT source_database FROM installation").query(String.class).single();
+    if (!owner.equals(database)) {
+      throw new BadInputException(
+          "%s: the schema %s belongs to an installation that syncs the database %s, and this one syncs %s. Set mysql.control-schema to a schema of its own."
+              .formatted(config.place("mysql.database"), name(), owner, database));
+    }
   }
 
   private void refuseIfMisconfigured(Connection connection, Exception failure) throws SQLException {

@@ -75,6 +75,8 @@ public final class Benchmark {
       round(Round::branded, options.goods, Shape.BRANDED, Workload.FAN_OUT, Workload.COUNTERS);
     }
     round(Round::tenTimes, options.goods * 10, Shape.PLAIN, Workload.TEN_TIMES);
+    attempt(new TableRuns(rig, mysql)::run, Workload.TABLES);
+    attempt(() -> OperationRuns.run(rig, mysql), Workload.OPERATIONS);
     System.out.printf(
         "%n%,d goods, seed %d; %s, %s; Java %s; %d cores shared by everything.%n",
         options.goods,
@@ -88,11 +90,21 @@ public final class Benchmark {
   }
 
   private void round(Consumer<Round> work, int size, Shape shape, Workload... workloads) {
+    attempt(
+        () -> {
+          try (var round = new Round(rig, catalogue(size, shape), shape, random.split())) {
+            work.accept(round);
+          }
+        },
+        workloads);
+  }
+
+  private void attempt(Runnable work, Workload... workloads) {
     if (!options.wants(workloads)) {
       return;
     }
-    try (var round = new Round(rig, catalogue(size, shape), shape, random.split())) {
-      work.accept(round);
+    try {
+      work.run();
     } catch (RuntimeException e) { // The other rounds are still worth having.
       report.fail(e.toString());
     }

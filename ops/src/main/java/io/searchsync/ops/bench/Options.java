@@ -30,7 +30,7 @@ final class Options {
   @Parameters(
       paramLabel = "WORKLOAD",
       showDefaultValue = Visibility.NEVER,
-      description = "Any of ${COMPLETION-CANDIDATES}. Without any, all but ten-times.")
+      description = "Any of ${COMPLETION-CANDIDATES}. Without any, all but the last three.")
   List<Workload> workloads = new ArrayList<>();
 
   @Option(
@@ -41,7 +41,7 @@ final class Options {
   @Option(names = "--seed", description = "Decides the data and the updates.")
   long seed = 1;
 
-  @Option(names = "--runs", description = "Runs of each workload; ten-times runs once.")
+  @Option(names = "--runs", description = "Runs of each workload; the last three run once.")
   int runs = 3;
 
   @Option(
@@ -72,7 +72,7 @@ final class Options {
   boolean wants(Workload... any) {
     var wanted =
         workloads.isEmpty()
-            ? EnumSet.complementOf(EnumSet.of(Workload.TEN_TIMES))
+            ? EnumSet.range(Workload.LOAD, Workload.UNINDEXED)
             : EnumSet.copyOf(workloads);
     return Arrays.stream(any).anyMatch(wanted::contains);
   }

@@ -9,6 +9,7 @@ import io.searchsync.ops.servers.Names;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.IntStream;
+import tools.jackson.databind.JsonNode;
 
 /** The limit: index actions built beforehand, 5,000 to a request, sent by two threads. */
 final class RawBulk implements AutoCloseable {
@@ -41,20 +42,11 @@ final class RawBulk implements AutoCloseable {
 
   /** Writes the current document once for each id, and returns the seconds that it took. */
   double write(int[] ids) {
-    Queue<byte[]> bodies = bodies(ids);
-    Runnable sender =
-        () -> {
-          for (byte[] body = bodies.poll(); body != null; body = bodies.poll()) {
-            search.bulk(index, body);
-          }
-        };
-    double seconds =
-        Stopwatch.time(
-            () -> {
-              var second = Daemons.run(sender);
-              sender.run();
-              Await.result(second);
-            });
+    String[] documents = new String[catalogue.size() + 1];
+    catalogue.forEachDocument(shape, (json, id) -> documents[id] = json);
+    var bodies = new Bodies();
+    IntStream.of(ids).forEach(id -> bodies.add(String.valueOf(id), documents[id]));
+    double seconds = send(search, index, bodies.all());
     // The bodies come from the query that other indices are checked against, so a count will do.
     if (search.count(index) != catalogue.size()) {
       throw new IllegalStateException("Raw _bulk left " + search.count(index) + " documents");
@@ -62,19 +54,66 @@ final class RawBulk implements AutoCloseable {
     return seconds;
   }
 
-  private Queue<byte[]> bodies(int[] ids) {
-    String[] documents = new String[catalogue.size() + 1];
-    catalogue.forEachDocument(shape, (json, id) -> documents[id] = json);
-    var bodies = new ConcurrentLinkedQueue<byte[]>();
-    for (int first = 0; first < ids.length; first += ACTIONS) {
-      var body = new StringBuilder();
-      for (int i = first; i < Math.min(first + ACTIONS, ids.length); i++) {
-        body.append("{\"index\":{\"_id\":\"").append(ids[i]).append("\"}}\n");
-        body.append(documents[ids[i]]).append('\n');
+  /** The seconds that it takes to load an index's documents, without searchsync's hidden fields. */
+  static double copy(SearchClient search, String original) {
+    var bodies = new Bodies();
+    search.forEachDocument(original, (id, source) -> bodies.add(id, source.toString()));
+    JsonNode properties = search.get("/" + original + "/_mapping").findValue("properties");
+    String copy = Names.unique(NAME);
+    search.put(
+        "/" + copy,
+        "{\"settings\": {\"number_of_replicas\": 0, \"refresh_interval\": -1}, \"mappings\": {\"properties\": "
+            + properties
+            + "}}");
+    double seconds = send(search, copy, bodies.all());
+    search.deleteIndices(copy);
+    return seconds;
+  }
+
+  private static double send(SearchClient search, String index, Queue<byte[]> bodies) {
+    Runnable sender =
+        () -> {
+          for (byte[] body = bodies.poll(); body != null; body = bodies.poll()) {
+            search.bulk(index, body);
+          }
+        };
+    return Stopwatch.time(
+        () -> {
+          var second = Daemons.run(sender);
+          sender.run();
+          Await.result(second);
+        });
+  }
+
+  /** Request bodies, each full at 5,000 actions or about 5 MB. */
+  private static final class Bodies {
+    private final Queue<byte[]> full = new ConcurrentLinkedQueue<>();
+    private final StringBuilder body = new StringBuilder();
+    private int actions;
+
+    void add(String id, String document) {
+      body.append("{\"index\":{\"_id\":\"")
+          .append(id)
+          .append("\"}}\n")
+          .append(document)
+          .append('\n');
+      if (++actions == ACTIONS || body.length() > 5_000_000) {
+        close();
       }
-      bodies.add(body.toString().getBytes(UTF_8));
     }
-    return bodies;
+
+    Queue<byte[]> all() {
+      close();
+      return full;
+    }
+
+    private void close() {
+      if (actions > 0) {
+        full.add(body.toString().getBytes(UTF_8));
+      }
+      body.setLength(0);
+      actions = 0;
+    }
   }
 
   @Override

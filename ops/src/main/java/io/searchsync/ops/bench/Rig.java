@@ -1,8 +1,11 @@
 package io.searchsync.ops.bench;
 
 import io.searchsync.ops.driver.SearchClient;
+import io.searchsync.ops.driver.Service;
 import io.searchsync.ops.process.Await;
+import io.searchsync.ops.servers.Database;
 import io.searchsync.ops.servers.SearchServer;
+import io.searchsync.ops.servers.Tuning;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -10,6 +13,12 @@ import java.util.List;
 
 /** What every run shares, and the steps that every contender goes through alike. */
 record Rig(Options options, SearchServer searchServer, SearchClient search, Report report) {
+  /** An installation with default settings, not started yet. */
+  Service service(Database database) {
+    return new Service(database, searchServer, Tuning.REAL)
+        .jvm(options.jvmFlags.toArray(String[]::new));
+  }
+
   /** Starts a stopped contender and lets it catch up. Times that if the workload was asked for. */
   void bringUp(Workload workload, Contender contender, boolean timed) {
     awaitMerges();

@@ -4,7 +4,6 @@ import io.searchsync.ops.driver.AdminClient;
 import io.searchsync.ops.driver.Service;
 import io.searchsync.ops.servers.Database;
 import io.searchsync.ops.servers.Names;
-import io.searchsync.ops.servers.Tuning;
 import java.time.Duration;
 
 /** A new installation of searchsync, with default settings and a 512 MB heap. */
@@ -20,10 +19,7 @@ final class Searchsync implements Contender {
   Searchsync(Rig rig, Catalogue catalogue, Shape shape) {
     database = catalogue.database();
     report = rig.report();
-    service =
-        new Service(database, rig.searchServer(), Tuning.REAL)
-            .jvm(rig.options().jvmFlags.toArray(String[]::new))
-            .define(index, shape.definition());
+    service = rig.service(database).define(index, shape.definition());
   }
 
   @Override

@@ -14,7 +14,9 @@ enum Workload {
   REINDEX,
   COUNTERS,
   UNINDEXED,
-  TEN_TIMES;
+  TEN_TIMES,
+  TABLES,
+  OPERATIONS;
 
   @Override
   public String toString() {

@@ -166,7 +166,7 @@ public final class Service implements AutoCloseable {
 
   /** Runs a command of the jar with this service's configuration. */
   public Command.Result cli(String... arguments) {
-    List<String> words = jar(Tuning.LIGHT_JVM, arguments);
+    List<String> words = jar(jvmFlags, arguments);
     words.addAll(List.of("--config", configFile().toString()));
     return new Command(words, environment, folder).run();
   }

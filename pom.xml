@@ -170,5 +170,84 @@
         </plugins>
       </build>
     </profile>
+
+    <!-- Repeats the tests on the other server versions. -->
+    <profile>
+      <id>versions</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>mysql-8.0-elasticsearch-7.17</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <argLine>${test.jvm} -Dservers.mysql=mysql-8.0 -Dservers.search=elasticsearch-7.17</argLine>
+                  <reportNameSuffix>mysql-8.0</reportNameSuffix>
+                </configuration>
+              </execution>
+              <execution>
+                <id>mysql-9.6-opensearch-3.5</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <argLine>${test.jvm} -Dservers.mysql=mysql-9.6 -Dservers.search=opensearch-3.5</argLine>
+                  <reportNameSuffix>mysql-9.6</reportNameSuffix>
+                </configuration>
+              </execution>
+              <execution>
+                <id>mariadb-10.11-opensearch-2.19</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <argLine>${test.jvm} -Dservers.mysql=mariadb-10.11 -Dservers.search=opensearch-2.19</argLine>
+                  <reportNameSuffix>mariadb-10.11</reportNameSuffix>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>mysql-8.0-elasticsearch-7.17</id>
+                <goals>
+                  <goal>integration-test</goal>
+                </goals>
+                <configuration>
+                  <argLine>${test.jvm} -Dservers.mysql=mysql-8.0 -Dservers.search=elasticsearch-7.17</argLine>
+                  <reportNameSuffix>mysql-8.0</reportNameSuffix>
+                </configuration>
+              </execution>
+              <execution>
+                <id>mysql-9.6-opensearch-3.5</id>
+                <goals>
+                  <goal>integration-test</goal>
+                </goals>
+                <configuration>
+                  <argLine>${test.jvm} -Dservers.mysql=mysql-9.6 -Dservers.search=opensearch-3.5</argLine>
+                  <reportNameSuffix>mysql-9.6</reportNameSuffix>
+                </configuration>
+              </execution>
+              <execution>
+                <id>mariadb-10.11-opensearch-2.19</id>
+                <goals>
+                  <goal>integration-test</goal>
+                </goals>
+                <configuration>
+                  <argLine>${test.jvm} -Dservers.mysql=mariadb-10.11 -Dservers.search=opensearch-2.19</argLine>
+                  <reportNameSuffix>mariadb-10.11</reportNameSuffix>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>

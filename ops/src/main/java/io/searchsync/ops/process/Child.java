@@ -38,7 +38,11 @@ public final class Child {
 
   /** The java command of the running JVM. */
   public static String java() {
-    return Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    return jdkTool("java");
+  }
+
+  public static String jdkTool(String name) {
+    return Path.of(System.getProperty("java.home"), "bin", name).toString();
   }
 
   public ProcessHandle handle() {

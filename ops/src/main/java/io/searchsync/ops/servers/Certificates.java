@@ -2,6 +2,7 @@ package io.searchsync.ops.servers;
 
 import static io.searchsync.ops.process.Await.unchecked;
 
+import io.searchsync.ops.process.Child;
 import io.searchsync.ops.process.Command;
 import io.searchsync.ops.process.Scratch;
 import java.nio.file.Path;
@@ -68,8 +69,7 @@ public record Certificates(Path ca, Path certificate, Path key) {
   }
 
   private static void generateKey(Path store, String... options) {
-    String keytool = Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
-    var words = new ArrayList<>(List.of(keytool, "-genkeypair", "-keyalg", "RSA"));
+    var words = new ArrayList<>(List.of(Child.jdkTool("keytool"), "-genkeypair", "-keyalg", "RSA"));
     words.addAll(List.of("-keystore", store.toString(), "-storepass", STORE_PASSWORD));
     words.addAll(List.of(options));
     Command.of(words).check();

@@ -60,17 +60,24 @@ public final class KafkaServer extends Server {
     return server;
   }
 
-  /** Starts a broker whose clients must sign in with SASL_PLAINTEXT and the PLAIN mechanism. */
-  public static KafkaServer launchWithSasl(String user, String password) {
+  /**
+   * Starts a broker whose clients must sign in with SASL_PLAINTEXT and the PLAIN mechanism. The
+   * user admin may do anything, and the user searchsync what ACLs allow.
+   */
+  public static KafkaServer launchWithSasl(String password) {
     return launch(
         Map.of(
+            "authorizer.class.name",
+            "org.apache.kafka.metadata.authorizer.StandardAuthorizer",
+            "super.users",
+            "User:ANONYMOUS;User:admin",
             "listener.security.protocol.map",
             "CLIENT:SASL_PLAINTEXT,INTERNAL:PLAINTEXT,CONTROLLER:PLAINTEXT",
             "sasl.enabled.mechanisms",
             "PLAIN",
             "listener.name.client.plain.sasl.jaas.config",
-            "org.apache.kafka.common.security.plain.PlainLoginModule required user_%s=\"%s\";"
-                .formatted(user, password)));
+            "org.apache.kafka.common.security.plain.PlainLoginModule required user_admin=\"%s\" user_searchsync=\"%s\";"
+                .formatted(password, password)));
   }
 
   public String bootstrapServers() {

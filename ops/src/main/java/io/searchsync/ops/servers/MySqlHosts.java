@@ -8,12 +8,17 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.testcontainers.containers.GenericContainer;
+import org.testcontainers.utility.MountableFile;
 
 /** Sets up MySQL or MariaDB, in a container or as a local process. */
 final class MySqlHosts {
   private MySqlHosts() {}
 
-  static Host create(MySqlVersion version, Tuning tuning, int port, List<String> extra) {
+  /**
+   * @param files what the options name, for a container to have under the same paths
+   */
+  static Host create(
+      MySqlVersion version, Tuning tuning, int port, List<String> extra, List<Path> files) {
     var options = new ArrayList<String>();
     // The port makes a server id that no replica on this machine shares.
     options.addAll(List.of("--server-id=" + port, "--log-bin=binlog", "--max-connections=2000"));
@@ -33,14 +38,18 @@ final class MySqlHosts {
                 "--sync-binlog=0"));
     options.addAll(extra);
     return ContainerHost.isAvailable()
-        ? container(version, port, options)
+        ? container(version, port, options, files)
         : local(version, port, options);
   }
 
-  private static Host container(MySqlVersion version, int port, List<String> options) {
+  private static Host container(
+      MySqlVersion version, int port, List<String> options, List<Path> files) {
     GenericContainer<?> container = new GenericContainer<>(version.product + ":" + version.number);
     container.addEnv("MYSQL_ALLOW_EMPTY_PASSWORD", "yes");
     container.setCommand(options.toArray(String[]::new));
+    files.forEach(
+        file ->
+            container.withCopyFileToContainer(MountableFile.forHostPath(file), file.toString()));
     return new ContainerHost(container, 3306, port);
   }
 

@@ -31,9 +31,24 @@ public final class MySqlServer extends Server {
     return launch(MySqlVersion.selected(), Tuning.LIGHT, options);
   }
 
+  /** Starts a light server that offers TLS with this certificate. */
+  public static MySqlServer launchWithTls(Certificates tls) {
+    return launch(
+        MySqlVersion.selected(),
+        Tuning.LIGHT,
+        List.of("--ssl-cert=" + tls.certificate(), "--ssl-key=" + tls.key()),
+        tls.files());
+  }
+
   public static MySqlServer launch(MySqlVersion version, Tuning tuning, List<String> options) {
+    return launch(version, tuning, options, List.of());
+  }
+
+  private static MySqlServer launch(
+      MySqlVersion version, Tuning tuning, List<String> options, List<Path> files) {
     int port = Loopback.freePort();
-    var server = new MySqlServer(version, port, MySqlHosts.create(version, tuning, port, options));
+    var server =
+        new MySqlServer(version, port, MySqlHosts.create(version, tuning, port, options, files));
     server.start();
     return server;
   }

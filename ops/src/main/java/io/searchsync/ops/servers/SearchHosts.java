@@ -103,6 +103,7 @@ final class SearchHosts {
             "-XX:TieredStopAtLevel=1");
     String program = installed.home().resolve("bin").resolve(version.product).toString();
     if (tls != null) {
+      EmailAnalysisPlugin.addTo(installed.home(), version);
       unchecked(
           () -> Files.copy(tls.certificate(), config.resolve(tls.certificate().getFileName())));
       unchecked(() -> Files.copy(tls.key(), config.resolve(tls.key().getFileName())));

@@ -1,0 +1,73 @@
+package io.searchsync.servers;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.searchsync.ops.driver.Checkout;
+import io.searchsync.ops.driver.RestClient;
+import io.searchsync.ops.driver.SearchProxy;
+import io.searchsync.ops.driver.Service;
+import io.searchsync.ops.servers.Database;
+import io.searchsync.ops.servers.SearchServer;
+import io.searchsync.ops.servers.SearchVersion;
+import io.searchsync.ops.servers.SharedServers;
+import io.searchsync.ops.servers.Tuning;
+import io.searchsync.scenario.Scenario;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
+
+/** The mappings that Elasticsearch's test build lacks, behind a gateway with a path prefix. */
+class OpenSearchIT {
+  @AutoClose
+  private static final SearchServer SERVER =
+      SearchServer.launch(SearchVersion.OPENSEARCH_3_5, Tuning.LIGHT, Map.of());
+
+  @Test
+  void theChineseExampleRunsWithABuiltInAnalyzer() throws IOException {
+    Matcher example =
+        Pattern.compile("```yaml\n(.*?)```", Pattern.DOTALL)
+            .matcher(Files.readString(Checkout.resolve("docs/chinese-search.md")));
+    assertThat(example.find()).isTrue();
+
+    try (Database database = SharedServers.mysql().createDatabase();
+        var gateway = new SearchProxy(SERVER).pathPrefix("/search");
+        var service = new Service(database, SERVER).through(gateway);
+        var shop = new Scenario(database, service, SERVER)) {
+      shop.sql(
+          """
+          CREATE TABLE brands (id INT PRIMARY KEY, name VARCHAR(20));
+          CREATE TABLE goods (id INT PRIMARY KEY, title VARCHAR(50), price DECIMAL(10, 2), sales INT,
+            brand_id INT, FOREIGN KEY (brand_id) REFERENCES brands (id));
+          INSERT INTO brands VALUES (1, '青竹');
+          INSERT INTO goods VALUES (1, '蓝牙耳机', 199.99, 0, 1), (2, '电水壶', 59, 0, 1)""");
+      shop.defineInFile(example.group(1).replaceAll("ik_\\w+", "cjk"));
+      service.start();
+      shop.sql("UPDATE goods SET title = '降噪耳机' WHERE id = 2");
+
+      shop.assertEquals(
+          """
+          SELECT g.id, JSON_OBJECT('title', title, 'price', price, 'sales', sales,
+            'brand', JSON_OBJECT('name', name)) AS doc FROM goods g JOIN brands b ON b.id = brand_id""");
+      JsonNode found =
+          shop.search.post(
+              "/" + shop.index + "/_search",
+              """
+              {"query": {"bool": {"must": {"match": {"title": "耳机"}},
+                "filter": {"range": {"price": {"gt": 199.98}}}}}}""");
+      assertThat(found.at("/hits/hits").findValuesAsString("_id")).containsExactly("1");
+      assertThat(shop.admin().get(shop.path("/search?q=" + RestClient.encode("降噪"))).path("hits"))
+          .hasSize(1);
+
+      shop.search.delete("/" + shop.index + "/_doc/2");
+      assertThat(shop.admin().reconcile(shop.index, true).path("repaired").asInt()).isEqualTo(1);
+      assertThat(gateway.requests())
+          .isNotEmpty()
+          .noneMatch(request -> request.matches("\\w+ /search/?(_cluster.*|_cat.*|_nodes.*)?"));
+    }
+  }
+}

@@ -3,14 +3,13 @@ server:
   shutdown: immediate
   max-http-request-header-size: 64KB # A search's cursor grows with the index's shards.
   tomcat:
+    max-swallow-size: 32MB # So that a client that sends too much reads the 413, not a reset.
     max-http-response-header-size: 128KB # A Link header repeats the query.
 spring:
   main:
     banner-mode: "off"
     log-startup-info: false
   mvc:
-    problemdetails:
-      enabled: true
     formcontent:
       filter:
         enabled: false

@@ -34,6 +34,10 @@ public record SearchIndex(
         .or(() -> in(Generation.State.READY));
   }
 
+  public Optional<Generation> newest() {
+    return generations.stream().reduce((older, newer) -> newer);
+  }
+
   public List<Generation> current() {
     return generations.stream().filter(Generation::current).toList();
   }

@@ -13,6 +13,7 @@ import io.searchsync.schema.InvalidDefinitionException;
 import io.searchsync.schema.definition.DefinitionParser;
 import io.searchsync.schema.document.DocumentModel;
 import io.searchsync.search.PhysicalIndices;
+import io.searchsync.search.SearchException;
 import io.searchsync.write.GenerationGone;
 import io.searchsync.write.Snapshots;
 import java.time.Duration;
@@ -81,19 +82,37 @@ public class IndexGuard implements Chore {
 
   /** Throws while the index's main generation cannot be kept in step. */
   public void check(SearchIndex index) {
-    rebuildIfOwed(index);
+    index
+        .newest()
+        .ifPresent(newest -> watch(newest, "rebuilding the index", () -> rebuildIfOwed(index)));
     Generation main = index.main().orElse(null);
     if (main == null) {
       return;
     }
-    try {
-      var unused = topics.ensure(index.name());
-      for (Generation generation : index.current()) {
-        check(generation, generation.id() == main.id());
+    watch(
+        main,
+        ACTIVITY,
+        () -> {
+          var unused = topics.ensure(index.name());
+          check(main, true);
+        });
+    for (Generation other : index.current()) {
+      try {
+        if (other.id() != main.id()) {
+          watch(other, ACTIVITY, () -> check(other, false));
+        }
+      } catch (SearchException e) {
+        log.debug("Generation {} is broken, and does not hold up the main one", other.id(), e);
       }
-      troubles.clear(main.id(), ACTIVITY);
+    }
+  }
+
+  private void watch(Generation generation, String activity, Runnable work) {
+    try {
+      work.run();
+      troubles.clear(generation.id(), activity);
     } catch (RuntimeException e) {
-      troubles.report(main.id(), ACTIVITY, e);
+      troubles.report(generation.id(), activity, e);
       throw e;
     }
   }

@@ -73,7 +73,7 @@ public class Reindexer {
   public Job reindex(String index, Options options) {
     Definition definition = indices.refresh().requireMain(index).definition();
     requireIdle(index);
-    return start(planner.validate(definition), options, states -> discardWaiting(states));
+    return start(planner.validate(definition), options, this::discardWaiting);
   }
 
   void discardWaiting(Map<Long, Generation.State> states) {

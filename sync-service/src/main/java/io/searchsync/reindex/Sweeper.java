@@ -9,8 +9,10 @@ import io.searchsync.control.SearchIndex;
 import io.searchsync.job.Jobs;
 import io.searchsync.lanes.LaneTopics;
 import io.searchsync.runtime.Chore;
+import io.searchsync.runtime.Troubles;
 import io.searchsync.search.PhysicalIndices;
 import io.searchsync.search.SearchCluster;
+import io.searchsync.search.SearchException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Set;
@@ -37,6 +39,7 @@ class Sweeper implements Chore {
   private final SearchCluster cluster;
   private final Aliases aliases;
   private final LaneTopics topics;
+  private final Troubles troubles;
   private final ReindexSettings settings;
   private Instant nextStraySearch = Instant.MIN;
 
@@ -48,6 +51,7 @@ class Sweeper implements Chore {
       SearchCluster cluster,
       Aliases aliases,
       LaneTopics topics,
+      Troubles troubles,
       Settings settings) {
     this.control = control;
     this.indices = indices;
@@ -56,6 +60,7 @@ class Sweeper implements Chore {
     this.cluster = cluster;
     this.aliases = aliases;
     this.topics = topics;
+    this.troubles = troubles;
     this.settings = settings.reindex();
   }
 
@@ -74,9 +79,14 @@ class Sweeper implements Chore {
     Instant now = Instant.now();
     for (SearchIndex index :
         Stream.concat(indices.all().stream(), indices.removed().stream()).toList()) {
-      index
-          .generations()
-          .forEach(generation -> age(generation, Duration.between(generation.stateSince(), now)));
+      for (Generation generation : index.generations()) {
+        try {
+          age(generation, Duration.between(generation.stateSince(), now));
+        } catch (SearchException e) {
+          // A block or a running snapshot keeps one index from being dropped, and stalls nothing.
+          troubles.report(generation.id(), activity(), e);
+        }
+      }
     }
     for (SearchIndex index : indices.removed()) {
       if (index.generations().isEmpty() && indices.forgetIfEmpty(index.name())) {
@@ -84,7 +94,13 @@ class Sweeper implements Chore {
       }
     }
     if (now.isAfter(nextStraySearch)) {
-      indices.refresh().all().forEach(index -> dropStrays(index, now));
+      for (SearchIndex index : indices.refresh().all()) {
+        try {
+          dropStrays(index, now);
+        } catch (SearchException e) {
+          log.debug("Strays of index {} are left for the next search", index.name(), e);
+        }
+      }
       jobs.forgetOlderThan(JOBS_KEPT);
       nextStraySearch = now.plus(STRAY_SEARCH);
     }
@@ -105,12 +121,18 @@ class Sweeper implements Chore {
           });
     } else if (generation.state() == Generation.State.RETIRED
         && inState.compareTo(settings.dropDelay()) > 0
-        && !answersSearches(generation)) {
+        && !answersSearches(generation)
+        && !awaitsRebuild(generation)) {
       physical.drop(generation.physicalName());
       indices.forget(generation.id());
       indices.refresh();
       log.info("Dropped generation {} of index {}", generation.id(), generation.index());
     }
+  }
+
+  /** Its row tells the operator why the index is empty. */
+  private boolean awaitsRebuild(Generation retired) {
+    return indices.find(retired.index()).map(SearchIndex::toRebuild).isPresent();
   }
 
   /**

@@ -8,7 +8,6 @@ import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -53,14 +52,8 @@ public class Conditions {
                         + Math.max(0, progress.silentMillis() - CAPTURE_PERIOD_MILLIS))
             .orElse(0L);
     if (main == null) {
-      String why =
-          index.generations().stream()
-              .map(Generation::reason)
-              .filter(Objects::nonNull)
-              .reduce((older, newer) -> newer)
-              .orElse("it was removed");
       return new Condition(
-          IndexStatus.State.STALLED, "It has no generation: " + why, captureLag, captureLag);
+          IndexStatus.State.STALLED, whyEmpty(index, reports), captureLag, captureLag);
     }
     long lag =
         Math.max(
@@ -80,7 +73,12 @@ public class Conditions {
       return new Condition(IndexStatus.State.STALLED, main.reason(), lag, captureLag);
     }
     if (main.state() != Generation.State.SERVING) {
-      return new Condition(IndexStatus.State.LOADING, main.reason(), lag, captureLag);
+      String next =
+          main.state() == Generation.State.READY
+              ? "Generation %d is ready, and waits for POST /api/indices/%s/switch"
+                  .formatted(main.id(), index.name())
+              : null;
+      return new Condition(IndexStatus.State.LOADING, next, lag, captureLag);
     }
     return index
         .in(Generation.State.BUILDING)
@@ -92,6 +90,19 @@ public class Conditions {
                     lag,
                     captureLag))
         .orElseGet(() -> new Condition(IndexStatus.State.LIVE, null, lag, captureLag));
+  }
+
+  private static String whyEmpty(SearchIndex index, List<InstanceReport> reports) {
+    Optional<Generation> last = index.newest();
+    String cure =
+        index.toRebuild() == null
+            ? "Apply its definition again, or remove the index."
+            : last.flatMap(found -> trouble(reports, found.id()))
+                .map("It cannot be rebuilt yet. "::concat)
+                .orElse("It is about to be rebuilt.");
+    return "It has no generation%s. %s"
+        .formatted(
+            last.map(found -> ": " + found.reason()).orElse("").replaceFirst("\\.$", ""), cure);
   }
 
   /** What holds up every index. */

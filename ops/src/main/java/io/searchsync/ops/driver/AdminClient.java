@@ -36,9 +36,13 @@ public final class AdminClient extends RestClient {
   }
 
   public JsonNode putDefinition(String index, String yaml) {
+    return succeeded(pathOf(index), sendDefinition(index, "", yaml)).json();
+  }
+
+  /** With a query such as ?dryRun=true, and whatever the answer. */
+  public Reply sendDefinition(String index, String query, String yaml) {
     service.owns(index);
-    String path = pathOf(index);
-    return succeeded(path, call("PUT", path, "application/yaml", yaml.getBytes(UTF_8))).json();
+    return call("PUT", pathOf(index) + query, "application/yaml", yaml.getBytes(UTF_8));
   }
 
   /** Returns once everything committed so far is searchable or dead-lettered. */

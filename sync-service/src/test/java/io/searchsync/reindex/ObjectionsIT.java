@@ -1,0 +1,88 @@
+package io.searchsync.reindex;
+
+import static io.searchsync.admin.Shop.CODES;
+import static io.searchsync.admin.Shop.CODES_SQL;
+import static io.searchsync.admin.Shop.TITLES;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.searchsync.admin.OperatedService;
+import io.searchsync.admin.Shop;
+import io.searchsync.ops.driver.HeldBulk;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
+
+/** What keeps the alias where it is. */
+class ObjectionsIT {
+  @AutoClose private final Shop shop = new Shop(5).live(TITLES);
+  private final String first = shop.behindAlias();
+
+  @Test
+  void aFailedCheckLeavesTheAliasUntilItIsForced() {
+    String error =
+        shop.awaitFailure(
+            shop.apply(
+                "",
+                "{table: $goods, fields: [title, code], checks: [{query: {match_all: {}}, min-hits: 5}, "
+                    + "{query: {match: {title: headphones}}, min-hits: 1}, {query: {nonsense: {}}, min-hits: 1}]}"));
+
+    assertThat(error)
+        .contains(
+            "Check 2", "found 0 documents and needs 1", "Check 3", "no valid search", "force=true")
+        .doesNotContain("Check 1");
+    assertThat(shop.generation("ready").path("reason").asString()).isEqualTo(error);
+    assertThat(shop.awaitFailure(shop.post("/switch").json())).contains("Check 2");
+    assertThat(shop.behindAlias()).isEqualTo(first);
+
+    shop.run("/switch?force=true");
+    shop.scenario.assertEquals(CODES_SQL);
+  }
+
+  @Test
+  void newDeadLettersLeaveTheAliasUntilTheyAreMended() {
+    shop.sql("UPDATE $goods SET code = 'bad' WHERE id = 4");
+
+    assertThat(shop.awaitFailure(shop.apply("", Shop.NUMERIC_CODES)))
+        .contains("dead letters", "such as id 4");
+    assertThat(shop.behindAlias()).isEqualTo(first);
+
+    shop.sql("UPDATE $goods SET code = '44' WHERE id = 4");
+    shop.run("/switch");
+    shop.scenario.assertEquals(CODES_SQL);
+
+    shop.sql("UPDATE $goods SET code = 'bad' WHERE id = 4");
+    shop.run("/reindex"); // A dead letter that both have loses nothing.
+  }
+
+  @Test
+  void driftThatOutlastsARepairFailsTheVerification() {
+    HeldBulk load = OperatedService.PROXY.holdNextBulk(body -> body.contains(shop.index));
+    HeldBulk repair = OperatedService.PROXY.holdNextBulk(body -> body.contains("first drift"));
+    JsonNode job = shop.apply("", CODES);
+    load.awaitArrival();
+    shop.unlogged("UPDATE $goods SET title = 'first drift' WHERE id = 3");
+    load.release();
+    repair.awaitArrival();
+    shop.unlogged("UPDATE $goods SET title = 'second drift' WHERE id = 3");
+    repair.release();
+
+    assertThat(shop.awaitFailure(job)).contains("Verification failed", "such as id 3");
+    assertThat(shop.behindAlias()).isEqualTo(first);
+
+    shop.admin.delete(shop.scenario.path("/generations/" + job.path("generation")));
+    assertThat(shop.states()).containsExactly("serving");
+  }
+
+  @Test
+  void whatTheBinlogHidDuringTheLoadIsMendedBeforeTheSwitch() {
+    HeldBulk load = OperatedService.PROXY.holdNextBulk(body -> body.contains(shop.index));
+    JsonNode job = shop.apply("", CODES);
+    load.awaitArrival();
+    shop.sql("TRUNCATE $goods");
+    load.release();
+
+    shop.admin.awaitSuccess(job);
+    assertThat(shop.search.ids(shop.index)).isEmpty();
+    assertThat(shop.scenario.status().path("owedReconcile").isNull()).isTrue();
+  }
+}

@@ -17,6 +17,7 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.format.FormatterRegistry;
 import org.springframework.http.HttpStatus;
 import org.springframework.util.unit.DataSize;
+import org.springframework.validation.Validator;
 import org.springframework.web.server.ResponseStatusException;
 import org.springframework.web.servlet.HandlerInterceptor;
 import org.springframework.web.servlet.config.annotation.InterceptorRegistry;
@@ -55,6 +56,12 @@ class ApiSetup implements WebMvcConfigurer {
             host.addValve(new ContainerProblems());
           });
     };
+  }
+
+  /** Bean Validation is here only for springdoc, and setting it up would slow every start. */
+  @Override
+  public Validator getValidator() {
+    return Validator.forInstanceOf(Void.class, (value, errors) -> {});
   }
 
   @Override

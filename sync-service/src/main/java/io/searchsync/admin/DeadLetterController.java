@@ -6,6 +6,7 @@ import io.searchsync.deadletter.DeadLetterQueue;
 import io.searchsync.deadletter.ReplayJob;
 import io.searchsync.deadletter.Selection;
 import io.searchsync.job.JobView;
+import io.swagger.v3.oas.annotations.Operation;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -34,8 +35,9 @@ class DeadLetterController {
     this.replay = replay;
   }
 
+  @Operation(summary = "List dead letters")
   @GetMapping
-  ResponseEntity<List<DeadLetterQueue.DeadLetter>> list(
+  ResponseEntity<List<DeadLetterQueue.DeadLetter>> listDeadLetters(
       @RequestParam(required = false) @Nullable String index,
       @RequestParam(required = false) @Nullable Long generation,
       @RequestParam(required = false) @Nullable String id,
@@ -49,6 +51,7 @@ class DeadLetterController {
         DeadLetterQueue.DeadLetter::cursor);
   }
 
+  @Operation(summary = "Count dead letters by kind and field")
   @GetMapping("/causes")
   ResponseEntity<List<DeadLetterQueue.Cause>> causes(
       @RequestParam(required = false) @Nullable String index,
@@ -65,6 +68,7 @@ class DeadLetterController {
         last -> skip + limit);
   }
 
+  @Operation(summary = "Write the chosen documents again from their current rows")
   @PostMapping("/replay")
   @ResponseStatus(HttpStatus.ACCEPTED)
   JobView replay(
@@ -76,6 +80,7 @@ class DeadLetterController {
     return JobView.of(replay.start(index, select(index, generation, id, cause, field)));
   }
 
+  @Operation(summary = "Discard the chosen dead letters")
   @DeleteMapping
   Map<String, Long> discard(
       @RequestParam(required = false) @Nullable String index,

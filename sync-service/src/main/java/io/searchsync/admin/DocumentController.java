@@ -8,6 +8,10 @@ import io.searchsync.reconcile.Explainer;
 import io.searchsync.reconcile.Explanation;
 import io.searchsync.reconcile.ResyncJob;
 import io.searchsync.runtime.Json;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.media.Content;
+import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.parameters.RequestBody;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
@@ -42,16 +46,23 @@ class DocumentController {
     this.resync = resync;
   }
 
+  @Operation(summary = "Compare one document with its row")
   @GetMapping("/documents/{id}")
   Explanation explain(@PathVariable String name, @PathVariable String id) {
     return explainer.explain(indices.refresh().requireMain(name), id);
   }
 
+  @Operation(summary = "The same, for an id that does not fit in a path")
   @GetMapping("/documents")
   Explanation explainAnyId(@PathVariable String name, @RequestParam String id) {
     return explain(name, id);
   }
 
+  @Operation(summary = "Write documents again")
+  @RequestBody(
+      required = true,
+      description = USAGE,
+      content = @Content(mediaType = "application/json", schema = @Schema(type = "object")))
   @PostMapping("/resync")
   @ResponseStatus(HttpStatus.ACCEPTED)
   JobView resync(@PathVariable String name, InputStream body) throws IOException {

@@ -7,6 +7,7 @@ import io.searchsync.control.SearchIndex;
 import io.searchsync.status.IndexStatus;
 import io.searchsync.status.IndexWait;
 import io.searchsync.status.Statuses;
+import io.swagger.v3.oas.annotations.Operation;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -37,14 +38,16 @@ class IndexController {
     this.indexWait = indexWait;
   }
 
+  @Operation(summary = "List indices with their status")
   @GetMapping
-  ResponseEntity<List<IndexStatus>> list(
+  ResponseEntity<List<IndexStatus>> listIndices(
       @RequestParam(defaultValue = Pages.USUAL) int limit,
       @RequestParam(defaultValue = "") String after) {
     return Pages.of(
         limit, most -> statuses.of(name -> name.compareTo(after) > 0, most), IndexStatus::name);
   }
 
+  @Operation(summary = "Give the status of an index")
   @GetMapping("/{name}")
   IndexStatus status(@PathVariable String name) {
     return statuses.of(name::equals, 1).stream()
@@ -53,6 +56,7 @@ class IndexController {
             () -> new NoSuchIndex(name, indices.all().stream().map(SearchIndex::name).toList()));
   }
 
+  @Operation(summary = "Wait until everything committed so far is searchable")
   @PostMapping("/{name}/wait")
   IndexStatus await(@PathVariable String name, @RequestParam(defaultValue = "30s") String timeout) {
     indexWait
@@ -66,11 +70,13 @@ class IndexController {
     return status(name);
   }
 
+  @Operation(summary = "Stop writing to an index")
   @PostMapping("/{name}/pause")
   IndexStatus pause(@PathVariable String name) {
     return setPaused(name, true);
   }
 
+  @Operation(summary = "Write to a paused index again")
   @PostMapping("/{name}/resume")
   IndexStatus resume(@PathVariable String name) {
     return setPaused(name, false);

@@ -6,6 +6,7 @@ import io.searchsync.job.JobKind;
 import io.searchsync.job.JobView;
 import io.searchsync.job.Jobs;
 import io.searchsync.reindex.Conflict;
+import io.swagger.v3.oas.annotations.Operation;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -35,8 +36,9 @@ class JobController {
     this.kinds = kinds.stream().map(JobKind::name).collect(Collectors.toCollection(TreeSet::new));
   }
 
+  @Operation(summary = "List jobs, newest first")
   @GetMapping
-  ResponseEntity<List<JobView>> list(
+  ResponseEntity<List<JobView>> listJobs(
       @RequestParam(required = false) @Nullable String index,
       @RequestParam(required = false) @Nullable String kind,
       @RequestParam(required = false) Job.@Nullable State state,
@@ -54,6 +56,7 @@ class JobController {
         JobView::id);
   }
 
+  @Operation(summary = "Give a job")
   @GetMapping("/{id}")
   JobView job(@PathVariable long id) {
     return jobs.find(id)
@@ -65,6 +68,7 @@ class JobController {
                     "There is no job %d. GET /api/jobs lists them.".formatted(id)));
   }
 
+  @Operation(summary = "Set documents a second, or 0 for no limit")
   @PatchMapping("/{id}")
   JobView setRate(@PathVariable long id, @RequestParam int rate) {
     int valid = validRate(rate);
@@ -75,6 +79,7 @@ class JobController {
     return job(id);
   }
 
+  @Operation(summary = "Cancel a job")
   @DeleteMapping("/{id}")
   @ResponseStatus(HttpStatus.ACCEPTED)
   JobView cancel(@PathVariable long id) {

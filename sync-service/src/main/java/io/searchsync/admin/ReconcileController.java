@@ -3,6 +3,7 @@ package io.searchsync.admin;
 import io.searchsync.control.Indices;
 import io.searchsync.job.JobView;
 import io.searchsync.reconcile.ReconcileJob;
+import io.swagger.v3.oas.annotations.Operation;
 import org.springframework.http.HttpStatus;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
@@ -23,6 +24,7 @@ class ReconcileController {
     this.reconcile = reconcile;
   }
 
+  @Operation(summary = "Compare an index with MySQL")
   @PostMapping("/reconcile")
   @ResponseStatus(HttpStatus.ACCEPTED)
   JobView reconcile(

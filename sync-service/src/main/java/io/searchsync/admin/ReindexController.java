@@ -8,11 +8,17 @@ import io.searchsync.job.JobView;
 import io.searchsync.reindex.Applier;
 import io.searchsync.reindex.Generations;
 import io.searchsync.reindex.Options;
+import io.searchsync.reindex.Plan;
 import io.searchsync.reindex.Planner;
 import io.searchsync.reindex.Reindexer;
 import io.searchsync.reindex.Removal;
 import io.searchsync.schema.definition.Definition;
 import io.searchsync.schema.definition.DefinitionParser;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.media.Content;
+import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.parameters.RequestBody;
+import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -64,6 +70,18 @@ class ReindexController {
     this.removal = removal;
   }
 
+  @Operation(summary = "Apply a definition, or with dryRun only plan it")
+  @RequestBody(
+      required = true,
+      content = @Content(mediaType = "application/yaml", schema = @Schema(type = "string")))
+  @ApiResponse(
+      responseCode = "200",
+      description = "Nothing is built",
+      content = @Content(schema = @Schema(implementation = Plan.class)))
+  @ApiResponse(
+      responseCode = "202",
+      description = "A generation is being built",
+      content = @Content(schema = @Schema(implementation = JobView.class)))
   @PutMapping
   ResponseEntity<Object> apply(
       @PathVariable String name,
@@ -84,6 +102,7 @@ class ReindexController {
         : ResponseEntity.accepted().body(JobView.of(applied.job()));
   }
 
+  @Operation(summary = "Give the definition that is serving")
   @GetMapping("/definition")
   ResponseEntity<String> definition(@PathVariable String name) {
     return ResponseEntity.ok()
@@ -91,12 +110,14 @@ class ReindexController {
         .body(indices.refresh().requireMain(name).definition().yaml());
   }
 
+  @Operation(summary = "Remove an index and its generations")
   @DeleteMapping
   Map<String, String> remove(@PathVariable String name) {
     removal.remove(name);
     return Map.of("removed", name);
   }
 
+  @Operation(summary = "Build a new generation from the same definition")
   @PostMapping("/reindex")
   @ResponseStatus(HttpStatus.ACCEPTED)
   JobView reindex(
@@ -110,6 +131,7 @@ class ReindexController {
             new Options(switching == Switch.MANUAL, takeOver, JobController.validRate(rate))));
   }
 
+  @Operation(summary = "Move the alias to the ready generation")
   @PostMapping("/switch")
   @ResponseStatus(HttpStatus.ACCEPTED)
   JobView switchOver(
@@ -117,12 +139,14 @@ class ReindexController {
     return JobView.of(generations.switchOver(name, force));
   }
 
+  @Operation(summary = "Move the alias to the previous generation")
   @PostMapping("/rollback")
   @ResponseStatus(HttpStatus.ACCEPTED)
   JobView rollBack(@PathVariable String name, @RequestParam(defaultValue = "false") boolean force) {
     return JobView.of(generations.rollBack(name, force));
   }
 
+  @Operation(summary = "Give up a ready or previous generation")
   @DeleteMapping("/generations/{generation}")
   Map<String, Long> discardGeneration(@PathVariable String name, @PathVariable long generation) {
     generations.discard(name, generation);

@@ -8,6 +8,7 @@ import io.searchsync.runtime.Json;
 import io.searchsync.schema.document.HiddenFields;
 import io.searchsync.search.SearchCluster;
 import io.searchsync.search.SearchException;
+import io.swagger.v3.oas.annotations.Operation;
 import java.util.Base64;
 import java.util.List;
 import java.util.Objects;
@@ -56,6 +57,7 @@ class SearchController {
     this.points = points;
   }
 
+  @Operation(summary = "Try an index")
   @GetMapping("/api/indices/{name}/search")
   Hits search(
       @PathVariable String name,

@@ -27,6 +27,9 @@ import org.springframework.stereotype.Component;
 public class JobRunner {
   private static final Logger log = LoggerFactory.getLogger(JobRunner.class);
 
+  /** A retry first repeats what worked before, which is no sign that its trouble is over. */
+  private static final Duration PROBATION = Duration.ofSeconds(3);
+
   private final ControlSchema control;
   private final Jobs jobs;
   private final Tasks tasks;
@@ -75,8 +78,15 @@ public class JobRunner {
     Runnable untroubled = () -> troubles.clear(job.generation(), activity);
     try {
       for (int failures = 1; !Thread.currentThread().isInterrupted(); failures++) {
+        long provenAt = System.nanoTime() + PROBATION.toNanos();
+        Runnable onProgress =
+            () -> {
+              if (System.nanoTime() - provenAt > 0) {
+                untroubled.run();
+              }
+            };
         try {
-          runToEnd(job, new RunningJob(job.id(), control, jobs, tasks, untroubled));
+          runToEnd(job, new RunningJob(job.id(), control, jobs, tasks, onProgress));
           return;
         } catch (RunningJob.Lost | Pause.Stopped e) {
           return;

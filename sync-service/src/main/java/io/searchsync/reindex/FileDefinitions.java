@@ -65,17 +65,28 @@ public class FileDefinitions {
   }
 
   private DocumentModel validate(Definition definition) {
+    DocumentModel model = planner.validate(definition);
     Foreign foreign = aliases.foreign(definition.name());
-    if (foreign.any() && !takeOver.contains(definition.name())) {
+    if (foreign.any() && !takeOver.contains(definition.name()) && !underWay(model)) {
       throw new BadInputException(Refusals.file(definition) + ": " + foreign.refusal());
     }
-    return planner.validate(definition);
+    return model;
+  }
+
+  /** The operator has applied it already, and a restart must not overrule their manual switch. */
+  private boolean underWay(DocumentModel model) {
+    return applier.building(model).isPresent()
+        || indices
+            .find(model.definition().name())
+            .flatMap(index -> index.in(Generation.State.READY))
+            .filter(ready -> new Changes(ready.definition(), model).all().isEmpty())
+            .isPresent();
   }
 
   private void apply(DocumentModel model) {
     String index = model.definition().name();
     String meaning = hash(model.definition());
-    if (applier.building(model).isPresent()) {
+    if (underWay(model)) {
       var unused = indices.setFileMeaning(index, meaning);
       return;
     }

@@ -68,6 +68,24 @@ class ApiIT {
   }
 
   @Test
+  void theOpenApiDocumentDescribesBodiesAsTheyAreSent() {
+    JsonNode api = admin.get("/api/openapi.json");
+    assertThat(
+            api.path("paths")
+                .path("/api/jobs")
+                .at("/get/responses/200/content/application~1json/schema/type")
+                .asString())
+        .isEqualTo("array");
+    JsonNode apply = api.path("paths").path("/api/indices/{name}").path("put");
+    assertThat(apply.at("/requestBody/content").propertyNames())
+        .containsExactly("application/yaml");
+    JsonNode status = api.at("/components/schemas/IndexStatus/properties");
+    assertThat(status.propertyNames())
+        .containsExactlyInAnyOrderElementsOf(shop.scenario.status().propertyNames());
+    assertThat(status.at("/state/enum")).contains(shop.scenario.status().path("state"));
+  }
+
+  @Test
   void theConsoleAndTheProbesNeedNoToken() {
     for (String path :
         List.of(

@@ -36,6 +36,7 @@ class DefinitionFilesIT {
   void aChangedFileIsAppliedOnceAndARemovedOneDeletesNothing() throws Exception {
     try (var goods = new Shop(database, one, 3);
         var forgotten = new Shop(database, one, 3);
+        var migrating = new Shop(database, one, 3);
         one;
         two) {
       goods.scenario.defineInFile("table: $goods\nfields:\n  title: {mapping: {type: txet}}");
@@ -48,6 +49,9 @@ class DefinitionFilesIT {
       one.set("searchsync.reindex.take-over", List.of(forgotten.index)).start();
       goods.scenario.assertEquals(TITLES_SQL);
       forgotten.scenario.assertEquals(TITLES_SQL);
+      migrating.search.put("/" + migrating.index + "/_doc/theirs", "{}");
+      migrating.scenario.defineInFile(TITLES);
+      migrating.admin.awaitSuccess(migrating.apply("?takeOver=true&switch=manual", TITLES));
       one.stop();
 
       one.undefine(forgotten.index);
@@ -78,6 +82,9 @@ class DefinitionFilesIT {
       goods.admin.awaitSuccess(jobs.get(0));
       goods.scenario.assertEquals(CODES_SQL);
       assertThat(goods.physicalIndices()).hasSize(2);
+
+      assertThat(migrating.states()).containsExactly("ready");
+      assertThat(migrating.search.ids(migrating.index)).containsExactly("theirs");
 
       forgotten.sql("DELETE FROM $goods WHERE id = 1");
       forgotten.scenario.assertEquals(TITLES_SQL);

@@ -6,6 +6,7 @@ import io.debezium.embedded.Connect;
 import io.debezium.engine.DebeziumEngine;
 import io.searchsync.config.MysqlSettings;
 import io.searchsync.control.CaptureState;
+import io.searchsync.runtime.Pause;
 import io.searchsync.runtime.Threads;
 import io.searchsync.source.Mysql;
 import java.io.IOException;
@@ -38,6 +39,7 @@ final class BinlogStream implements AutoCloseable {
   private final Consumer<Throwable> onFailure;
   private final DebeziumHooks.Attachment attachment;
   private final DebeziumEngine<?> engine;
+  private final Thread engineThread;
   private volatile @Nullable BinaryLogClient client;
 
   BinlogStream(
@@ -56,7 +58,8 @@ final class BinlogStream implements AutoCloseable {
                 (success, message, error) ->
                     onFailure.accept(error == null ? new IOException("the engine stopped") : error))
             .build();
-    Threads.named("debezium").newThread(engine).start();
+    engineThread = Threads.named("debezium").newThread(engine);
+    engineThread.start();
   }
 
   private void attach(BinaryLogClient connecting) {
@@ -153,20 +156,21 @@ final class BinlogStream implements AutoCloseable {
   @Override
   public void close() {
     attachment.close();
-    Threads.named("debezium-stop")
-        .newThread(
-            () -> {
-              try (engine) {
-                BinaryLogClient connected = client;
-                if (connected != null) {
-                  connected.disconnect();
-                }
-              } catch (IOException | RuntimeException e) {
-                log.debug(
-                    "The engine had stopped already, or was still starting and fails for want of its attachment",
-                    e);
-              }
-            })
-        .start();
+    Threads.named("debezium-stop").newThread(this::stopEngine).start();
+  }
+
+  /** An engine refuses to close while it is starting, and would then stream for ever. */
+  private void stopEngine() {
+    while (engineThread.isAlive()) {
+      try (engine) {
+        BinaryLogClient connected = client;
+        if (connected != null) {
+          connected.disconnect();
+        }
+      } catch (IOException | RuntimeException e) {
+        log.debug("The engine is still starting, or is stopping by itself", e);
+      }
+      Pause.millis(500);
+    }
   }
 }

@@ -98,7 +98,11 @@ final class Publisher {
       long tick = clock.tick(); // After the changes were received, so it commits after them.
       batch.findings.subjects.forEach(
           (destination, subjects) -> {
-            producer.send(destination, subjects, tick, batch.oldestCommitMillis);
+            if (!producer.send(destination, subjects, tick, batch.oldestCommitMillis)) {
+              unstoredDebts.put(
+                  destination.generation(),
+                  "a join or routing value was too large for a Kafka record");
+            }
             meters.of(destination.index()).eventsPublished().increment(subjects.size());
           });
       producer.flush();

@@ -128,11 +128,15 @@ public class ControlSchema {
               }
               // If this process freezes with rows locked, the server hangs up and others can go on.
               template.execute("SET SESSION wait_timeout = 8");
-              try {
-                return work.get();
-              } finally {
-                template.execute("SET SESSION wait_timeout = DEFAULT");
-              }
+              TransactionSynchronizationManager.registerSynchronization(
+                  new TransactionSynchronization() {
+                    @Override
+                    public void afterCompletion(
+                        int outcome) { // Not sooner: the COMMIT too can be lost.
+                      template.execute("SET SESSION wait_timeout = DEFAULT");
+                    }
+                  });
+              return work.get();
             }));
   }
 

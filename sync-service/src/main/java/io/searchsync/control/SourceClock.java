@@ -1,6 +1,7 @@
 package io.searchsync.control;
 
 import io.searchsync.config.DataFolder;
+import io.searchsync.source.Pools;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -28,11 +29,15 @@ public class SourceClock {
   private final ControlSchema control;
   private final Debts debts;
   private final DataFolder folder;
+  private final Pools pools;
 
   /** Also kept outside MySQL, since a restore takes the clock back with the data. */
   private final AtomicLong highest = new AtomicLong();
 
-  SourceClock(ControlSchema control, Debts debts, DataFolder folder) {
+  private volatile long lastKnownEra;
+
+  SourceClock(ControlSchema control, Debts debts, DataFolder folder, Pools pools) {
+    this.pools = pools;
     this.control = control;
     this.debts = debts;
     this.folder = folder;
@@ -63,12 +68,23 @@ public class SourceClock {
 
   /** Changes with every failover or restore. */
   public long era() {
-    return control.sql("SELECT era FROM clock").query(Long.class).single();
+    long era = control.sql("SELECT era FROM clock").query(Long.class).single();
+    lastKnownEra = era;
+    return era;
+  }
+
+  /**
+   * As {@link #era}, without asking MySQL. An era that another instance began shows within a
+   * second.
+   */
+  public long lastKnownEra() {
+    return lastKnownEra;
   }
 
   /** Writes the highest tick, by any instance, to the data folder. */
   public void remember() {
     saw(control.sql("SELECT tick FROM clock").query(Long.class).single());
+    var unused = era();
     folder.write(HIGHEST_FILE, Long.toString(highest.get()));
   }
 
@@ -80,6 +96,8 @@ public class SourceClock {
         saw(tick);
         return tick;
       }
+      // Connections left on a former primary would otherwise take the clock back and forth.
+      pools.reset();
       beginEra(floor);
     }
   }
@@ -140,6 +158,7 @@ public class SourceClock {
             log.warn("MySQL has failed over or was restored. Every index will be reconciled.");
             debts.oweAll("MySQL failed over or was restored");
           }
+          var unused = era();
         });
   }
 }

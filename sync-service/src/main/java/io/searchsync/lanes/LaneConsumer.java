@@ -141,6 +141,9 @@ public class LaneConsumer {
                 8 * 1024 * 1024,
                 "session.timeout.ms",
                 (int) Instances.LEASE.toMillis(),
+                // Also the time for which a request to join the group waits on a dead connection.
+                "max.poll.interval.ms",
+                30_000,
                 "heartbeat.interval.ms",
                 500,
                 "default.api.timeout.ms",

@@ -18,6 +18,11 @@ public final class LaneProducer implements AutoCloseable {
   /** One lane of one generation. */
   public record Destination(String index, long generation, Lane lane) {}
 
+  /**
+   * A broker takes about 1 MB by default, and a record that it refuses would stop capture for ever.
+   */
+  private static final int LARGEST_RECORD = 100_000;
+
   private final KafkaCluster kafka;
   private final LaneTopics topics;
   private final KafkaProducer<byte[], byte[]> producer;
@@ -53,18 +58,25 @@ public final class LaneProducer implements AutoCloseable {
         new KafkaProducer<>(properties, new ByteArraySerializer(), new ByteArraySerializer());
   }
 
-  public void send(
+  /** False if a subject was too large for a record, and was left out. */
+  public boolean send(
       Destination destination, Collection<Subject> subjects, long tick, long committedMillis) {
     String topic = topics.name(destination.index(), destination.lane());
     unsynced.add(topic);
     Long now = System.currentTimeMillis();
+    boolean all = true;
     for (Subject subject : subjects) {
       var event = new Event(destination.generation(), tick, committedMillis, subject);
-      var unused =
-          producer.send(
-              new ProducerRecord<>(topic, null, now, event.key(), event.value()), noteFailure);
+      byte[] key = event.key();
+      byte[] value = event.value();
+      if (key.length + value.length > LARGEST_RECORD) {
+        all = false;
+        continue;
+      }
+      var unused = producer.send(new ProducerRecord<>(topic, null, now, key, value), noteFailure);
       throwIfFailed();
     }
+    return all;
   }
 
   /** Returns once Kafka has acknowledged everything sent. */

@@ -9,6 +9,8 @@ import io.searchsync.control.SearchIndex;
 import io.searchsync.runtime.Failures;
 import io.searchsync.runtime.Pause;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -81,12 +83,7 @@ public class LaneTopics {
                       }));
       indices.refresh();
     }
-    return topics.stream()
-        .flatMap(
-            topic ->
-                topic.partitions().stream()
-                    .map(partition -> new TopicPartition(topic.name(), partition.partition())))
-        .toList();
+    return topics.stream().flatMap(LaneTopics::partitions).toList();
   }
 
   void recordsLost(SearchIndex index, String reason) {
@@ -189,7 +186,25 @@ public class LaneTopics {
     }
   }
 
-  private Map<TopicPartition, Long> committed() {
+  /** The partitions of those topics that exist. Creates nothing. */
+  List<TopicPartition> partitions(Collection<String> names) {
+    var partitions = new ArrayList<TopicPartition>();
+    for (var topic : kafka.admin().describeTopics(names).topicNameValues().values()) {
+      try {
+        partitions(KafkaCluster.await(topic)).forEach(partitions::add);
+      } catch (UnknownTopicOrPartitionException e) {
+        // Its index is being removed, or the next check of the index creates it again.
+      }
+    }
+    return partitions;
+  }
+
+  private static Stream<TopicPartition> partitions(TopicDescription topic) {
+    return topic.partitions().stream()
+        .map(partition -> new TopicPartition(topic.name(), partition.partition()));
+  }
+
+  Map<TopicPartition, Long> committed() {
     return KafkaCluster.await(
             kafka.admin().listConsumerGroupOffsets(prefix()).partitionsToOffsetAndMetadata())
         .entrySet()

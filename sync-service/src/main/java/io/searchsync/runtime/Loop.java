@@ -10,7 +10,11 @@ import org.slf4j.LoggerFactory;
 /** A thread that repeats one step, resting in between, until it is closed. */
 public final class Loop implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(Loop.class);
-  private static final Duration STOP_DEADLINE = Duration.ofSeconds(3);
+
+  /**
+   * Short: a thread on a dead socket ignores the interrupt, and several loops are stopped in turn.
+   */
+  private static final Duration STOP_DEADLINE = Duration.ofMillis(1500);
 
   /** One round of work. */
   @FunctionalInterface
@@ -26,6 +30,19 @@ public final class Loop implements AutoCloseable {
   public Loop(String name, Duration rest, Step step) {
     thread = new Thread(() -> repeat(rest, step), name);
     thread.setDaemon(true);
+    thread.setUncaughtExceptionHandler(Loop::halt);
+  }
+
+  /**
+   * Without one of its loops the service would look alive and do nothing. A restart loses no
+   * change.
+   */
+  private static void halt(Thread dead, Throwable error) {
+    try {
+      log.error("Exiting, because {} met {}", dead.getName(), error.toString(), error);
+    } finally {
+      Runtime.getRuntime().halt(1);
+    }
   }
 
   public void start() {

@@ -3,7 +3,6 @@ package io.searchsync.search;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import co.elastic.clients.transport.rest5_client.low_level.Request;
-import co.elastic.clients.transport.rest5_client.low_level.RequestOptions;
 import co.elastic.clients.transport.rest5_client.low_level.Response;
 import co.elastic.clients.transport.rest5_client.low_level.ResponseException;
 import co.elastic.clients.transport.rest5_client.low_level.Rest5Client;
@@ -15,6 +14,7 @@ import io.searchsync.config.TrustedAuthority;
 import io.searchsync.runtime.Failures;
 import io.searchsync.runtime.Json;
 import java.io.IOException;
+import java.net.SocketTimeoutException;
 import java.net.URLEncoder;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
@@ -23,7 +23,6 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import javax.net.ssl.SSLPeerUnverifiedException;
-import org.apache.hc.client5.http.config.RequestConfig;
 import org.apache.hc.core5.http.ContentType;
 import org.apache.hc.core5.http.Header;
 import org.apache.hc.core5.http.HttpEntity;
@@ -32,6 +31,7 @@ import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
 import org.apache.hc.core5.http.message.BasicHeader;
 import org.apache.hc.core5.reactor.IOReactorConfig;
 import org.apache.hc.core5.ssl.SSLContexts;
+import org.apache.hc.core5.util.TimeValue;
 import org.apache.hc.core5.util.Timeout;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
@@ -65,6 +65,10 @@ public class SearchCluster implements AutoCloseable {
                 http ->
                     http.disableAutomaticRetries()
                         .disableContentCompression()
+                        .addExecInterceptorFirst("timeouts", new RequestTimeouts())
+                        // A connection that sat out an outage may be dead, and would cost a whole
+                        // timeout.
+                        .evictIdleConnections(TimeValue.ofSeconds(5))
                         .setIOReactorConfig(
                             IOReactorConfig.custom()
                                 .setIoThreadCount(2)
@@ -150,6 +154,7 @@ public class SearchCluster implements AutoCloseable {
     JsonNode page =
         call("POST", "/" + index + "/_search?scroll=5m&allow_partial_search_results=false", sorted);
     ObjectNode cursor = Json.object().put("scroll_id", page.path("_scroll_id").asString());
+    long outstanding = page.path("hits").path("total").path("value").asLong(0);
     try {
       while (true) {
         if (page.path("_shards").path("failed").asInt(0) > 0) {
@@ -158,8 +163,15 @@ public class SearchCluster implements AutoCloseable {
         }
         JsonNode hits = page.path("hits").path("hits");
         if (hits.isEmpty()) {
+          // A page is lost without any error when its request is tried again on another node.
+          if (outstanding > 0) {
+            throw new Failures.Explained(
+                "Elasticsearch: a scroll over %s ended %d hits early"
+                    .formatted(index, outstanding));
+          }
           return;
         }
+        outstanding -= hits.size();
         pages.accept(hits);
         page = call("POST", "/_search/scroll", cursor.deepCopy().put("scroll", "5m"));
         cursor.put("scroll_id", page.path("_scroll_id").asString());
@@ -205,13 +217,7 @@ public class SearchCluster implements AutoCloseable {
   private JsonNode send(String method, String path, @Nullable HttpEntity entity, Duration timeout) {
     var request = new Request(method, path);
     request.setEntity(entity);
-    request.setOptions(
-        RequestOptions.DEFAULT.toBuilder()
-            .setRequestConfig(
-                RequestConfig.custom()
-                    .setResponseTimeout(Timeout.of(timeout))
-                    .setConnectionRequestTimeout(Timeout.of(timeout))
-                    .build()));
+    request.setOptions(RequestTimeouts.options(timeout));
     try {
       Response response;
       try {
@@ -227,8 +233,9 @@ public class SearchCluster implements AutoCloseable {
       throw new SearchException(
           "no answer from "
               + config.settings().elasticsearch().url()
-              + ": "
-              + Failures.rootMessage(e),
+              + (e instanceof SocketTimeoutException
+                  ? " in " + timeout.toSeconds() + " s"
+                  : ": " + Failures.rootMessage(e)),
           e);
     }
   }

@@ -1,16 +1,24 @@
 package io.searchsync.source;
 
+import com.mysql.cj.jdbc.JdbcConnection;
 import com.zaxxer.hikari.HikariDataSource;
 import io.searchsync.config.Settings;
 import io.searchsync.runtime.Failures;
+import io.searchsync.runtime.Threads;
 import io.searchsync.schema.SourceSession;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import javax.sql.DataSource;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
 
 /** Two pools, so that slow reads of the user's tables never keep the clock from ticking. */
@@ -22,27 +30,45 @@ public class Pools implements AutoCloseable {
     T from(Connection connection) throws SQLException;
   }
 
+  private static final Logger log = LoggerFactory.getLogger(Pools.class);
+  private static final Duration ANSWER = Duration.ofSeconds(15);
+  private static final Duration LONGEST_READ = Duration.ofMinutes(10);
+
+  private record Reading(JdbcConnection connection, long id, long sinceNanos) {
+    void abort() {
+      try {
+        connection.abort(Runnable::run);
+      } catch (SQLException e) {
+        log.debug("The connection was closed already", e);
+      }
+    }
+  }
+
   private final HikariDataSource control;
   private final HikariDataSource readers;
-  private final Set<Connection> reading = ConcurrentHashMap.newKeySet();
+  private final Set<Reading> readings = ConcurrentHashMap.newKeySet();
 
   Pools(Mysql mysql, Settings settings) {
-    control = pool("control", mysql, Duration.ofSeconds(15), 10);
+    control = pool("control", mysql, 10);
     control.setCatalog(mysql.settings().controlSchema());
     // Gap locks would make claims and dead letters of different instances wait for each other.
     control.setTransactionIsolation("TRANSACTION_READ_COMMITTED");
-    readers = pool("reader", mysql, Duration.ofMinutes(10), 5 * settings.write().inFlight() + 6);
+    readers = pool("reader", mysql, 5 * settings.write().inFlight() + 6);
+    // A snapshot that a lost connection leaves open blocks the user's DDL until the server hangs
+    // up.
+    readers.setConnectionInitSql(SourceSession.INIT_SQL + ", wait_timeout = 90");
+    readers.setKeepaliveTime(TimeUnit.MINUTES.toMillis(1));
     readers.setTransactionIsolation("TRANSACTION_REPEATABLE_READ");
     readers.setAutoCommit(false);
     readers.setReadOnly(true);
   }
 
   /** Connects on first use. */
-  private static HikariDataSource pool(String name, Mysql mysql, Duration socketTimeout, int size) {
+  private static HikariDataSource pool(String name, Mysql mysql, int size) {
     var pool = new HikariDataSource();
     pool.setPoolName(name);
     pool.setJdbcUrl(mysql.url());
-    pool.setDataSourceProperties(mysql.properties(socketTimeout));
+    pool.setDataSourceProperties(mysql.properties(ANSWER));
     pool.setConnectionInitSql(SourceSession.INIT_SQL);
     pool.setMaximumPoolSize(size);
     pool.setMinimumIdle(1);
@@ -58,37 +84,73 @@ public class Pools implements AutoCloseable {
 
   /** Runs {@code read} in one read-only snapshot, which its first query fixes. */
   public <T> T snapshot(Read<T> read) {
+    Reading reading = null;
     try (Connection connection = readers.getConnection()) {
-      Connection physical = connection.unwrap(Connection.class);
-      reading.add(physical);
-      try {
-        return read.from(connection);
-      } finally {
-        reading.remove(physical);
-      }
+      var physical = connection.unwrap(JdbcConnection.class);
+      reading = new Reading(physical, physical.getId(), System.nanoTime());
+      readings.add(reading);
+      connection.setNetworkTimeout(Runnable::run, (int) LONGEST_READ.toMillis());
+      return read.from(connection);
     } catch (SQLException e) {
       throw new Failures.Explained("MySQL: " + Failures.rootMessage(e), e);
+    } finally {
+      if (reading != null) {
+        readings.remove(reading); // Only now, since the rollback waits for the server too.
+      }
     }
   }
 
   /**
-   * Drops every connection, when the server has stopped answering or is no longer the primary.
-   * Reads have a long timeout, and would otherwise sit on a dead socket.
+   * Ends the reads that wait for an answer on which the server is not working: the network has lost
+   * it.
    */
-  public void reset() throws SQLException {
+  public void abortLostReads() throws SQLException {
+    for (Reading reading : readings) {
+      if (System.nanoTime() - reading.sinceNanos() > ANSWER.toNanos()
+          && lost(reading)
+          && readings.contains(reading)) {
+        reading.abort();
+      }
+    }
+  }
+
+  /**
+   * A proxy that speaks MySQL hands out ids of its own, and then the process list proves nothing.
+   */
+  private boolean lost(Reading reading) throws SQLException {
+    try (Connection connection = control.getConnection();
+        PreparedStatement query =
+            connection.prepareStatement(
+                "SELECT CONNECTION_ID() = ? AND NOT EXISTS (SELECT 1 FROM information_schema.PROCESSLIST WHERE ID = ? AND (COMMAND <> 'Sleep' OR TIME < ?))")) {
+      query.setLong(1, connection.unwrap(JdbcConnection.class).getId());
+      query.setLong(2, reading.id());
+      query.setLong(3, ANSWER.toSeconds());
+      try (ResultSet row = query.executeQuery()) {
+        return row.next() && row.getBoolean(1);
+      }
+    }
+  }
+
+  /** Drops every connection, when the server has stopped answering or is no longer the primary. */
+  public void reset() {
     for (HikariDataSource pool : List.of(control, readers)) {
       if (pool.getHikariPoolMXBean() != null) {
         pool.getHikariPoolMXBean().softEvictConnections();
       }
     }
-    for (Connection connection : reading) {
-      connection.abort(Runnable::run);
-    }
+    readings.forEach(Reading::abort);
   }
 
+  /** Waits only briefly, since a pool's close waits for every attempt to connect. */
   @Override
   public void close() {
-    readers.close();
-    control.close();
+    CompletableFuture.runAsync(
+            () -> {
+              readers.close();
+              control.close();
+            },
+            task -> Threads.named("pools-close").newThread(task).start())
+        .completeOnTimeout(null, 1, TimeUnit.SECONDS)
+        .join();
   }
 }

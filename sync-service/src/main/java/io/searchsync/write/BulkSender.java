@@ -1,5 +1,7 @@
 package io.searchsync.write;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import io.searchsync.config.Settings;
 import io.searchsync.control.Generation;
 import io.searchsync.control.SourceClock;
@@ -8,8 +10,10 @@ import io.searchsync.runtime.Failures;
 import io.searchsync.runtime.Meters;
 import io.searchsync.search.SearchCluster;
 import io.searchsync.search.SearchException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
@@ -45,6 +49,15 @@ class BulkSender {
   private final Meters meters;
   private final long maxBytes;
 
+  /**
+   * By generation: a size under the one that drew a 413. It expires, since the limit may be raised.
+   */
+  private final Cache<Long, Long> learnedLimits =
+      Caffeine.newBuilder()
+          .expireAfterWrite(Duration.ofMinutes(10))
+          .executor(Runnable::run)
+          .build();
+
   BulkSender(SearchCluster cluster, SourceClock clock, Meters meters, Settings settings) {
     this.cluster = cluster;
     this.clock = clock;
@@ -57,11 +70,12 @@ class BulkSender {
    */
   Outcome send(Generation generation, List<Operation> operations) {
     var outcome = new Outcome();
+    long limit = Objects.requireNonNullElse(learnedLimits.getIfPresent(generation.id()), maxBytes);
     int from = 0;
     long bytes = 0;
     for (int next = 0; next < operations.size(); next++) {
       bytes += operations.get(next).approximateBytes();
-      if (bytes > maxBytes && next > from) {
+      if (bytes > limit && next > from) {
         request(generation, operations.subList(from, next), outcome);
         from = next;
         bytes = operations.get(next).approximateBytes();
@@ -110,6 +124,8 @@ class BulkSender {
   }
 
   private void split(Generation generation, List<Operation> operations, Outcome outcome) {
+    long bytes = operations.stream().mapToLong(Operation::approximateBytes).sum();
+    learnedLimits.asMap().merge(generation.id(), Math.min(maxBytes, bytes / 2), Math::min);
     int half = operations.size() / 2;
     if (half > 0) {
       request(generation, operations.subList(0, half), outcome);

@@ -1,6 +1,7 @@
 package io.searchsync.write;
 
 import io.searchsync.control.Generation;
+import io.searchsync.control.SourceClock;
 import io.searchsync.deadletter.DeadLetters;
 import io.searchsync.runtime.Meters;
 import io.searchsync.runtime.Pause;
@@ -13,7 +14,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
@@ -40,6 +40,10 @@ public class DocumentWriter {
 
   private static final int FRUITLESS_ATTEMPTS = 5;
 
+  /** Taken before a snapshot is opened. */
+  private record Start(long nanos, long era) {}
+
+  private final SourceClock clock;
   private final Snapshots snapshots;
   private final BatchSizes sizes;
   private final BulkSender sender;
@@ -48,11 +52,13 @@ public class DocumentWriter {
   private final WrittenVersions written = new WrittenVersions();
 
   DocumentWriter(
+      SourceClock clock,
       Snapshots snapshots,
       BatchSizes sizes,
       BulkSender sender,
       DeadLetters deadLetters,
       Meters meters) {
+    this.clock = clock;
     this.snapshots = snapshots;
     this.sizes = sizes;
     this.sender = sender;
@@ -95,7 +101,7 @@ public class DocumentWriter {
 
   /** Writes the first rows of a range, {@code most} at the most. Deletes nothing. */
   public Page writeRange(long generation, KeyRange range, int most, long tick) {
-    long started = System.nanoTime();
+    var started = new Start(System.nanoTime(), clock.lastKnownEra());
     Snapshot<DocumentBatch> snapshot =
         sizes.read(
             generation,
@@ -130,7 +136,7 @@ public class DocumentWriter {
   }
 
   private int writeSome(long generation, List<Stale> stale, long tick, Redo redo) {
-    long started = System.nanoTime();
+    var started = new Start(System.nanoTime(), clock.lastKnownEra());
     var taken = new AtomicInteger();
     Snapshot<DocumentBatch> snapshot =
         sizes.read(
@@ -154,25 +160,25 @@ public class DocumentWriter {
 
   /** Gives the ids that must be done again. */
   private Set<String> settle(
-      Snapshot<DocumentBatch> snapshot, List<Stale> asked, long startedNanos, Redo redo) {
+      Snapshot<DocumentBatch> snapshot, List<Stale> asked, Start started, Redo redo) {
     Generation generation = snapshot.generation();
     List<Operation> operations = Operation.plan(snapshot, asked);
     BulkSender.Outcome outcome = sender.send(generation, operations);
-    boolean late = System.nanoTime() - startedNanos > OLDEST_SNAPSHOT.toNanos();
+    boolean late = System.nanoTime() - started.nanos() > OLDEST_SNAPSHOT.toNanos();
 
     // 1. This snapshot holds a row. 2. The row is deleted, and a newer write deletes its document.
-    // 3. The shard reopens, or time passes, and the tombstone is forgotten. 4. This write arrives
-    // and
-    // creates the document. So whatever was created behind a newer write, or very late, is read
-    // again.
+    // 3. The shard reopens, or time passes, and the tombstone is forgotten.
+    // 4. This write arrives and creates the document.
+    // So whatever was created behind a newer write, or very late, is read again.
     outcome.created.stream()
         .filter(
             operation -> late || written.of(generation.id(), operation.id()) > snapshot.version())
-        .forEach(
-            operation ->
-                redo.stale.add(
-                    new Stale(
-                        operation.id(), Objects.requireNonNullElse(operation.routing(), ""))));
+        .forEach(operation -> redo.stale.add(operation.sentCopy()));
+    if (clock.lastKnownEra() != started.era()) {
+      // These rows came from a former primary, and the failover's reconcile may have passed them
+      // already.
+      operations.forEach(operation -> redo.stale.add(operation.sentCopy()));
+    }
     outcome.turnedAway.forEach(operation -> redo.stale.add(operation.stale()));
     if (outcome.whyTurnedAway != null) {
       redo.cause = outcome.whyTurnedAway;

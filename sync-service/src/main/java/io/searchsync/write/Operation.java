@@ -27,6 +27,11 @@ record Operation(Stale stale, @Nullable String routing, long version, byte @Null
     return stale.id();
   }
 
+  /** What to redo if the item got through and should not have. */
+  Stale sentCopy() {
+    return new Stale(id(), Objects.requireNonNullElse(routing, ""));
+  }
+
   int approximateBytes() {
     return ACTION_BYTES + id().length() + (body == null ? 0 : body.length);
   }

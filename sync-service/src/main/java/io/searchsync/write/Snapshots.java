@@ -35,7 +35,8 @@ public class Snapshots {
 
   private record Head(long tick, int schemaEpoch, boolean hasDeadLetters) {}
 
-  private record Bound(int schemaEpoch, DocumentModel model) {}
+  /** A restore takes the generations' ids back, so that only the name tells two of them apart. */
+  private record Bound(String physicalName, int schemaEpoch, DocumentModel model) {}
 
   private final Pools pools;
   private final Mysql mysql;
@@ -80,7 +81,9 @@ public class Snapshots {
       if (snapshot.isPresent()) {
         return snapshot.get();
       }
-      // The event comes from before a failover or restore that took the clock back.
+      // This connection leads to a former primary, or the event is from before a failover or
+      // restore.
+      pools.reset();
       clock.saw(tick);
       clock.tick();
     }
@@ -94,8 +97,14 @@ public class Snapshots {
     }
     clock.saw(head.tick());
     Bound bound = models.getIfPresent(generation.id());
-    if (bound == null || bound.schemaEpoch() != head.schemaEpoch()) {
-      bound = new Bound(head.schemaEpoch(), mysql.bind(generation.definition(), connection));
+    if (bound == null
+        || bound.schemaEpoch() != head.schemaEpoch()
+        || !bound.physicalName().equals(generation.physicalName())) {
+      bound =
+          new Bound(
+              generation.physicalName(),
+              head.schemaEpoch(),
+              mysql.bind(generation.definition(), connection));
       models.put(generation.id(), bound);
     }
     try {

@@ -12,6 +12,10 @@
   <artifactId>sync-service</artifactId>
   <description>The service and its command line.</description>
 
+  <properties>
+    <test.excluded>long</test.excluded>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.searchsync</groupId>
@@ -197,8 +201,19 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <argLine>${test.jvm}</argLine>
+          <excludedGroups>${test.excluded}</excludedGroups>
         </configuration>
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Also runs the tests tagged "long". -Dsoak.minutes and -Dsoak.seed steer SoakIT. -->
+    <profile>
+      <id>soak</id>
+      <properties>
+        <test.excluded />
+      </properties>
+    </profile>
+  </profiles>
 </project>

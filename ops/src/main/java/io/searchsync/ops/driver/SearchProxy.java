@@ -8,6 +8,7 @@ import com.sun.net.httpserver.HttpServer;
 import io.searchsync.ops.process.Loopback;
 import io.searchsync.ops.servers.SearchServer;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
@@ -175,8 +176,12 @@ public final class SearchProxy implements AutoCloseable {
   }
 
   private Answer forward(String method, String path, byte[] body) {
-    Reply reply = server.call(method, path, "application/json", body.length == 0 ? null : body);
-    return new Answer(reply.status(), reply.body());
+    try {
+      Reply reply = server.call(method, path, "application/json", body.length == 0 ? null : body);
+      return new Answer(reply.status(), reply.body());
+    } catch (UncheckedIOException down) {
+      return new Answer(502, "Bad Gateway");
+    }
   }
 
   private Answer refuse(int status) {

@@ -50,6 +50,13 @@ public final class TcpProxy implements AutoCloseable {
     links.forEach(link -> link.silent = true);
   }
 
+  /** Drops the traffic of one connection: the one that the server sees coming from this port. */
+  public void blackhole(int sourcePort) {
+    links.stream()
+        .filter(link -> link.server.getLocalPort() == sourcePort)
+        .forEach(link -> link.silent = true);
+  }
+
   /** Holds back each piece of data, in both directions. */
   public void delay(Duration each) {
     delay = each;
@@ -60,6 +67,13 @@ public final class TcpProxy implements AutoCloseable {
     cut();
     targetPort = port;
     restore();
+  }
+
+  /**
+   * Sends new connections to another server and leaves the old ones alone, as a change in DNS does.
+   */
+  public void repoint(int port) {
+    targetPort = port;
   }
 
   public synchronized void restore() {

@@ -1,0 +1,108 @@
+package io.searchsync.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.searchsync.ops.driver.HeldBulk;
+import io.searchsync.ops.driver.SearchProxy;
+import io.searchsync.ops.driver.TcpProxy;
+import io.searchsync.ops.process.Await;
+import io.searchsync.ops.servers.Database;
+import io.searchsync.ops.servers.MySqlServer;
+import io.searchsync.ops.servers.MySqlVersion;
+import io.searchsync.ops.servers.SharedServers;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+/** A replica takes over, and lacks changes that the index already has. */
+class FailoverIT {
+  @Test
+  void theIndexFollowsTheNewPrimary() {
+    Together.run(() -> failOver(false, true), () -> failOver(true, false));
+  }
+
+  /**
+   * @param crash whether the old primary dies, or stays up read-only with the service's connections
+   *     open
+   */
+  private static void failOver(boolean gtid, boolean crash) {
+    boolean mariadb = MySqlVersion.selected().isMariaDb();
+    List<String> options = gtid && !mariadb ? MySqlServer.GTID : List.of();
+    try (var primary = MySqlServer.launch(options);
+        var replica = MySqlServer.launch(options);
+        var name = new TcpProxy(primary.port());
+        var search = new SearchProxy(SharedServers.search());
+        // The index is always judged by the replica's rows.
+        var sync = new Installation(replica.createDatabase(), SharedServers.search())) {
+      Database promoted = sync.database;
+      Database old = primary.createDatabase(promoted.name());
+      old.execute("ALTER USER %s IDENTIFIED BY '%s'".formatted(old.user(), promoted.password()));
+      replicate(old, promoted, gtid);
+      Installation.createGoods(old, 100);
+      sync.service.through(name).through(search).start();
+      sync.shop.sync();
+      old.execute("CREATE TABLE caught_up (id INT PRIMARY KEY)");
+      Await.until(
+          "the replica to catch up",
+          () -> !promoted.strings("SHOW TABLES LIKE 'caught_up'").isEmpty());
+      promoted.execute("STOP REPLICA");
+
+      old.execute(Installation.change(0, 20));
+      sync.shop.sync();
+      assertThat(sync.shop.search.ids(sync.index)).contains("-1").doesNotContain("1");
+      HeldBulk late = search.holdNextBulk();
+      old.execute("INSERT INTO goods VALUES (5000, 'still on its way', 1)");
+      late.awaitArrival();
+
+      if (crash) {
+        primary.kill();
+        sync.assertStalls("MySQL");
+        name.redirect(replica.port());
+      } else {
+        old.execute("SET GLOBAL read_only = ON");
+        sync.assertStalls("MySQL");
+        name.repoint(replica.port());
+      }
+      sync.change(1);
+      sync.service.await("the failover's reconcile to compare the rows", () -> compared(promoted));
+      late.release();
+
+      sync.assertRecovers();
+      assertThat(sync.passes()).isNotEmpty();
+      sync.change(2);
+      sync.assertRecovers();
+      assertThat(sync.shop.status().path("generations")).hasSize(1);
+    }
+  }
+
+  private static boolean compared(Database promoted) {
+    return promoted.number(
+            "SELECT COUNT(*) FROM %s.job WHERE kind = 'reconcile' AND done > 0"
+                .formatted(promoted.controlSchema()))
+        > 0;
+  }
+
+  /** From now on: both servers have the empty database and the account already. */
+  private static void replicate(Database source, Database replica, boolean gtid) {
+    List<Map<String, Object>> logs = source.rows("SHOW BINARY LOGS");
+    Map<String, Object> head = logs.get(logs.size() - 1);
+    String from =
+        "SOURCE_LOG_FILE = '%s', SOURCE_LOG_POS = %s"
+            .formatted(head.get("Log_name"), head.get("File_size"));
+    String change =
+        "CHANGE REPLICATION SOURCE TO SOURCE_HOST = '%s', SOURCE_PORT = %d, SOURCE_USER = 'root', "
+            .formatted(source.server().host(), source.server().port());
+    if (source.server().version().isMariaDb()) {
+      replica.execute(
+          (change + from).replace("REPLICATION SOURCE", "MASTER").replace("SOURCE_", "MASTER_"));
+    } else if (gtid) {
+      replica.execute(
+          "SET GLOBAL gtid_purged = '+%s'"
+              .formatted(source.strings("SELECT @@gtid_executed").get(0)));
+      replica.execute(change + "SOURCE_AUTO_POSITION = 1");
+    } else {
+      replica.execute(change + from);
+    }
+    replica.execute("START REPLICA");
+  }
+}

@@ -1,0 +1,183 @@
+package io.searchsync.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.searchsync.ops.driver.Service;
+import io.searchsync.ops.process.Await;
+import io.searchsync.ops.servers.Database;
+import io.searchsync.ops.servers.SearchServer;
+import io.searchsync.ops.servers.SqlSession;
+import io.searchsync.scenario.Scenario;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import tools.jackson.databind.JsonNode;
+
+/** A service with one index, and no scheduled pass that could hide a lost change. */
+final class Installation implements AutoCloseable {
+  private static final String GOODS =
+      "SELECT id, JSON_OBJECT('title', title, 'price', price) AS doc FROM goods";
+
+  final Database database;
+  final Service service;
+  final Scenario shop;
+  final String index;
+  private String expected = GOODS;
+
+  Installation(Database database, SearchServer search) {
+    this.database = database;
+    service = new Service(database, search).set("searchsync.reconcile.schedule", "off");
+    shop = new Scenario(database, service, search);
+    index = shop.index;
+    shop.defineInFile("{table: goods, fields: [title, price]}");
+  }
+
+  /** SQL for a table of the numbers 1 to {@code count}, in the column n. */
+  static String numbers(int count) {
+    String digit =
+        "(SELECT 0 d"
+            + IntStream.range(1, 10)
+                .mapToObj(d -> " UNION ALL SELECT " + d)
+                .collect(Collectors.joining())
+            + ")";
+    String sum = "1";
+    String tables = "";
+    for (int unit = 1; unit <= count; unit *= 10) {
+      sum += " + %d * t%d.d".formatted(unit, unit);
+      tables += "%s %s t%d".formatted(unit == 1 ? "" : ",", digit, unit);
+    }
+    return "(SELECT %s AS n FROM %s HAVING n <= %d) numbers".formatted(sum, tables, count);
+  }
+
+  static void createGoods(SqlSession session, int rows) {
+    session.execute("CREATE TABLE goods (id INT PRIMARY KEY, title MEDIUMTEXT, price INT)");
+    session.execute("INSERT INTO goods SELECT n, CONCAT('item ', n), 0 FROM " + numbers(rows));
+  }
+
+  /** Instead of the plain table of goods. */
+  Installation define(String yaml, String expectedQuery) {
+    shop.defineInFile(yaml);
+    expected = expectedQuery;
+    return this;
+  }
+
+  Installation on(OwnServers.Kafka kafka) {
+    service
+        .set("searchsync.kafka.bootstrap-servers", kafka.address())
+        .set("searchsync.kafka.topic-prefix", index)
+        .set("searchsync.kafka.partitions", 2);
+    return this;
+  }
+
+  /** Of an installation {@link #on} an external cluster. */
+  String changesTopic() {
+    return index + "." + index + ".changes";
+  }
+
+  void start() {
+    service.start();
+    assertRecovers();
+  }
+
+  /** Touches rows that no other call does, so that a later change cannot make up for a lost one. */
+  void change(int number) {
+    database.execute(change(number, 20));
+  }
+
+  static String change(int number, int rows) {
+    int first = number * rows + 1;
+    return """
+        UPDATE goods SET price = price + 1 WHERE id BETWEEN %d AND %d;
+        DELETE FROM goods WHERE id = %d;
+        INSERT INTO goods VALUES (-%d, 'new', 1)"""
+        .formatted(first, first + rows - 1, first, first);
+  }
+
+  /** After a restart of MySQL: a session learns of it by one call that fails. */
+  void reconnect() {
+    for (Runnable call :
+        List.<Runnable>of(() -> database.number("SELECT 1"), () -> shop.number("SELECT 1"))) {
+      try {
+        call.run();
+      } catch (IllegalStateException lost) {
+        call.run();
+      }
+    }
+  }
+
+  /** Waits until the status blames the component. Health is then down, and liveness up. */
+  void assertStalls(String component) {
+    var last = new AtomicReference<JsonNode>();
+    Await.until(
+        () -> "a stall that names " + component + ", but the status is " + last + service.logTail(),
+        Await.PATIENCE,
+        () -> {
+          last.set(shop.status());
+          return last.get().path("state").asString().equals("stalled")
+              && last.get().path("reason").asString("").contains(component);
+        });
+    assertThat(probe("")).as("health").isEqualTo(503);
+    assertThat(probe("/liveness")).as("liveness").isEqualTo(200);
+  }
+
+  /** The index gets equal to MySQL and the state back to live, with no help and no dead letter. */
+  void assertRecovers() {
+    shop.assertEquals(expected);
+    JsonNode status = shop.admin().awaitState(index, "live");
+    assertThat(status.path("deadLetters").asLong(0)).isZero();
+    service.await("health to be up", () -> probe("") == 200);
+  }
+
+  void assertStopsInTime() {
+    int logged = service.log().length();
+    long began = System.nanoTime();
+    service.stop();
+    assertThat(Duration.ofNanos(System.nanoTime() - began))
+        .as("an orchestrator's usual grace")
+        .isLessThan(Duration.ofSeconds(30));
+    assertThat(service.log().substring(logged)).contains("Stopped").doesNotContain("\tat ");
+  }
+
+  /** The cause of each reconcile so far. */
+  List<String> passes() {
+    return jobs("reconcile").stream().map(job -> job.at("/result/cause").asString("")).toList();
+  }
+
+  List<JsonNode> jobs(String kind) {
+    var jobs = new ArrayList<JsonNode>();
+    while (true) {
+      String after =
+          jobs.isEmpty() ? "" : "&after=" + jobs.get(jobs.size() - 1).path("id").asLong();
+      JsonNode page = shop.admin().get("/api/jobs?kind=" + kind + "&index=" + index + after);
+      if (page.isEmpty()) {
+        return jobs;
+      }
+      page.forEach(jobs::add);
+    }
+  }
+
+  /** A metric that has no index. */
+  double gauge(String name) {
+    return shop.admin()
+        .call("GET", "/actuator/prometheus", null)
+        .body()
+        .lines()
+        .filter(line -> line.startsWith(name + " "))
+        .mapToDouble(line -> Double.parseDouble(line.substring(name.length())))
+        .findFirst()
+        .orElse(Double.NaN);
+  }
+
+  private int probe(String group) {
+    return shop.admin().withToken(null).call("GET", "/actuator/health" + group, null).status();
+  }
+
+  @Override
+  public void close() {
+    service.close();
+    shop.close();
+  }
+}

@@ -1,0 +1,110 @@
+package io.searchsync.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.searchsync.ops.process.Await;
+import io.searchsync.ops.process.Scratch;
+import io.searchsync.ops.servers.Database;
+import io.searchsync.ops.servers.SharedServers;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewPartitions;
+import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.common.TopicPartition;
+import org.junit.jupiter.api.Test;
+
+/** Kafka loses records, or stops handing them out. */
+class KafkaFaultsIT {
+  @Test
+  void lostRecordsAreMadeUpFor() {
+    Together.run(this::external, this::embedded, this::noCoordinator);
+  }
+
+  private void external() {
+    try (Database database = SharedServers.mysql().createDatabase();
+        var sync = new Installation(database, SharedServers.search()).on(OwnServers.kafka());
+        Admin admin = OwnServers.kafka().admin()) {
+      Installation.createGoods(database, 1000);
+      sync.start();
+      String topic = sync.changesTopic();
+
+      Await.unchecked(
+          () -> admin.createPartitions(Map.of(topic, NewPartitions.increaseTo(4))).all().get());
+      sync.change(0);
+      sync.assertRecovers();
+
+      // Paused, so that the records wait in Kafka, and killed, so that they wait nowhere else.
+      leaveUnwritten(sync, 1);
+      var everything = new HashMap<TopicPartition, RecordsToDelete>();
+      IntStream.range(0, 4)
+          .forEach(
+              partition ->
+                  everything.put(
+                      new TopicPartition(topic, partition), RecordsToDelete.beforeOffset(-1)));
+      assertThat(sync.database.number("SELECT COUNT(*) FROM " + database.controlSchema() + ".debt"))
+          .isZero();
+      Await.unchecked(() -> admin.deleteRecords(everything).all().get());
+      resume(sync);
+      assertThat(sync.passes()).contains("Kafka records were lost before they were written");
+
+      Await.unchecked(() -> admin.deleteTopics(List.of(topic)).all().get());
+      sync.change(2);
+      sync.assertRecovers();
+      sync.change(3);
+      sync.assertRecovers();
+    }
+  }
+
+  private void embedded() {
+    try (Database database = SharedServers.mysql().createDatabase();
+        var sync = new Installation(database, SharedServers.search())) {
+      Installation.createGoods(database, 100);
+      sync.start();
+
+      leaveUnwritten(sync, 0);
+      Scratch.delete(sync.service.folder().resolve("data/kafka"));
+      resume(sync);
+
+      assertThat(sync.passes()).contains("its Kafka topics were replaced");
+    }
+  }
+
+  /**
+   * A lone broker with Kafka's default of three copies of the offsets: it takes records, and no
+   * group can form.
+   */
+  private void noCoordinator() {
+    OwnServers.Kafka kafka =
+        OwnServers.launchKafka(Map.of("offsets.topic.replication.factor", "3"));
+    try (Database database = SharedServers.mysql().createDatabase();
+        var sync = new Installation(database, SharedServers.search()).on(kafka)) {
+      Installation.createGoods(database, 100);
+      sync.service.start();
+      sync.change(0);
+
+      sync.assertStalls("Kafka");
+    } finally {
+      kafka.server().close();
+      kafka.network().close();
+    }
+  }
+
+  private static void leaveUnwritten(Installation sync, int change) {
+    sync.shop.admin().post(sync.shop.path("/pause"));
+    sync.change(change);
+    String control = sync.database.controlSchema();
+    long tick = sync.database.number("SELECT tick FROM " + control + ".clock");
+    sync.service.await(
+        "capture to pass the change",
+        () -> sync.database.number("SELECT published_tick FROM " + control + ".capture") > tick);
+    sync.service.kill();
+  }
+
+  private static void resume(Installation sync) {
+    sync.service.start().admin().post(sync.shop.path("/resume"));
+    sync.assertRecovers();
+  }
+}

@@ -18,8 +18,9 @@ import org.springframework.stereotype.Component;
  * or fetch gets no error, only no records.
  */
 @Component
-class LaneWatch implements Chore {
-  private static final String ACTIVITY = "taking changes from Kafka";
+public class LaneWatch implements Chore {
+  /** Its trouble is a symptom of any other that the generation has. */
+  public static final String ACTIVITY = "taking changes from Kafka";
 
   /**
    * Longer than a rebalance takes, and than a stuck batch takes to be reported with its own cause.

@@ -51,7 +51,7 @@ class SilentDropIT {
       network.blackhole();
       long began = System.nanoTime();
       sync.change(0);
-      sync.assertStalls(server);
+      sync.assertStalls(server + ": ");
       assertThat(Duration.ofNanos(System.nanoTime() - began))
           .as("the promise for " + server)
           .isLessThan(Duration.ofSeconds(30));

@@ -68,7 +68,7 @@ public class FileDefinitions {
     DocumentModel model = planner.validate(definition);
     Foreign foreign = aliases.foreign(definition.name());
     if (foreign.any() && !takeOver.contains(definition.name()) && !underWay(model)) {
-      throw new BadInputException(Refusals.file(definition) + ": " + foreign.refusal());
+      throw new BadInputException(definition.file() + ": " + foreign.refusal());
     }
     return model;
   }

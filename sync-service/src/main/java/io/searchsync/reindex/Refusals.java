@@ -18,7 +18,7 @@ final class Refusals {
   /** Gives {@code failure} itself if it is an outage, which no change to the definition mends. */
   static RuntimeException explain(SearchException failure, Definition definition) {
     String words = Failures.describe(failure);
-    String file = file(definition);
+    String file = definition.file();
     if (failure.type().equals("security_exception") && failure.status() == 403) {
       return new BadInputException(
           "%s: the account may not set up index %s. %s. Give it the privileges manage, read and write on %s and %s-*."
@@ -41,10 +41,6 @@ final class Refusals {
     return new BadInputException(
         "%s: the cluster refuses index %s. %s. Mend the definition's settings or mappings."
             .formatted(place, definition.name(), words));
-  }
-
-  static String file(Definition definition) {
-    return definition.source().place().replaceFirst(":\\d+$", "");
   }
 
   private static Stream<FieldSpec> mapped(List<FieldSpec> fields) {

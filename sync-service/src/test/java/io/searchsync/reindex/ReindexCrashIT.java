@@ -19,11 +19,7 @@ import tools.jackson.databind.JsonNode;
 class ReindexCrashIT {
   private static final int ROWS = 40;
 
-  /**
-   * A trigger in the control schema stops a job where it would record its progress.
-   *
-   * @param step the job's step at that point
-   */
+  /** A trigger in the control schema stops a job where it would record its progress. */
   private enum Point {
     MID_LOAD("load", "job", "NEW.step = 'load' AND NEW.done > 10"),
     LOADED("load", "job", "NEW.step = 'restore'"),

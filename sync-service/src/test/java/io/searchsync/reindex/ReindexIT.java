@@ -184,6 +184,17 @@ class ReindexIT {
         .isEqualTo(mapping);
   }
 
+  @Test
+  void removingAnIndexTakesItsAliasAtOnceAndThenEveryGeneration() {
+    shop.apply("?rate=1", CODES);
+
+    shop.admin.delete(shop.scenario.path(""));
+
+    assertThat(shop.search.exists(shop.index)).isFalse();
+    assertProblem(shop.post("/reindex"), 404, shop.index);
+    shop.await("the generations to be dropped", () -> shop.physicalIndices().isEmpty());
+  }
+
   private String setting(String name) {
     return shop.search
         .get("/" + shop.index + "/_settings")

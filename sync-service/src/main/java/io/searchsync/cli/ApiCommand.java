@@ -2,6 +2,8 @@ package io.searchsync.cli;
 
 import static java.util.stream.Collectors.joining;
 
+import io.searchsync.config.BadInputException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -35,6 +37,12 @@ abstract class ApiCommand extends BaseCommand {
     requireCall(
         address == null || address.matches("https?://[\\w.\\-:\\[\\]]+(/[\\w.\\-/]*)?"),
         "--url must look like http://host:8080.");
+    // With a token from the environment, the call would otherwise go to the default port.
+    if (address == null && configNamed() && !Files.exists(configPath())) {
+      throw new BadInputException(
+          "There is no config file at %s. Correct --config, or give --url."
+              .formatted(configPath()));
+    }
     return run(new Api(new Endpoint(loadConfig(), address, authority)));
   }
 

@@ -44,6 +44,10 @@ abstract class BaseCommand implements Callable<Integer> {
         : Path.of(environment().getOrDefault("SEARCHSYNC_CONFIG", "searchsync.yml"));
   }
 
+  final boolean configNamed() {
+    return root().config != null;
+  }
+
   final ConfigFile loadConfig() {
     return ConfigFile.read(configPath(), environment());
   }

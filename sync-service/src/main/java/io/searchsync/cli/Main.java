@@ -4,6 +4,7 @@ import io.searchsync.config.BadInputException;
 import io.searchsync.runtime.Failures;
 import io.searchsync.schema.InvalidDefinitionException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -26,30 +27,31 @@ import picocli.CommandLine.ScopeType;
       "  searchsync run",
       "",
       "Exit 0 is success, 1 a finding or failure, 2 a wrong call."
-    },
-    subcommands = {
-      InitCommand.class,
-      CheckCommand.class,
-      PreviewCommand.class,
-      RunCommand.class,
-      StatusCommand.class,
-      WaitCommand.class,
-      DefinitionCommands.Plan.class,
-      DefinitionCommands.Apply.class,
-      IndexCommands.Reindex.class,
-      IndexCommands.Switch.class,
-      IndexCommands.Rollback.class,
-      IndexCommands.Pause.class,
-      IndexCommands.Resume.class,
-      IndexCommands.Remove.class,
-      ReconcileCommand.class,
-      ResyncCommand.class,
-      ExplainCommand.class,
-      DeadLettersCommand.class,
-      JobsCommand.class,
-      CompletionCommand.class
     })
 public final class Main {
+  private static final List<Class<?>> COMMANDS =
+      List.of(
+          InitCommand.class,
+          CheckCommand.class,
+          PreviewCommand.class,
+          RunCommand.class,
+          StatusCommand.class,
+          WaitCommand.class,
+          DefinitionCommands.Plan.class,
+          DefinitionCommands.Apply.class,
+          IndexCommands.Reindex.class,
+          IndexCommands.Switch.class,
+          IndexCommands.Rollback.class,
+          IndexCommands.Pause.class,
+          IndexCommands.Resume.class,
+          IndexCommands.Remove.class,
+          ReconcileCommand.class,
+          ResyncCommand.class,
+          ExplainCommand.class,
+          DeadLettersCommand.class,
+          JobsCommand.class,
+          CompletionCommand.class);
+
   @Option(
       names = {"-c", "--config"},
       paramLabel = "FILE",
@@ -88,7 +90,7 @@ public final class Main {
           "Java could not decode an argument under this locale. Set LC_ALL=C.UTF-8 and call again.");
       return 2;
     }
-    var line = new CommandLine(this);
+    CommandLine line = commandLine(args.length == 0 ? "" : args[0]);
     line.getCommandSpec()
         .version("searchsync " + Main.class.getPackage().getImplementationVersion());
     return line.setExpandAtFiles(false) // An id may start with @.
@@ -98,6 +100,22 @@ public final class Main {
         .setParameterExceptionHandler((failure, all) -> reportWrongCall(failure))
         .setExecutionExceptionHandler((failure, command, parsed) -> report(failure))
         .execute(args);
+  }
+
+  /**
+   * Picocli is slow to read a command, so it gets only the one that is called, if that is plain.
+   */
+  CommandLine commandLine(String firstWord) {
+    var line = new CommandLine(this);
+    List<Class<?>> called =
+        COMMANDS.stream()
+            .filter(
+                command ->
+                    command != CompletionCommand.class
+                        && command.getAnnotation(Command.class).name().equals(firstWord))
+            .toList();
+    (called.isEmpty() ? COMMANDS : called).forEach(line::addSubcommand);
+    return line;
   }
 
   private int reportWrongCall(ParameterException failure) {

@@ -147,17 +147,16 @@ public final class ConfigFile {
               .formatted(path));
     }
     var problems = new LinkedHashSet<String>();
-    Settings bound = bind(ROOT, Settings.class, problems);
-    if (bound == null) {
-      for (RecordComponent part : Settings.class.getRecordComponents()) {
-        if (KnownKey.isSection(part.getType())) {
-          bind(
-              ROOT + "." + DataObjectPropertyName.toDashedForm(part.getName()),
-              part.getType(),
-              problems);
-        }
+    // The binder stops at the first fault, and misnames the keys of a section that is left out.
+    for (RecordComponent part : Settings.class.getRecordComponents()) {
+      if (KnownKey.isSection(part.getType())) {
+        bind(
+            ROOT + "." + DataObjectPropertyName.toDashedForm(part.getName()),
+            part.getType(),
+            problems);
       }
     }
+    Settings bound = problems.isEmpty() ? bind(ROOT, Settings.class, problems) : null;
     bind("server", Listener.class, problems);
     if (bound == null || !problems.isEmpty()) {
       throw new BadInputException(List.copyOf(problems));

@@ -1,5 +1,6 @@
 package io.searchsync.config;
 
+import io.searchsync.schema.PastedText;
 import java.io.StringReader;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -43,6 +44,11 @@ final class ConfigYaml {
   }
 
   static Map<String, Entry> parse(Path path, String text) {
+    PastedText.find(path.toString(), text)
+        .ifPresent(
+            pasted -> {
+              throw new BadInputException(pasted.toString());
+            });
     var file = new ConfigYaml(path, text);
     try {
       for (Node document : new Yaml(new LoaderOptions()).composeAll(new StringReader(text))) {

@@ -23,8 +23,8 @@ class UsageTest {
   }
 
   private static CommandLine commandLine() {
-    return new CommandLine(
-        new Main(Map.of(), new Terminal(new StringWriter(), new StringWriter(), false)));
+    return new Main(Map.of(), new Terminal(new StringWriter(), new StringWriter(), false))
+        .commandLine("");
   }
 
   @Test
@@ -109,6 +109,7 @@ class UsageTest {
     assertThat(cli().exits(1, "check")).contains("There is no config file", "searchsync init");
     assertThat(cli().exits(1, "status", "--url", url)).contains("There is no token", "admin-token");
     Cli withToken = new Cli(cli().config(), Map.of("SEARCHSYNC_ADMIN_TOKEN", "hunter2"));
+    assertThat(withToken.exits(1, "status")).contains("There is no config file");
     assertThat(withToken.exits(1, "status", "--url", url)).contains("does not answer at " + url);
     assertThat(withToken.exits(1, "wait", "--timeout", "300ms", "--url", url))
         .contains("Waiting: ");

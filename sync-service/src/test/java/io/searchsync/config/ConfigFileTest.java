@@ -79,6 +79,30 @@ class ConfigFileTest {
   }
 
   @Test
+  void emptyFileNamesWhatIsMissing() {
+    assertThatThrownBy(() -> load("", Map.of()))
+        .hasMessageContainingAll(
+            "searchsync.mysql.database is missing", "searchsync.elasticsearch.url is missing")
+        .message()
+        .hasLineCount(2);
+  }
+
+  @Test
+  void pastedCharactersAreNamed() {
+    Map.of(
+            "port:\u00a03306",
+            "no-break",
+            "port\uff1a3306",
+            "full-width colon",
+            "\n```",
+            "code fence")
+        .forEach(
+            (wrong, cause) ->
+                assertThatThrownBy(() -> load(GOOD.replace("port: 3306", wrong), Map.of()))
+                    .hasMessageContaining(cause));
+  }
+
+  @Test
   void passwordsStayAsTyped() {
     for (String password : List.of("0123", "yes", "1e3", "a#b", "2031-04-05")) {
       assertThat(load(GOOD.replace("hunter2", password), Map.of()).mysql().password().value())

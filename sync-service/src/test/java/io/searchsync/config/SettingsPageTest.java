@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.springframework.boot.context.properties.bind.DataObjectPropertyName;
 import org.springframework.boot.context.properties.bind.DefaultValue;
@@ -29,6 +30,7 @@ class SettingsPageTest {
     if (System.getProperty("regenerate") != null) {
       Files.writeString(page, expected);
     }
+    assertThat(expected).contains("| `port` | number | `3306` |");
     assertThat(Files.readString(page))
         .as("docs/settings.md is out of date. Run: " + REGENERATE)
         .isEqualTo(expected);
@@ -72,7 +74,14 @@ class SettingsPageTest {
   }
 
   private static String fallback(RecordComponent part) {
-    DefaultValue given = part.getAnnotation(DefaultValue.class);
+    Class<?> section = part.getDeclaringRecord();
+    int position =
+        Stream.of(section.getRecordComponents())
+            .map(RecordComponent::getName)
+            .toList()
+            .indexOf(part.getName());
+    DefaultValue given =
+        section.getConstructors()[0].getParameters()[position].getAnnotation(DefaultValue.class);
     String value = given == null ? "" : String.join(", ", given.value());
     return value.isEmpty() ? "" : "`" + value + "`";
   }

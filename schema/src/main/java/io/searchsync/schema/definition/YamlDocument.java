@@ -3,6 +3,7 @@ package io.searchsync.schema.definition;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.searchsync.schema.InvalidDefinitionException;
+import io.searchsync.schema.PastedText;
 import io.searchsync.schema.Problem;
 import java.io.StringReader;
 import java.math.BigInteger;
@@ -59,6 +60,11 @@ final class YamlDocument {
     if (text.indexOf('\0') >= 0) {
       throw fatal(label, "The file holds NUL characters, as UTF-16 does. Save it as UTF-8.");
     }
+    PastedText.find(label, text)
+        .ifPresent(
+            pasted -> {
+              throw fatal(pasted.place(), pasted.message());
+            });
     LoaderOptions options = new LoaderOptions();
     options.setNestingDepthLimit(MAX_NESTING);
     options.setMaxAliasesForCollections(Integer.MAX_VALUE);

@@ -31,6 +31,18 @@ class DefinitionParserTest {
   }
 
   @Test
+  void pastedSpaceIsNamedOnItsOwnLineAndKeptInsideAValue() {
+    assertThatThrownBy(() -> parse("table:\u00a0goods\nfields: [a]"))
+        .hasMessageContainingAll("goods.yml:1: ", "no-break");
+    assertThat(
+            parse("table: t\nfields: [a]\nsettings:\n  note: a\u00a0b")
+                .settings()
+                .path("note")
+                .asString())
+        .isEqualTo("a\u00a0b");
+  }
+
+  @Test
   void everyProblemIsToldAtOnceWithItsLine() {
     assertThatThrownBy(
             () ->

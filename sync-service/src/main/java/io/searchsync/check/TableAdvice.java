@@ -42,7 +42,7 @@ final class TableAdvice {
               watch.parentColumns(),
               "each change to " + watch.table().name())
           .ifPresent(advice::add);
-      long documents = Math.round(Math.min(rows(model.watches().get(0)), documentsPerRow(watch)));
+      long documents = Math.min(rows(model.watches().get(0)), Math.round(documentsPerRow(watch)));
       if (documents >= LARGE_FAN_OUT) {
         advice.add(
             String.format(

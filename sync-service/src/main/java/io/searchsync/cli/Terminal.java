@@ -34,6 +34,7 @@ final class Terminal {
     this.interactive = interactive;
   }
 
+  @SuppressWarnings("SystemConsoleNull") // Java 17 has no Console.isTerminal.
   static Terminal ofProcess() {
     return new Terminal(
         new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), UTF_8),

@@ -86,7 +86,7 @@ final class Installer {
     Command.of("chmod", "-R", "a+x", home.resolve("bin").toString()).check();
   }
 
-  private static Path conda(Enum<?> version, String... packages) {
+  static Path conda(Enum<?> version, String... packages) {
     return once(
         version,
         folder -> {
@@ -105,7 +105,7 @@ final class Installer {
   }
 
   // Synchronized for this JVM's threads, and locked against other JVMs.
-  private static synchronized Path once(Enum<?> version, Consumer<Path> install) {
+  static synchronized Path once(Enum<?> version, Consumer<Path> install) {
     Path folder = CACHE.resolve(version.toString());
     Path done = folder.resolve(".installed");
     return unchecked(

@@ -1,0 +1,5 @@
+apiVersion: 1
+providers:
+  - name: searchsync
+    type: file
+    options: {path: /etc/grafana/dashboards}

@@ -5,8 +5,10 @@ import static java.util.stream.Collectors.joining;
 import io.searchsync.schema.Sql;
 import io.searchsync.schema.catalog.Column;
 import io.searchsync.schema.catalog.ColumnKind;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.stream.IntStream;
@@ -37,6 +39,10 @@ record Key(String alias, List<Column> columns) {
   }
 
   String in(Stream<@Nullable List<String>> keys, Literals literals) {
+    int labelled = columns.stream().map(Column::kind).toList().indexOf(ColumnKind.ENUM);
+    if (labelled >= 0 && columns.size() > 1) {
+      return labelByLabel(labelled, keys, literals);
+    }
     StringJoiner values =
         new StringJoiner(", ", (columns.size() == 1 ? list() : "(" + list() + ")") + " IN (", ")")
             .setEmptyValue("FALSE");
@@ -48,6 +54,38 @@ record Key(String alias, List<Column> columns) {
           }
         });
     return values.toString();
+  }
+
+  /** MariaDB uses no index for a tuple that holds an ENUM, so that part is compared apart. */
+  private String labelByLabel(
+      int labelled, Stream<@Nullable List<String>> keys, Literals literals) {
+    var byLabel = new LinkedHashMap<String, List<List<String>>>();
+    keys.forEach(
+        key -> {
+          String label = key == null ? null : literals.of(labelled, key.get(labelled));
+          if (key != null && label != null) {
+            byLabel.computeIfAbsent(label, unused -> new ArrayList<>()).add(without(key, labelled));
+          }
+        });
+    var rest = new Key(alias, without(columns, labelled));
+    var choices = new StringJoiner(" OR ", "(", ")").setEmptyValue("FALSE");
+    byLabel.forEach(
+        (label, others) ->
+            choices.add(
+                column(labelled)
+                    + " = "
+                    + label
+                    + " AND "
+                    + rest.in(
+                        others.stream(),
+                        (part, text) -> literals.of(part < labelled ? part : part + 1, text))));
+    return choices.toString();
+  }
+
+  private static <T> List<T> without(List<T> list, int index) {
+    var rest = new ArrayList<>(list);
+    rest.remove(index);
+    return rest;
   }
 
   private @Nullable String tuple(List<String> key, Literals literals) {

@@ -3,6 +3,7 @@ package io.searchsync.schema.document;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.searchsync.ops.servers.MySqlVersion;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -112,10 +113,12 @@ class ReaderLimitsTest {
         .asString()
         .contains("out of range");
     assertThat(step.resumeAfter()).isEqualTo("2");
-    assertThat(
-            refusal(shop.bind("{table: goods, fields: {x: {sql: JSON_LENGTH(title)}}}"), "1")
-                .field())
-        .isEqualTo("x");
+    if (!MySqlVersion.selected().isMariaDb()) { // It gives NULL for text that is no JSON.
+      assertThat(
+              refusal(shop.bind("{table: goods, fields: {x: {sql: JSON_LENGTH(title)}}}"), "1")
+                  .field())
+          .isEqualTo("x");
+    }
   }
 
   @Test

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.searchsync.ops.samples.SampleType;
 import io.searchsync.ops.samples.SampleType.Value;
+import io.searchsync.ops.servers.MySqlVersion;
+import io.searchsync.ops.servers.SearchVersion;
 import io.searchsync.schema.catalog.ColumnKind;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -27,6 +29,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Every type as a field, as the primary key and as a join column. */
 class ValuesTest {
+  private static final boolean MARIADB = MySqlVersion.selected().isMariaDb();
   private static Shop shop;
 
   @BeforeAll
@@ -168,12 +171,15 @@ class ValuesTest {
         });
     assertThat(Shop.find(index, "{\"term\": {\"c0.keyword\": \"18446744073709551615\"}}"))
         .containsExactly("2");
-    assertThat(
-            Shop.find(
-                index,
-                "{\"geo_distance\": {\"distance\": \"1km\", \"c%d\": {\"lat\": 31.2, \"lon\": 121.5}}}"
-                    .formatted(types.size() - 2)))
-        .containsExactly("0");
+    // MariaDB's columns have no fixed SRID, and Elasticsearch 7 cannot index GeoJSON points.
+    if (!MARIADB && SearchVersion.selected() != SearchVersion.ELASTICSEARCH_7_17) {
+      assertThat(
+              Shop.find(
+                  index,
+                  "{\"geo_distance\": {\"distance\": \"1km\", \"c%d\": {\"lat\": 31.2, \"lon\": 121.5}}}"
+                      .formatted(types.size() - 2)))
+          .containsExactly("0");
+    }
     assertThat(Shop.find(index, "{\"range\": {\"%s\": {\"gte\": 4}}}".formatted(HiddenFields.SLOT)))
         .containsExactlyInAnyOrder("4", "5");
   }
@@ -183,7 +189,7 @@ class ValuesTest {
     shop.db.execute(
         """
         CREATE TABLE `odd.table` (`order` INT PRIMARY KEY, hidden INT INVISIBLE, `a.b` INT, `two words` INT, `on` INT, `no` INT,
-          `null` INT, `q?``{d}` INT, base INT, twice INT AS (base * 2) VIRTUAL, unused INT, UNIQUE KEY ((`on` + 1)));
+          `null` INT, `q?``{d}` INT, base INT, twice INT AS (base * 2) VIRTUAL, unused INT /*!80013 , UNIQUE KEY ((`on` + 1)) */);
         INSERT INTO `odd.table` (`order`, hidden, `a.b`, `two words`, `on`, `no`, `null`, `q?``{d}`, base) VALUES (1, 2, 3, 4, 5, 6, 7, 8, 9)""");
     DocumentModel model =
         shop.bind(
@@ -247,6 +253,7 @@ class ValuesTest {
     NULL => null
     """
         .lines()
+        .filter(line -> !(MARIADB && (line.contains("j->") || line.startsWith("JSON_"))))
         .map(line -> line.split(" => ", -1))
         .forEach(parts -> cases.put(parts[0], parts[1]));
     List<String> expressions = List.copyOf(cases.keySet());

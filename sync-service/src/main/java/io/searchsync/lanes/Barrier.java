@@ -9,6 +9,7 @@ import io.searchsync.job.Tasks;
 import io.searchsync.runtime.Pause;
 import io.searchsync.search.PhysicalIndices;
 import io.searchsync.write.GenerationGone;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -73,7 +74,7 @@ public class Barrier {
   public void await(long generation, Consumer<String> waiting) {
     Mark mark = null;
     for (int round = 0; ; round++) {
-      mark = advance(current(generation), mark, CAUSED_BY_CHANGES);
+      mark = advance(current(generation), mark, EnumSet.allOf(Lane.class), CAUSED_BY_CHANGES);
       if (mark.waitingFor() == null) {
         return;
       }
@@ -90,7 +91,7 @@ public class Barrier {
   }
 
   /** Goes as far as it can without waiting. */
-  Mark advance(Generation generation, @Nullable Mark from, Set<String> taskKinds) {
+  Mark advance(Generation generation, @Nullable Mark from, Set<Lane> lanes, Set<String> taskKinds) {
     long tick = from == null ? clock.barrierTick() : from.tick();
     // Offsets taken in topics that have since been replaced would never be reached.
     boolean keep = from != null && Objects.equals(from.topicIds(), topicIds(generation));
@@ -101,14 +102,19 @@ public class Barrier {
       if (capture.progress().publishedTick() < tick) {
         return new Mark(tick, null, null, null, "capture to read the binlog up to the call");
       }
+      List<String> awaited =
+          lanes.stream().map(lane -> topics.name(generation.index(), lane)).toList();
       ends =
           topics.endOffsets(topics.ensure(generation.index())).entrySet().stream()
+              .filter(end -> awaited.contains(end.getKey().topic()))
               .map(end -> new End(end.getKey().topic(), end.getKey().partition(), end.getValue()))
               .toList();
     }
     String topicIds = topicIds(generation);
     if (lastTask == null) {
-      hurry.ask(generation.index());
+      if (lanes.contains(Lane.COUNTERS)) {
+        hurry.ask(generation.index());
+      }
       long unsettled =
           topics.unsettled(
               ends.stream()

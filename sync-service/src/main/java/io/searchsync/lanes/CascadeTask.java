@@ -1,5 +1,6 @@
 package io.searchsync.lanes;
 
+
 import io.searchsync.control.Generation;
 import io.searchsync.job.RangeTask;
 import io.searchsync.job.Task;
@@ -30,7 +31,8 @@ class CascadeTask implements TaskKind {
 
   /**
    * A document read before the cascade must be searchable before the index is asked. Whatever put a
-   * term into it was an earlier event, a fan-out of one, or a page of the load.
+   * term into it was an earlier event, a fan-out of one, or a page of the load. Counters bring no
+   * term, and keep their delay.
    */
   private static final Set<String> EARLIER_WRITERS = Set.of(FanOutTask.KIND, RangeTask.KIND);
 
@@ -70,7 +72,8 @@ class CascadeTask implements TaskKind {
     if (spec.mark() == null) {
       spec = withLaterCascades(task, spec);
     }
-    Barrier.Mark mark = barrier.advance(generation, spec.mark(), EARLIER_WRITERS);
+    Barrier.Mark mark =
+        barrier.advance(generation, spec.mark(), Set.of(Lane.CHANGES), EARLIER_WRITERS);
     if (mark.waitingFor() != null) {
       return Outcome.later(new Spec(spec.terms(), mark), PAUSE);
     }

@@ -20,10 +20,13 @@ class CountersIT {
         """
         CREATE TABLE $goods (id INT PRIMARY KEY, title TEXT, sales INT, stock INT, seller INT, brand INT, unused INT);
         CREATE TABLE $brands (id INT PRIMARY KEY, fans INT);
-        CREATE TABLE $skus (id INT PRIMARY KEY, goods INT, views INT, price INT);
+        CREATE TABLE $depots (id INT PRIMARY KEY);
+        CREATE TABLE $skus (id INT PRIMARY KEY, goods INT, views INT, price INT, depot INT,
+          FOREIGN KEY (depot) REFERENCES $depots (id) ON DELETE CASCADE);
+        INSERT INTO $depots VALUES (1);
         INSERT INTO $goods VALUES (1, 'a', 0, 1, NULL, 1, 0), (2, 'b', 0, 1, NULL, 2, 0), (3, 'c', 0, 1, NULL, NULL, 0), (4, 'd', 0, 1, NULL, NULL, 0);
         INSERT INTO $brands VALUES (1, 0), (2, 0);
-        INSERT INTO $skus VALUES (1, 3, 0, 1), (2, 3, 0, 2)""");
+        INSERT INTO $skus VALUES (1, 3, 0, 1, NULL), (2, 3, 0, 2, NULL), (9, 4, 9, 9, 1)""");
   }
 
   /** The delay outlasts the test, so whatever arrives without `wait` was not delayed. */
@@ -53,6 +56,8 @@ class CountersIT {
     }
     shop.sql("UPDATE $goods SET title = 'urgent' WHERE id = 4");
     shop.awaitValue("4", "/title", "urgent");
+    shop.sql("DELETE FROM $depots");
+    shop.awaitValue("4", "/skus/0/views", "");
 
     assertThat(
             List.of(
@@ -67,11 +72,13 @@ class CountersIT {
                 shop.value("2", "/fans"),
                 shop.value("3", "/skus/0/views")))
         .containsOnly("100");
-    assertThat(shop.metric("changes_seen_total")).isEqualTo(402);
+    assertThat(shop.metric("changes_seen_total"))
+        .as("MySQL 9.6 also logs the cascade's row")
+        .isBetween(402L, 403L);
     assertThat(shop.metric("changes_dropped_total")).isEqualTo(100);
-    assertThat(shop.metric("events_merged_total"))
-        .isEqualTo(shop.metric("events_published_total") - 5);
-    assertThat(shop.metric("documents_written_total") - loaded).isEqualTo(4);
+    assertThat(shop.metric("events_published_total") - shop.metric("events_merged_total"))
+        .isBetween(6L, 7L);
+    assertThat(shop.metric("documents_written_total") - loaded).isEqualTo(5);
 
     shop.sql("UPDATE $goods SET stock = 7 WHERE id = 4");
     shop.awaitValue("4", "/stock", "7");
@@ -79,7 +86,7 @@ class CountersIT {
     shop.awaitValue("4", "/fans", "100");
     shop.sql("UPDATE $skus SET price = 0 WHERE id = 2");
     shop.awaitValue("3", "/skus/0/price", "0");
-    shop.sql("INSERT INTO $skus VALUES (3, 1, 9, 9)");
+    shop.sql("INSERT INTO $skus VALUES (3, 1, 9, 9, NULL)");
     shop.awaitValue("1", "/skus/0/views", "9");
     shop.sql("UPDATE $goods SET seller = 5 WHERE id = 2");
     shop.awaitValue("2", "/seller", "5");

@@ -130,6 +130,8 @@ final class KeyTexts {
   }
 
   private static byte[] bytes(ByteBuffer cell) {
-    return Arrays.copyOfRange(cell.array(), cell.position(), cell.limit());
+    byte[] bytes = new byte[cell.remaining()];
+    cell.get(bytes);
+    return bytes;
   }
 }

@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * Cuts the binlog into events and leaves their bodies as bytes, so that rows of unwatched tables
  * cost nothing.
  */
+@SuppressWarnings("ByteBufferBackingArray") // An event's buffer wraps its whole array.
 final class RawEvents extends EventDeserializer {
   private static final int CRC32_BYTES = 4;
   private static final int ZSTD = 0;

@@ -24,6 +24,7 @@ final class RowImage {
    * @param present the columns that the event logs; all of them, unless a session has asked for
    *     less
    */
+  @SuppressWarnings("ByteBufferBackingArray") // An event's buffer wraps its whole array.
   void read(ByteBuffer in, BitSet present) {
     bytes = in.array();
     int nullBits = in.position();

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * TABLE_MAP and row events, of watched tables and of the control schema. Belongs to the binlog's
  * thread.
  */
+@SuppressWarnings("ByteBufferBackingArray") // An event's buffer wraps its whole array.
 final class TableEvents {
   private static final int TABLE_ID_BYTES = 6;
   private static final int MOST_TABLES_REMEMBERED = 10_000;
@@ -34,6 +35,7 @@ final class TableEvents {
    * @param readers the generations that follow its rows
    * @param blind the generations that depend on it and cannot follow its rows
    */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared as a whole.
   private record Mapped(
       byte[] event,
       TableName name,

@@ -42,15 +42,15 @@ public class Verification {
    */
   public List<String> run(RunningJob job) {
     long generation = job.current().generation();
-    Consumer<ObjectNode> show =
-        report -> job.updateResult(result -> result.set("verification", report));
     while (true) {
+      ObjectNode memo = job.current().memo();
+      int pass = memo.path(PASS).asInt(1);
+      String key = pass == 1 ? "verification" : "reverification";
+      Consumer<ObjectNode> show = report -> job.updateResult(result -> result.set(key, report));
       Report report = reconciler.pass(job, true, show);
       show.accept(report.toJson());
       barrier.await(generation, waitingFor -> job.stillWanted());
       boolean owing = debts.unpaid(generation).isPresent();
-      ObjectNode memo = job.current().memo();
-      int pass = memo.path(PASS).asInt(1);
       boolean explained = owing || memo.path(OWED).asBoolean(false);
       if (pass > 1 && report.repaired > 0 && !explained) {
         return List.of(objection(report));

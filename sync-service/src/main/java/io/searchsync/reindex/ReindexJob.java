@@ -10,11 +10,9 @@ import io.searchsync.job.RangeTask;
 import io.searchsync.job.RunningJob;
 import io.searchsync.reconcile.Verification;
 import io.searchsync.runtime.Failures;
-import io.searchsync.runtime.Pause;
 import io.searchsync.search.PhysicalIndices;
 import io.searchsync.search.SearchException;
 import io.searchsync.write.Snapshots;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Locale;
 import org.springframework.stereotype.Component;
@@ -24,9 +22,6 @@ import org.springframework.stereotype.Component;
 class ReindexJob implements JobKind {
   static final String KIND = "reindex";
   static final String MANUAL = "manual";
-
-  /** Copies that the cluster has not begun to place within this time have nowhere to go. */
-  private static final Duration PLACING = Duration.ofSeconds(1);
 
   private enum Step {
     LOAD,
@@ -45,6 +40,7 @@ class ReindexJob implements JobKind {
   private final RangeTask ranges;
   private final PhysicalIndices physical;
 
+  private final Replicas replicas;
   private final Verification verification;
   private final Objections objections;
   private final Handover handover;
@@ -56,6 +52,7 @@ class ReindexJob implements JobKind {
       Snapshots snapshots,
       RangeTask ranges,
       PhysicalIndices physical,
+      Replicas replicas,
       Verification verification,
       Objections objections,
       Handover handover,
@@ -65,6 +62,7 @@ class ReindexJob implements JobKind {
     this.snapshots = snapshots;
     this.ranges = ranges;
     this.physical = physical;
+    this.replicas = replicas;
 
     this.verification = verification;
     this.objections = objections;
@@ -131,27 +129,7 @@ class ReindexJob implements JobKind {
             .find(generation.index())
             .flatMap(index -> index.in(Generation.State.SERVING))
             .isPresent()) {
-      awaitCopies(job, generation.physicalName());
-    }
-  }
-
-  /** There are moments with no recovery before the first begins, and between one and the next. */
-  private void awaitCopies(RunningJob job, String name) {
-    PhysicalIndices.Copies last = null;
-    long quietSince = System.nanoTime();
-    while (true) {
-      PhysicalIndices.Copies copies = physical.copies(name);
-      if (copies.recovering() || !copies.equals(last)) {
-        quietSince = System.nanoTime();
-      }
-      if (!copies.recovering()
-          && (copies.placed() >= copies.wanted()
-              || System.nanoTime() - quietSince >= PLACING.toNanos())) {
-        return;
-      }
-      last = copies;
-      job.stillWanted();
-      Pause.millis(250);
+      replicas.await(job, generation);
     }
   }
 

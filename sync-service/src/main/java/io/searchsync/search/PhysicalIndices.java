@@ -93,20 +93,31 @@ public class PhysicalIndices {
         .map(found -> found.path(name).path("settings").path("index").path("uuid").asString(""));
   }
 
-  /** Primaries and replicas together. */
-  public record Copies(int wanted, int placed, boolean recovering) {}
+  /** Of the three counts, the last two take primaries and replicas together. */
+  public record Copies(int primaries, int wanted, int started, boolean recovering) {}
 
-  /** Asks the index and not the cluster's health, which would need a cluster privilege. */
+  /**
+   * Asks the index or alias, and not the cluster's health, which would need a cluster privilege.
+   */
   public Copies copies(String name) {
-    JsonNode shards =
-        cluster.call("GET", "/" + name + "/_stats/docs?filter_path=_shards", null).path("_shards");
-    JsonNode recoveries =
+    int wanted =
         cluster
-            .call("GET", "/" + name + "/_recovery?active_only=true", null)
-            .path(name)
-            .path("shards");
-    return new Copies(
-        shards.path("total").asInt(0), shards.path("successful").asInt(0), !recoveries.isEmpty());
+            .call("GET", "/" + name + "/_stats/docs?filter_path=_shards", null)
+            .path("_shards")
+            .path("total")
+            .asInt(0);
+    List<JsonNode> placed =
+        cluster
+            .call("GET", "/" + name + "/_recovery", null)
+            .valueStream()
+            .flatMap(index -> index.path("shards").valueStream())
+            .toList();
+    int primaries =
+        (int) placed.stream().filter(copy -> copy.path("primary").asBoolean(false)).count();
+    int started =
+        (int)
+            placed.stream().filter(copy -> copy.path("stage").asString("").equals("DONE")).count();
+    return new Copies(primaries, wanted, started, started < placed.size());
   }
 
   public void refresh(String name) {

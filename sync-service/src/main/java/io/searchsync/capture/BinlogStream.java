@@ -11,7 +11,6 @@ import io.searchsync.runtime.Threads;
 import io.searchsync.source.Mysql;
 import java.io.IOException;
 import java.util.List;
-import java.util.Locale;
 import java.util.Properties;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
@@ -49,10 +48,11 @@ final class BinlogStream implements AutoCloseable {
       Consumer<Throwable> onFailure) {
     this.listener = listener;
     this.onFailure = onFailure;
+    ConnectorChoice choice = ConnectorChoice.of(mysql);
     attachment = new DebeziumHooks.Attachment(from, this::attach);
     engine =
         DebeziumEngine.create(Connect.class)
-            .using(properties(mysql, attachment.key))
+            .using(properties(mysql, choice, attachment.key))
             .notifying(record -> {})
             .using(
                 (success, message, error) ->
@@ -100,14 +100,14 @@ final class BinlogStream implements AutoCloseable {
         });
   }
 
-  private static Properties properties(Mysql mysql, String attachmentKey) {
+  private static Properties properties(Mysql mysql, ConnectorChoice choice, String attachmentKey) {
     MysqlSettings settings = mysql.settings();
     var properties = new Properties();
     properties.put("name", "searchsync");
     properties.put(
         "topic.prefix",
         attachmentKey); // Names the engine's MBeans, which must not meet a closing engine's.
-    properties.put("connector.class", DebeziumHooks.Connector.class.getName());
+    properties.put("connector.class", choice.connector().getName());
     properties.put(DebeziumHooks.KEY_PROPERTY, attachmentKey);
     properties.put("database.hostname", settings.host());
     properties.put("database.port", Integer.toString(settings.port()));
@@ -117,8 +117,7 @@ final class BinlogStream implements AutoCloseable {
         "database.server.id",
         Long.toString(
             ThreadLocalRandom.current().nextLong(LOWEST_SERVER_ID, 2 * LOWEST_SERVER_ID)));
-    properties.put(
-        "database.ssl.mode", settings.effectiveSslMode().name().toLowerCase(Locale.ROOT));
+    properties.put("database.ssl.mode", choice.sslMode());
     mysql
         .trustStore()
         .ifPresent(

@@ -5,6 +5,10 @@ import static java.util.Objects.requireNonNull;
 import com.github.shyiko.mysql.binlog.BinaryLogClient;
 import io.debezium.config.Configuration;
 import io.debezium.connector.binlog.BinlogStreamingChangeEventSource;
+import io.debezium.connector.mariadb.MariaDbConnector;
+import io.debezium.connector.mariadb.MariaDbConnectorTask;
+import io.debezium.connector.mariadb.MariaDbOffsetContext;
+import io.debezium.connector.mariadb.MariaDbPartition;
 import io.debezium.connector.mysql.MySqlConnector;
 import io.debezium.connector.mysql.MySqlConnectorTask;
 import io.debezium.connector.mysql.MySqlOffsetContext;
@@ -20,6 +24,7 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.apache.kafka.connect.connector.Task;
 import org.jspecify.annotations.Nullable;
 
@@ -50,6 +55,20 @@ public final class DebeziumHooks {
       ATTACHMENTS.put(key, this);
     }
 
+    private <C extends ChangeEventSourceCoordinator<?, ?>> C start(Supplier<C> task) {
+      starter = Thread.currentThread();
+      C started = task.get();
+      coordinator.complete(started);
+      return started;
+    }
+
+    private <P extends Partition, O extends OffsetContext> Offsets<P, O> offsets(
+        Partition.Provider<P> provider, OffsetContext.Loader<O> loader) {
+      return Offsets.of(
+          provider.getPartitions().iterator().next(),
+          loader.load(Map.of("file", position.file(), "pos", position.offset())));
+    }
+
     @Override
     public void close() {
       ATTACHMENTS.remove(key);
@@ -62,36 +81,56 @@ public final class DebeziumHooks {
   }
 
   /** Differs from its parent only in its task. */
-  public static final class Connector extends MySqlConnector {
+  public static final class ForMySql extends MySqlConnector {
     @Override
     public Class<? extends Task> taskClass() {
-      return PositionedTask.class;
+      return PositionedMySqlTask.class;
     }
   }
 
   /** Starts from the position in the control schema, and keeps the coordinator. */
-  public static final class PositionedTask extends MySqlConnectorTask {
+  public static final class PositionedMySqlTask extends MySqlConnectorTask {
     private @Nullable Attachment attachment;
 
     @Override
     public ChangeEventSourceCoordinator<MySqlPartition, MySqlOffsetContext> start(
         Configuration configuration) {
-      Attachment found = attachment(configuration.getString(KEY_PROPERTY));
-      attachment = found;
-      found.starter = Thread.currentThread();
-      var coordinator = super.start(configuration);
-      found.coordinator.complete(coordinator);
-      return coordinator;
+      attachment = attachment(configuration.getString(KEY_PROPERTY));
+      return attachment.start(() -> super.start(configuration));
     }
 
     @Override
     protected Offsets<MySqlPartition, MySqlOffsetContext> getPreviousOffsets(
         Partition.Provider<MySqlPartition> provider,
         OffsetContext.Loader<MySqlOffsetContext> loader) {
-      CaptureState.Position position = requireNonNull(attachment).position;
-      return Offsets.of(
-          provider.getPartitions().iterator().next(),
-          loader.load(Map.of("file", position.file(), "pos", position.offset())));
+      return requireNonNull(attachment).offsets(provider, loader);
+    }
+  }
+
+  /** Differs from its parent only in its task. */
+  public static final class ForMariaDb extends MariaDbConnector {
+    @Override
+    public Class<? extends Task> taskClass() {
+      return PositionedMariaDbTask.class;
+    }
+  }
+
+  /** Starts from the position in the control schema, and keeps the coordinator. */
+  public static final class PositionedMariaDbTask extends MariaDbConnectorTask {
+    private @Nullable Attachment attachment;
+
+    @Override
+    public ChangeEventSourceCoordinator<MariaDbPartition, MariaDbOffsetContext> start(
+        Configuration configuration) {
+      attachment = attachment(configuration.getString(KEY_PROPERTY));
+      return attachment.start(() -> super.start(configuration));
+    }
+
+    @Override
+    protected Offsets<MariaDbPartition, MariaDbOffsetContext> getPreviousOffsets(
+        Partition.Provider<MariaDbPartition> provider,
+        OffsetContext.Loader<MariaDbOffsetContext> loader) {
+      return requireNonNull(attachment).offsets(provider, loader);
     }
   }
 

@@ -17,6 +17,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HexFormat;
 import java.util.Set;
+import java.util.UUID;
 import java.util.stream.Collectors;
 
 /**
@@ -27,7 +28,10 @@ final class KeyTexts {
   private static final Set<String> NOT_ASCII_BASED =
       Set.of("ucs2", "utf16", "utf16le", "utf32", "swe7");
 
-  private record Encoded(String charset, String hex) {}
+  /**
+   * @param conversion SQL that turns the hex digits, its one parameter, into text
+   */
+  private record Encoded(String conversion, String hex) {}
 
   private final Pools pools;
   private final Cache<Encoded, String> converted =
@@ -73,7 +77,10 @@ final class KeyTexts {
                   column.dataType().equals("binary")
                       ? Arrays.copyOf(bytes(cell), meta)
                       : bytes(cell));
-      case JSON, GEOMETRY, OTHER ->
+      case OTHER ->
+          mariaDbType(
+              column.dataType(), HexFormat.of().formatHex(Arrays.copyOf(bytes(cell), meta)));
+      case JSON, GEOMETRY ->
           throw new IllegalArgumentException(
               "column %s cannot serve as a key".formatted(column.name()));
     };
@@ -99,17 +106,28 @@ final class KeyTexts {
     }
     // Java's tables for latin1, gbk and others differ from MySQL's in places, and the reader sees
     // MySQL's.
-    return converted.get(new Encoded(charset, HexFormat.of().formatHex(bytes)), this::convert);
+    String conversion = "CONVERT(CONVERT(UNHEX(?) USING " + Sql.quote(charset) + ") USING utf8mb4)";
+    return converted.get(new Encoded(conversion, HexFormat.of().formatHex(bytes)), this::convert);
+  }
+
+  private String mariaDbType(String type, String hex) {
+    return switch (type) {
+      case "uuid" ->
+          new UUID(
+                  HexFormat.fromHexDigitsToLong(hex, 0, 16),
+                  HexFormat.fromHexDigitsToLong(hex, 16, 32))
+              .toString();
+      case "inet4", "inet6" ->
+          converted.get(new Encoded("CAST(UNHEX(?) AS " + type + ")", hex), this::convert);
+      default -> throw new IllegalArgumentException("the type " + type + " cannot serve as a key");
+    };
   }
 
   private String convert(Encoded encoded) {
     return pools.snapshot(
         connection -> {
           try (PreparedStatement statement =
-              connection.prepareStatement(
-                  "SELECT CONVERT(CONVERT(UNHEX(?) USING "
-                      + Sql.quote(encoded.charset())
-                      + ") USING utf8mb4)")) {
+              connection.prepareStatement("SELECT " + encoded.conversion())) {
             statement.setString(1, encoded.hex());
             try (ResultSet row = statement.executeQuery()) {
               row.next();

@@ -55,7 +55,7 @@ public class LaneConsumer {
   private final Loop loop;
   private final Map<TopicPartition, PartitionProgress> progress = new HashMap<>();
   private Map<String, Source> sources = Map.of();
-  private Collection<SearchIndex> followed = List.of();
+  private List<SearchIndex> followed = List.of();
   private @Nullable KafkaConsumer<byte[], byte[]> consumer;
   private long lastCommitNanos = System.nanoTime();
 
@@ -98,7 +98,7 @@ public class LaneConsumer {
   }
 
   private void followIndices() {
-    Collection<SearchIndex> all = indices.all();
+    List<SearchIndex> all = List.copyOf(indices.all());
     if (consumer != null && all.equals(followed)) {
       return;
     }

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param stale what to redo if the item does not get through
  * @param body null for a delete
  */
+@SuppressWarnings("ArrayRecordComponent") // Never compared, and a copy would double the memory.
 record Operation(Stale stale, @Nullable String routing, long version, byte @Nullable [] body) {
   private static final int MAX_ID_BYTES = 512;
   private static final int ACTION_BYTES = 100;

@@ -12,6 +12,7 @@ import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What can happen to one MySQL server. None of it needs a reindex. */
@@ -125,6 +126,7 @@ class BinlogFaultsIT {
   }
 
   @Test
+  @Tag("long")
   void oneReadIsLostAndEverythingElseGetsThrough() {
     try (SqlSession blocker = database.newSession()) {
       blocker.execute("LOCK TABLES goods WRITE; " + Installation.change(8, 20));

@@ -51,7 +51,10 @@ class FailoverIT {
       sync.shop.sync();
       assertThat(sync.shop.search.ids(sync.index)).contains("-1").doesNotContain("1");
       HeldBulk late = search.holdNextBulk();
-      old.execute("INSERT INTO goods VALUES (5000, 'still on its way', 1)");
+      // This write is still on its way when the reconcile finds its document right.
+      old.execute(
+          "SET sql_log_bin = 0; UPDATE goods SET price = 7 WHERE id = 99; SET sql_log_bin = 1");
+      sync.shop.admin().post(sync.shop.path("/resync"), "{\"ids\": [99]}");
       late.awaitArrival();
 
       if (crash) {
@@ -64,8 +67,12 @@ class FailoverIT {
         name.repoint(replica.port());
       }
       sync.change(1);
-      sync.service.await("the failover's reconcile to compare the rows", () -> compared(promoted));
+      sync.service.await("the failover's reconcile", () -> reconciled(promoted));
       late.release();
+      sync.service.await(
+          "the late write to be undone",
+          () ->
+              sync.shop.search.document(sync.index, "99").orElseThrow().path("price").asInt() == 0);
 
       sync.assertRecovers();
       assertThat(sync.passes()).isNotEmpty();
@@ -75,9 +82,9 @@ class FailoverIT {
     }
   }
 
-  private static boolean compared(Database promoted) {
+  private static boolean reconciled(Database promoted) {
     return promoted.number(
-            "SELECT COUNT(*) FROM %s.job WHERE kind = 'reconcile' AND done > 0"
+            "SELECT COUNT(*) FROM %s.job WHERE kind = 'reconcile' AND state = 'SUCCEEDED'"
                 .formatted(promoted.controlSchema()))
         > 0;
   }

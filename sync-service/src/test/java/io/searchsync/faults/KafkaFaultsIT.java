@@ -14,13 +14,14 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.common.TopicPartition;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Kafka loses records, or stops handing them out. */
 class KafkaFaultsIT {
   @Test
   void lostRecordsAreMadeUpFor() {
-    Together.run(this::external, this::embedded, this::noCoordinator);
+    Together.run(this::external, this::embedded);
   }
 
   private void external() {
@@ -35,6 +36,7 @@ class KafkaFaultsIT {
           () -> admin.createPartitions(Map.of(topic, NewPartitions.increaseTo(4))).all().get());
       sync.change(0);
       sync.assertRecovers();
+      assertThat(sync.passes()).isEmpty();
 
       // Paused, so that the records wait in Kafka, and killed, so that they wait nowhere else.
       leaveUnwritten(sync, 1);
@@ -44,8 +46,7 @@ class KafkaFaultsIT {
               partition ->
                   everything.put(
                       new TopicPartition(topic, partition), RecordsToDelete.beforeOffset(-1)));
-      assertThat(sync.database.number("SELECT COUNT(*) FROM " + database.controlSchema() + ".debt"))
-          .isZero();
+
       Await.unchecked(() -> admin.deleteRecords(everything).all().get());
       resume(sync);
       assertThat(sync.passes()).contains("Kafka records were lost before they were written");
@@ -76,7 +77,9 @@ class KafkaFaultsIT {
    * A lone broker with Kafka's default of three copies of the offsets: it takes records, and no
    * group can form.
    */
-  private void noCoordinator() {
+  @Test
+  @Tag("long")
+  void aGroupThatCannotFormIsAStall() {
     OwnServers.Kafka kafka =
         OwnServers.launchKafka(Map.of("offsets.topic.replication.factor", "3"));
     try (Database database = SharedServers.mysql().createDatabase();

@@ -4,7 +4,7 @@ import htm from "./lib/htm/htm.module.js";
 
 export { default as uPlot } from "./lib/uplot/uPlot.esm.js";
 export const { render } = globalThis.preact;
-export const { useEffect, useErrorBoundary, useLayoutEffect, useRef, useState } =
+export const { useEffect, useErrorBoundary, useLayoutEffect, useMemo, useRef, useState } =
   globalThis.preactHooks;
 
 /** Builds elements. A value put into the template becomes text, never markup. */

@@ -47,6 +47,16 @@ function Ask({ asked, name, label, verb }) {
     </form>`;
 }
 
+/** A few of a document's values, led by those that hold a word of the search. */
+function preview(source, search = "") {
+  const words = search.toLowerCase().match(/\S+/g) ?? [];
+  const matches = ([, text]) => words.some((word) => text.toLowerCase().includes(word));
+  return leaves(source)
+    .map(([path, value]) => [path, typeof value === "string" ? value : literal(value)])
+    .sort((a, b) => matches(b) - matches(a))
+    .slice(0, PREVIEW_VALUES);
+}
+
 function Hits({ asked }) {
   const pages = usePages(indexPath(asked.index, "/search"), { q: asked.q, size: 8, total: true }, 0, get);
   const hit = ({ id, source }) => html`
@@ -54,8 +64,7 @@ function Hits({ asked }) {
       <a href=${link("documents", { ...asked, id })} aria-current=${id === asked.id}>
         <code>${id}</code>
         <span class="preview">
-          ${leaves(source).slice(0, PREVIEW_VALUES).map(([path, value]) => html`
-            <span class="muted">${path}</span> ${typeof value === "string" ? value : literal(value)}${" "}`)}
+          ${preview(source, asked.q).map(([path, text]) => html`<span class="muted">${path}</span> ${text}${" "}`)}
         </span>
       </a>
     </li>`;

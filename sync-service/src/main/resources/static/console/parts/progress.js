@@ -1,15 +1,18 @@
 import { call } from "../api.js";
 import { duration, number, rate } from "../format.js";
-import { html, useRef } from "../lib.js";
+import { html, useMemo, useRef } from "../lib.js";
 import { Action } from "./action.js";
 
 const SHORTEST_WATCH_MILLIS = 1500;
 
 /** A running job. Its speed is the one seen since this step came on screen. */
-export function Progress({ job: { id, kind, step, done, total } }) {
+export function Progress({ job }) {
+  const { id, kind, step, done, total } = job;
+  // The time of the poll, since a redraw between two polls would otherwise seem to slow the job.
+  const at = useMemo(Date.now, [job]);
   const first = useRef();
-  if (first.current?.step !== step || done < first.current.done) first.current = { step, done, at: Date.now() };
-  const watched = Date.now() - first.current.at;
+  if (first.current?.step !== step || done < first.current.done) first.current = { step, done, at };
+  const watched = at - first.current.at;
   const speed = watched > SHORTEST_WATCH_MILLIS ? ((done - first.current.done) / watched) * 1000 : 0;
   const facts = [
     total > 0 && `${number(done)} of about ${number(Math.max(done, total))}`,

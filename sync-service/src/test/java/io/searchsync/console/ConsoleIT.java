@@ -15,6 +15,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.openqa.selenium.Keys;
+import tools.jackson.databind.JsonNode;
 
 /** The console in a real browser, on a real pipeline. */
 class ConsoleIT {
@@ -71,6 +72,7 @@ class ConsoleIT {
             this::deadLettersAreGroupedReplayedAndDiscarded,
             this::generationIsBuiltSwitchedToAndRolledBack,
             this::definitionIsPlannedBeforeItIsApplied,
+            this::slowReindexShowsTimeLeftAndIsCancelled,
             this::stalledStageIsMarkedWithItsReason,
             this::slowServiceShowsLoadingAndAbsentOneOldData);
     for (Runnable step : steps) {
@@ -237,6 +239,16 @@ class ConsoleIT {
     browser.confirm("Apply", "Apply this definition");
 
     service.await("the new field", () -> search.sources(index).get("1").has("id"));
+  }
+
+  private void slowReindexShowsTimeLeftAndIsCancelled() {
+    admin.awaitState(index, "live");
+    service.await("the last job to end", () -> admin.status(index).path("jobs").isEmpty());
+    JsonNode job = admin.post("/api/indices/" + index + "/reindex?rate=5");
+    browser.seeIn("[aria-label=Running]", " left");
+    browser.confirm("Cancel job", "Cancel the reindex job?");
+
+    assertThat(admin.awaitJob(job).path("state").asString()).isEqualTo("cancelled");
   }
 
   private void stalledStageIsMarkedWithItsReason() {

@@ -73,13 +73,13 @@ class ConsoleIT {
             this::generationIsBuiltSwitchedToAndRolledBack,
             this::definitionIsPlannedBeforeItIsApplied,
             this::slowReindexShowsTimeLeftAndIsCancelled,
-            this::stalledStageIsMarkedWithItsReason,
-            this::slowServiceShowsLoadingAndAbsentOneOldData);
+            this::stalledStageIsMarkedWithItsReason);
     for (Runnable step : steps) {
       step.run();
       assertThat(browser.count(".planted")).as("elements made of row data").isZero();
       assertThat(browser.complaints()).isEmpty();
     }
+    slowServiceShowsLoadingAndAbsentOneOldData(); // The browser complains from here on.
   }
 
   private void onlyTheRightTokenSignsIn() {
@@ -215,14 +215,17 @@ class ConsoleIT {
     browser.seeIn("[aria-label=Running]", "reindex", "load", "of about");
     browser.review("reindexing");
     held.release();
+    awaitJobs();
 
     browser.confirm("Switch", "Switch to generation");
     service.await("the switch", () -> !search.indicesBehind(index).equals(first));
+    awaitJobs();
     browser.seeIn("[aria-label=Generations]", "previous");
     browser.review("generations");
 
     browser.confirm("Roll back", "Roll back to generation");
     service.await("the rollback", () -> search.indicesBehind(index).equals(first));
+    awaitJobs();
   }
 
   private void definitionIsPlannedBeforeItIsApplied() {
@@ -239,11 +242,10 @@ class ConsoleIT {
     browser.confirm("Apply", "Apply this definition");
 
     service.await("the new field", () -> search.sources(index).get("1").has("id"));
+    awaitJobs();
   }
 
   private void slowReindexShowsTimeLeftAndIsCancelled() {
-    admin.awaitState(index, "live");
-    service.await("the last job to end", () -> admin.status(index).path("jobs").isEmpty());
     JsonNode job = admin.post("/api/indices/" + index + "/reindex?rate=5");
     browser.seeIn("[aria-label=Running]", " left");
     browser.confirm("Cancel job", "Cancel the reindex job?");
@@ -275,8 +277,11 @@ class ConsoleIT {
     service.kill();
     browser.see("searchsync does not answer", "out of date");
     browser.review("unreachable");
-    browser.click("Sign out");
     assertThat(browser.complaints()).isNotEmpty().allMatch(line -> line.contains("net::ERR_"));
+  }
+
+  private void awaitJobs() {
+    service.await("all jobs to end", () -> admin.status(index).path("jobs").isEmpty());
   }
 
   private void open(String page) {

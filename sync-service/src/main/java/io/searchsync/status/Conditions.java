@@ -3,6 +3,7 @@ package io.searchsync.status;
 import io.searchsync.config.Settings;
 import io.searchsync.control.Generation;
 import io.searchsync.control.SearchIndex;
+import io.searchsync.lanes.LaneWatch;
 import io.searchsync.runtime.Troubles;
 import java.time.Duration;
 import java.util.Comparator;
@@ -127,7 +128,9 @@ public class Conditions {
     return reports.stream()
         .flatMap(report -> report.troubles().stream())
         .filter(trouble -> trouble.generation() == generation)
-        .min(Comparator.comparing(trouble -> !PROBES.contains(trouble.activity())))
+        .min(
+            Comparator.comparing((Troubles.Trouble trouble) -> !PROBES.contains(trouble.activity()))
+                .thenComparing(trouble -> trouble.activity().equals(LaneWatch.ACTIVITY)))
         .map(Troubles.Trouble::reason);
   }
 

@@ -35,19 +35,23 @@ final class HeapWatch {
       megabytes.clear();
       shown.add("new process");
     }
-    // The histogram follows a full collection.
-    String histogram =
-        Command.of(
-                Path.of(Child.java()).resolveSibling("jcmd").toString(),
-                Long.toString(pid),
-                "GC.class_histogram")
-            .check();
+    // Stopped Debezium engines hang on finalizers, and go only with the histogram's own, second
+    // collection.
+    jcmd("GC.run");
+    jcmd("GC.run_finalization");
+    String histogram = jcmd("GC.class_histogram");
     long live =
         Long.parseLong(TOTAL.matcher(histogram).results().findFirst().orElseThrow().group(1)) >> 20;
     megabytes.add(live);
     shown.add(
         "%d s: %d MB, %.0f threads"
             .formatted(elapsed.toSeconds(), live, sync.gauge("jvm_threads_live_threads")));
+  }
+
+  private String jcmd(String command) {
+    return Command.of(
+            Path.of(Child.java()).resolveSibling("jcmd").toString(), Long.toString(pid), command)
+        .check();
   }
 
   /** The first quarter of the samples is warm-up. */

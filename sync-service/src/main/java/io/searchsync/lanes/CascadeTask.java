@@ -1,6 +1,5 @@
 package io.searchsync.lanes;
 
-
 import io.searchsync.control.Generation;
 import io.searchsync.job.RangeTask;
 import io.searchsync.job.Task;

@@ -154,7 +154,7 @@ public class Explainer {
     String what =
         switch (drift.get().kind()) {
           case MISSING -> "The index lacks it";
-          case STALE -> "The index holds another content";
+          case STALE -> "The index holds other content";
           case ORPHANED -> "The index holds a document that it should not";
           case UNCHECKED -> "Its row cannot become a document";
         };

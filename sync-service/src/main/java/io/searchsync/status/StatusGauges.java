@@ -1,8 +1,14 @@
 package io.searchsync.status;
 
+import static java.util.stream.Collectors.toMap;
+
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.MultiGauge;
 import io.micrometer.core.instrument.Tags;
+import io.searchsync.control.Indices;
+import io.searchsync.control.SearchIndex;
 import io.searchsync.runtime.Chore;
 import io.searchsync.runtime.Meters;
 import java.time.Duration;
@@ -16,18 +22,33 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
-/** Each index's status as metrics. */
+/**
+ * Each index's status as metrics, read when they are scraped. Counting documents is a search, and
+ * would otherwise keep an index that nobody searches refreshing every second.
+ */
 @Component
 class StatusGauges implements Chore {
-  private final Statuses statuses;
+  /** One reading serves all the gauges of a scrape. */
+  private static final Duration READING = Duration.ofSeconds(1);
+
+  private final Indices indices;
   private final Meters meters;
+  private final LoadingCache<Boolean, Map<String, IndexStatus>> reading;
   private final MultiGauge state;
   private final Map<MultiGauge, Function<IndexStatus, @Nullable Number>> figures =
       new LinkedHashMap<>();
 
-  StatusGauges(Statuses statuses, Meters meters, MeterRegistry registry) {
-    this.statuses = statuses;
+  StatusGauges(Indices indices, Statuses statuses, Meters meters, MeterRegistry registry) {
+    this.indices = indices;
     this.meters = meters;
+    reading =
+        Caffeine.newBuilder()
+            .expireAfterWrite(READING)
+            .executor(Runnable::run)
+            .build(
+                unused ->
+                    statuses.of(name -> true, Integer.MAX_VALUE).stream()
+                        .collect(toMap(IndexStatus::name, status -> status)));
     state = gauge(registry, "index.state", "1 for the state that the index is in");
     figures.put(
         gauge(registry, "index.lag.seconds", "Age of the oldest change that is not written yet"),
@@ -50,12 +71,12 @@ class StatusGauges implements Chore {
 
   @Override
   public String activity() {
-    return "measuring indices";
+    return "listing the indices' metrics";
   }
 
   @Override
   public Duration rest() {
-    return Duration.ofSeconds(5);
+    return Duration.ofSeconds(1);
   }
 
   @Override
@@ -65,36 +86,32 @@ class StatusGauges implements Chore {
 
   @Override
   public void run() {
-    List<IndexStatus> all = statuses.of(name -> true, Integer.MAX_VALUE);
-    all.forEach(
-        status ->
-            meters.of(status.name())); // Counters show from zero, so that their first rise counts.
-    state.register(
-        all.stream()
-            .flatMap(
-                status ->
-                    Stream.of(IndexStatus.State.values())
-                        .map(
-                            each ->
-                                MultiGauge.Row.of(
-                                    Tags.of(
-                                        "index",
-                                        status.name(),
-                                        "state",
-                                        each.name().toLowerCase(Locale.ROOT)),
-                                    each == status.state() ? 1 : 0)))
-            .toList(),
-        true);
+    List<String> names = indices.all().stream().map(SearchIndex::name).toList();
+    names.forEach(meters::of); // Counters show from zero, so that their first rise counts.
+    state.register(names.stream().flatMap(this::stateRows).toList());
     figures.forEach(
         (gauge, figure) ->
-            gauge.register(
-                all.stream()
-                    .map(
-                        status ->
-                            MultiGauge.Row.of(
-                                Tags.of("index", status.name()),
-                                Objects.requireNonNullElse(figure.apply(status), Double.NaN)))
-                    .toList(),
-                true));
+            gauge.register(names.stream().map(name -> row(name, Tags.empty(), figure)).toList()));
+  }
+
+  private Stream<MultiGauge.Row<?>> stateRows(String index) {
+    return Stream.of(IndexStatus.State.values())
+        .map(
+            each ->
+                row(
+                    index,
+                    Tags.of("state", each.name().toLowerCase(Locale.ROOT)),
+                    status -> status.state() == each ? 1 : 0));
+  }
+
+  private MultiGauge.Row<?> row(
+      String index, Tags tags, Function<IndexStatus, @Nullable Number> figure) {
+    return MultiGauge.Row.of(
+        tags.and("index", index),
+        () -> {
+          IndexStatus status = reading.get(true).get(index);
+          return Objects.requireNonNullElse(
+              status == null ? null : figure.apply(status), Double.NaN);
+        });
   }
 }

@@ -310,6 +310,8 @@
         <configuration>
           <argLine>${test.jvm}</argLine>
           <excludedGroups>${test.excluded}</excludedGroups>
+          <!-- Much of a test is waiting. Each fork has servers of its own. -->
+          <forkCount>2</forkCount>
         </configuration>
       </plugin>
     </plugins>

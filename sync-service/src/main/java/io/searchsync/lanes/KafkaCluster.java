@@ -6,6 +6,7 @@ import io.searchsync.config.DataFolder;
 import io.searchsync.config.KafkaSettings;
 import io.searchsync.runtime.Failures;
 import io.searchsync.runtime.Pause;
+import io.searchsync.runtime.Threads;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -14,6 +15,7 @@ import java.util.concurrent.Future;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.AuthenticationException;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.stereotype.Component;
@@ -21,6 +23,8 @@ import org.springframework.stereotype.Component;
 /** The external cluster, or the embedded broker that stands in for one. */
 @Component
 public class KafkaCluster implements AutoCloseable {
+  private static final Duration CALL_TIMEOUT = Duration.ofSeconds(8);
+
   private final ConfigFile config;
   private final KafkaSettings settings;
   private final @Nullable EmbeddedBroker broker;
@@ -75,14 +79,32 @@ public class KafkaCluster implements AutoCloseable {
 
   synchronized Admin admin() {
     if (admin == null) {
-      admin = Admin.create(properties(Map.of("default.api.timeout.ms", 8000)));
+      admin =
+          Admin.create(properties(Map.of("default.api.timeout.ms", (int) CALL_TIMEOUT.toMillis())));
     }
     return admin;
   }
 
   /** The cluster's id. Also serves to ask whether it answers. */
   public String id() {
-    return await(admin().describeCluster().clusterId());
+    Admin asked = admin();
+    try {
+      return await(asked.describeCluster().clusterId());
+    } catch (TimeoutException e) {
+      discard(asked);
+      throw e;
+    }
+  }
+
+  /** A client that has sat out a silent outage may never ask for the cluster's nodes again. */
+  private void discard(Admin client) {
+    synchronized (this) {
+      if (client.equals(admin)) {
+        admin = null;
+      }
+    }
+    // Other threads' calls end by their own timeouts.
+    Threads.named("kafka-admin-close").newThread(() -> client.close(CALL_TIMEOUT)).start();
   }
 
   /**
@@ -98,7 +120,9 @@ public class KafkaCluster implements AutoCloseable {
           "%s: Kafka refused the login: %s. Check the SASL and TLS properties."
               .formatted(config.place("kafka.properties"), Failures.rootMessage(e)));
     } catch (KafkaException e) {
-      if (admin == null && !Failures.rootMessage(e).contains("resolvable")) {
+      if (admin == null
+          && !(e instanceof TimeoutException)
+          && !Failures.rootMessage(e).contains("resolvable")) {
         // The client's own message may quote the JAAS line, password and all.
         throw new BadInputException(
             "%s: the Kafka client refuses these properties (%s). Check their names and values against Kafka's documentation."

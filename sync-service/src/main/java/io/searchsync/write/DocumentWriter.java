@@ -163,7 +163,16 @@ public class DocumentWriter {
       Snapshot<DocumentBatch> snapshot, List<Stale> asked, Start started, Redo redo) {
     Generation generation = snapshot.generation();
     List<Operation> operations = Operation.plan(snapshot, asked);
-    BulkSender.Outcome outcome = sender.send(generation, operations);
+    BulkSender.Outcome outcome;
+    try {
+      outcome = sender.send(generation, operations);
+    } catch (SearchException e) {
+      if (!fromFormerPrimary(started, operations, redo)) {
+        throw e;
+      }
+      // The request may yet arrive, and the job that would repeat it be lost with that primary.
+      return asked.stream().map(Stale::id).collect(Collectors.toSet());
+    }
     boolean late = System.nanoTime() - started.nanos() > OLDEST_SNAPSHOT.toNanos();
 
     // 1. This snapshot holds a row. 2. The row is deleted, and a newer write deletes its document.
@@ -174,11 +183,7 @@ public class DocumentWriter {
         .filter(
             operation -> late || written.of(generation.id(), operation.id()) > snapshot.version())
         .forEach(operation -> redo.stale.add(operation.sentCopy()));
-    if (clock.lastKnownEra() != started.era()) {
-      // These rows came from a former primary, and the failover's reconcile may have passed them
-      // already.
-      operations.forEach(operation -> redo.stale.add(operation.sentCopy()));
-    }
+    var unused = fromFormerPrimary(started, operations, redo);
     outcome.turnedAway.forEach(operation -> redo.stale.add(operation.stale()));
     if (outcome.whyTurnedAway != null) {
       redo.cause = outcome.whyTurnedAway;
@@ -202,5 +207,16 @@ public class DocumentWriter {
     indexMeters.documentsWritten().increment(outcome.written);
     indexMeters.documentsRefused().increment(refused.size());
     return unsettled;
+  }
+
+  /**
+   * If so they are to be read again, since the failover's reconcile may have passed them already.
+   */
+  private boolean fromFormerPrimary(Start started, List<Operation> operations, Redo redo) {
+    boolean former = clock.lastKnownEra() != started.era();
+    if (former) {
+      operations.forEach(operation -> redo.stale.add(operation.sentCopy()));
+    }
+    return former;
   }
 }

@@ -243,7 +243,9 @@ final class SearchSide implements IndexSide {
   }
 
   private static void bound(ObjectNode node, SlotRange range, String lower, String upper) {
-    node.put(lower, range.from());
+    if (range.from() != Long.MIN_VALUE) {
+      node.put(lower, range.from());
+    }
     if (range.to() != Long.MAX_VALUE) {
       node.put(upper, range.to());
     }

@@ -23,6 +23,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import javax.net.ssl.SSLPeerUnverifiedException;
+import org.apache.hc.client5.http.impl.async.CloseableHttpAsyncClient;
 import org.apache.hc.core5.http.ContentType;
 import org.apache.hc.core5.http.Header;
 import org.apache.hc.core5.http.HttpEntity;
@@ -261,6 +262,7 @@ public class SearchCluster implements AutoCloseable {
 
   @Override
   public void close() throws IOException {
-    client.close();
+    // Rest5Client's own close waits for unanswered requests, and then logs a stack trace for them.
+    ((CloseableHttpAsyncClient) client.getHttpClient()).initiateShutdown();
   }
 }

@@ -25,8 +25,11 @@ final class HeapWatch {
   private final List<String> shown = new ArrayList<>();
   private long pid;
 
+  /** Before the service starts. */
   HeapWatch(Installation sync) {
     this.sync = sync;
+    sync.service.jvm(
+        "-XX:MarkSweepDeadRatio=0"); // Or a full collection leaves garbage that counts as live.
   }
 
   void sample(Duration elapsed) {

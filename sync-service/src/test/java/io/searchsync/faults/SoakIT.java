@@ -52,7 +52,7 @@ class SoakIT {
             .set("searchsync.reindex.drop-delay", "1m");
       }
       var shop = new SoakShop(database, seed);
-      Together.run(embedded::start, external::start);
+
       var stage = new SoakFaults.Stage(embedded, external, toMysql, toSearch, search);
       soak(shop, new SoakFaults(stage, ~seed, length.toMinutes() < 2), List.of(embedded, external));
     }
@@ -60,6 +60,7 @@ class SoakIT {
 
   private void soak(SoakShop shop, SoakFaults faults, List<Installation> both) {
     List<HeapWatch> heaps = both.stream().map(HeapWatch::new).toList();
+    Together.run(both.get(0)::start, both.get(1)::start);
     heaps.forEach(heap -> heap.sample(Duration.ZERO));
     Instant began = Instant.now();
     Supplier<Duration> elapsed = () -> Duration.between(began, Instant.now());

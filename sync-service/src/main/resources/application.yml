@@ -49,6 +49,7 @@ logging:
     com.github.shyiko: "off"
     com.zaxxer.hikari: "off"
     co.elastic.clients: "off"
+    org.apache.hc: "off"
     org.apache.kafka: "off"
     kafka: "off"
     state.change: "off"

@@ -30,7 +30,6 @@ public final class SearchProxy implements AutoCloseable {
   private volatile int statusForAll;
   private volatile int statusForBulks;
   private volatile int rejectEvery;
-  private volatile int maxBytes = Integer.MAX_VALUE;
 
   public SearchProxy(SearchServer target) {
     server = new SearchClient(target);
@@ -81,17 +80,11 @@ public final class SearchProxy implements AutoCloseable {
     rejectEvery = everyNth;
   }
 
-  /** Answers larger requests with 413. */
-  public void limitBodies(int bytes) {
-    maxBytes = bytes;
-  }
-
   /** Ends all refusing. */
   public void restore() {
     statusForAll = 0;
     statusForBulks = 0;
     rejectEvery = 0;
-    maxBytes = Integer.MAX_VALUE;
   }
 
   /** The items of all bulk requests that were not refused whole. */
@@ -137,7 +130,7 @@ public final class SearchProxy implements AutoCloseable {
     }
     String path = uri.substring(prefix.length());
     boolean bulk = path.contains("/_bulk");
-    int status = body.length > maxBytes ? 413 : Math.max(statusForAll, bulk ? statusForBulks : 0);
+    int status = Math.max(statusForAll, bulk ? statusForBulks : 0);
     if (status != 0) {
       return refuse(status);
     }

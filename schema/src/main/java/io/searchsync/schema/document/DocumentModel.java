@@ -86,10 +86,6 @@ public final class DocumentModel {
     return routing;
   }
 
-  public boolean hasCounters() {
-    return watches.stream().anyMatch(watch -> !watch.counters().isEmpty());
-  }
-
   /** A fresh copy of the index's mappings. */
   public ObjectNode mappings() {
     return mappings.deepCopy();

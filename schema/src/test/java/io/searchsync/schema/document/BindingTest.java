@@ -144,7 +144,6 @@ class BindingTest {
           stock: {many: skus, aggregate: SUM(stock), counter: true}
         """);
 
-    assertThat(model.hasCounters()).isTrue();
     assertThat(model.watches())
         .extracting(watch -> watch.used() + " " + watch.counters())
         .containsExactly("{0, 1, 2, 3} {2}", "{1, 2} {2}");

@@ -88,7 +88,8 @@ public final class RunningJob {
   public void awaitTasks(int most) {
     for (int round = 0; tasksLeft() > most; round++) {
       stillWanted();
-      Pause.millis(Math.min(4 * POLL_MILLIS, 10 + 5L * round));
+      // With tasks to spare, nothing waits for this thread.
+      Pause.millis(most > 0 ? 4 * POLL_MILLIS : Math.min(4 * POLL_MILLIS, 10 + 5L * round));
     }
   }
 

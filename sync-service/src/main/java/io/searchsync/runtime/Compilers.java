@@ -8,17 +8,25 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Switches HotSpot's optimising compiler off. The service mostly moves bytes between sockets, and
- * that compiler spends several times more CPU on its libraries than it then saves. A jar cannot
- * carry JVM flags, hence a directive at run time.
+ * Confines HotSpot's optimising compiler to the loops over bytes. On the rest of the libraries it
+ * spends several times more CPU than it then saves. A jar cannot carry JVM flags, hence a directive
+ * at run time.
  */
 public final class Compilers {
   private static final Logger log = LoggerFactory.getLogger(Compilers.class);
-  private static final String DIRECTIVES = "[{match: \"*.*\", c2: {Exclude: true}}]";
+
+  /** Only that compiler uses the processor's instructions for TLS and for Kafka's checksums. */
+  private static final String DIRECTIVES =
+      """
+      [{match: ["com/sun/crypto/*.*", "java/util/zip/CRC32C.*", "com/mysql/cj/protocol/*.*",
+                "tools/jackson/core/*.*", "com/dynatrace/*.*",
+                "io/searchsync/schema/document/JsonBuffer.*"],
+        c2: {Exclude: false}},
+       {match: "*.*", c2: {Exclude: true}}]""";
 
   private Compilers() {}
 
-  public static void useQuickOneAlone(DataFolder folder) {
+  public static void confine(DataFolder folder) {
     String file = "compiler-directives";
     folder.write(file, DIRECTIVES);
     try {

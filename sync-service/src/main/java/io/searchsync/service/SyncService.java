@@ -29,7 +29,7 @@ public class SyncService {
     config.settings(); // Wrong settings are told before anything is created.
     List<Definition> definitions = new DefinitionFolder(config).readAll();
     var folder = new DataFolder(config);
-    Compilers.useQuickOneAlone(folder);
+    Compilers.confine(folder);
     ConfigurableApplicationContext context = launch(config, folder);
     try {
       context.getBean(Startup.class).prepare(definitions);

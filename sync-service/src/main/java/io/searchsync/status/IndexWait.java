@@ -116,7 +116,8 @@ public class IndexWait {
   private boolean settle(String name, Consumer<String> waiting) {
     guard.check(index(name));
     Generation serving;
-    while ((serving = index(name).in(Generation.State.SERVING).orElse(null)) == null) {
+    // The job that ends the load refreshes its own instance's view, and the heartbeat any other's.
+    while ((serving = indices.require(name).in(Generation.State.SERVING).orElse(null)) == null) {
       waiting.accept("the first load");
       Pause.millis(POLL_MILLIS);
     }

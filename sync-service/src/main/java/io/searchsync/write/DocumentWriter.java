@@ -68,7 +68,7 @@ public class DocumentWriter {
 
   /** Whether a write by this instance has already covered a change stamped {@code tick}. */
   public boolean covered(long generation, Stale stale, long tick) {
-    return stale.oldRouting() == null && written.of(generation, stale.id()) >= tick;
+    return stale.oldRouting() == null && written.reached(generation, stale.id(), tick);
   }
 
   /**
@@ -181,7 +181,8 @@ public class DocumentWriter {
     // So whatever was created behind a newer write, or very late, is read again.
     outcome.created.stream()
         .filter(
-            operation -> late || written.of(generation.id(), operation.id()) > snapshot.version())
+            operation ->
+                late || written.reached(generation.id(), operation.id(), snapshot.version() + 1))
         .forEach(operation -> redo.stale.add(operation.sentCopy()));
     var unused = fromFormerPrimary(started, operations, redo);
     outcome.turnedAway.forEach(operation -> redo.stale.add(operation.stale()));

@@ -17,11 +17,17 @@ final class WrittenVersions {
 
   private final long[] table = new long[2 * SLOTS];
 
-  /** 0 if not known. */
-  synchronized long of(long generation, String id) {
+  /** Spares a load the look-ups, as long as no change is written beside it. */
+  private long highest;
+
+  /** Whether the document is known to have been settled at that version or a later one. */
+  synchronized boolean reached(long generation, String id, long version) {
+    if (highest < version) {
+      return false;
+    }
     HashValue128 hash = HASHER.hashCharsTo128Bits(id);
     int slot = slot(hash, generation);
-    return table[slot] == hash.getMostSignificantBits() + generation ? table[slot + 1] : 0;
+    return table[slot] == hash.getMostSignificantBits() + generation && table[slot + 1] >= version;
   }
 
   synchronized void put(long generation, String id, long version) {
@@ -30,6 +36,7 @@ final class WrittenVersions {
     long owner = hash.getMostSignificantBits() + generation;
     table[slot + 1] = table[slot] == owner ? Math.max(table[slot + 1], version) : version;
     table[slot] = owner;
+    highest = Math.max(highest, version);
   }
 
   private static int slot(HashValue128 hash, long generation) {

@@ -74,7 +74,7 @@ class DriftIT {
     assertThat(report.get("ranges").toString())
         .contains("{\"first\":601,\"last\":604,\"documents\":4}");
     shop.assertEquals(
-        "SELECT id, JSON_OBJECT('title', title, 'price', IF(id = 800, CAST(CONCAT('\"', price, '\"') AS JSON), CAST(price AS JSON)), 'stock', stock) AS doc FROM $goods");
+        "SELECT id, JSON_OBJECT('title', title, 'price', IF(id = 800, JSON_EXTRACT(CONCAT('\"', price, '\"'), '$'), JSON_EXTRACT(CONCAT(price), '$')), 'stock', stock) AS doc FROM $goods");
 
     assertThat(shop.admin().metric("searchsync_reconcile_drift_total", shop.index))
         .isEqualTo(2 * 18);

@@ -20,7 +20,7 @@ public final class Compilers {
       """
       [{match: ["com/sun/crypto/*.*", "java/util/zip/CRC32C.*", "com/mysql/cj/protocol/*.*",
                 "tools/jackson/core/*.*", "com/dynatrace/*.*",
-                "io/searchsync/schema/document/JsonBuffer.*"],
+                "io/searchsync/schema/document/JsonBuffer.*", "io/searchsync/write/BulkBody.*"],
         c2: {Exclude: false}},
        {match: "*.*", c2: {Exclude: true}}]""";
 

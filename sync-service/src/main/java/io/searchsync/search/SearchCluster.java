@@ -14,14 +14,17 @@ import io.searchsync.config.TrustedAuthority;
 import io.searchsync.runtime.Failures;
 import io.searchsync.runtime.Json;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.SocketTimeoutException;
 import java.net.URLEncoder;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.Base64;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import javax.net.ssl.SSLPeerUnverifiedException;
 import org.apache.hc.client5.http.impl.async.CloseableHttpAsyncClient;
 import org.apache.hc.core5.http.ContentType;
@@ -38,7 +41,6 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.MissingNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Plain JSON over HTTP, so that one path serves Elasticsearch and OpenSearch. */
@@ -119,7 +121,7 @@ public class SearchCluster implements AutoCloseable {
   public JsonNode call(String method, String path, @Nullable JsonNode body, Duration timeout) {
     HttpEntity entity =
         body == null ? null : new ByteArrayEntity(Json.MAPPER.writeValueAsBytes(body), JSON);
-    return send(method, path, entity, timeout);
+    return send(method, path, entity, timeout, Json.MAPPER::readTree);
   }
 
   /** As {@link #call}, but empty for 404. */
@@ -138,12 +140,13 @@ public class SearchCluster implements AutoCloseable {
    * Only each item's status and error come back. The timeout keeps a shard that is down from
    * holding the request.
    */
-  public JsonNode bulk(String index, byte[] body, int length) {
+  public List<BulkItem> bulk(String index, byte[] body, int length) {
     return send(
         "POST",
         "/" + index + "/_bulk?timeout=5s&filter_path=items.*.status,items.*.error",
         new ByteArrayEntity(body, 0, length, NDJSON),
-        BULK);
+        BULK,
+        BulkItem::readAll);
   }
 
   /**
@@ -215,7 +218,12 @@ public class SearchCluster implements AutoCloseable {
     }
   }
 
-  private JsonNode send(String method, String path, @Nullable HttpEntity entity, Duration timeout) {
+  private <T> T send(
+      String method,
+      String path,
+      @Nullable HttpEntity entity,
+      Duration timeout,
+      Function<InputStream, T> reader) {
     var request = new Request(method, path);
     request.setEntity(entity);
     request.setOptions(RequestTimeouts.options(timeout));
@@ -226,7 +234,7 @@ public class SearchCluster implements AutoCloseable {
       } catch (ResponseException e) {
         response = e.getResponse();
       }
-      return read(response);
+      return read(response, reader);
     } catch (IOException | RuntimeException e) {
       if (e instanceof SearchException refusal) {
         throw refusal;
@@ -241,23 +249,23 @@ public class SearchCluster implements AutoCloseable {
     }
   }
 
-  private static JsonNode read(Response response) throws IOException {
-    JsonNode body;
+  private static <T> T read(Response response, Function<InputStream, T> reader) throws IOException {
+    InputStream body =
+        response.getEntity() == null
+            ? InputStream.nullInputStream()
+            : response.getEntity().getContent();
     try {
-      body =
-          response.getEntity() == null
-              ? MissingNode.getInstance()
-              : Json.MAPPER.readTree(response.getEntity().getContent());
+      if (response.getStatusCode() >= 300) {
+        throw new SearchException(
+            response.getStatusCode(), Json.MAPPER.readTree(body).path("error"));
+      }
+      return reader.apply(body);
     } catch (JacksonException e) {
       // A proxy's error page, or something that is no search server.
       throw new SearchException(
           response.getStatusCode(),
           Json.object().put("type", "not_json").put("reason", "the answer is not JSON"));
     }
-    if (response.getStatusCode() >= 300) {
-      throw new SearchException(response.getStatusCode(), body.path("error"));
-    }
-    return body;
   }
 
   @Override

@@ -8,6 +8,7 @@ import io.searchsync.control.SourceClock;
 import io.searchsync.deadletter.DeadLetters;
 import io.searchsync.runtime.Failures;
 import io.searchsync.runtime.Meters;
+import io.searchsync.search.BulkItem;
 import io.searchsync.search.SearchCluster;
 import io.searchsync.search.SearchException;
 import java.time.Duration;
@@ -89,11 +90,11 @@ class BulkSender {
 
   private void request(Generation generation, List<Operation> operations, Outcome outcome) {
     Meters.OfIndex indexMeters = meters.of(generation.index());
-    JsonNode items;
+    List<BulkItem> items;
     long started = System.nanoTime();
     try {
       var body = new BulkBody(operations);
-      items = cluster.bulk(generation.physicalName(), body.bytes(), body.size()).path("items");
+      items = cluster.bulk(generation.physicalName(), body.bytes(), body.size());
     } catch (SearchException e) {
       indexMeters.bulkErrors().increment();
       if (e.status() != 413) {
@@ -111,12 +112,7 @@ class BulkSender {
     int turnedAway = outcome.turnedAway.size();
     var freshTick = new AtomicLong();
     for (int i = 0; i < operations.size(); i++) {
-      Operation operation = operations.get(i);
-      judge(
-          operation,
-          items.get(i).path(operation.body() == null ? "delete" : "index"),
-          freshTick,
-          outcome);
+      judge(operations.get(i), items.get(i), freshTick, outcome);
     }
     if (outcome.turnedAway.size() > turnedAway) {
       indexMeters.bulkErrors().increment();
@@ -142,9 +138,9 @@ class BulkSender {
                 .formatted(alone.approximateBytes())));
   }
 
-  private void judge(Operation operation, JsonNode item, AtomicLong freshTick, Outcome outcome) {
-    int status = item.path("status").asInt(0);
-    JsonNode error = item.path("error");
+  private void judge(Operation operation, BulkItem item, AtomicLong freshTick, Outcome outcome) {
+    int status = item.status();
+    JsonNode error = item.error();
     if (error.isMissingNode() && (status == 200 || status == 201 || status == 404)) {
       outcome.written++;
       if (status == 201) {

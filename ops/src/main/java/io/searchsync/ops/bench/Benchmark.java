@@ -68,6 +68,13 @@ public final class Benchmark {
         report.progress("Warm-up load: %.1f s".formatted(raw.load()));
       }
     }
+    if (options.warmUps > 0) {
+      // Versions and hidden fields run code in the search server that raw loads leave cold.
+      try (var contender =
+          new Searchsync(rig, catalogue(options.goods, Shape.PLAIN), Shape.PLAIN)) {
+        rig.bringUp(Workload.LOAD, contender, false);
+      }
+    }
     for (int run = 1; run <= options.runs; run++) {
       report.progress("Run " + run + " of " + options.runs);
       round(Round::plain, options.goods, Shape.PLAIN, Round.PLAIN);

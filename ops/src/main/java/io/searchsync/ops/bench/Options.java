@@ -50,7 +50,9 @@ final class Options {
           "Length of the counters run. A latency run takes two thirds of it, after a third to warm up.")
   int seconds = 30;
 
-  @Option(names = "--warm-ups", description = "Raw loads that warm the search server first.")
+  @Option(
+      names = "--warm-ups",
+      description = "Raw loads that warm the search server first. One by searchsync follows them.")
   int warmUps = 2;
 
   @Option(

@@ -18,6 +18,7 @@ public class PhysicalIndices {
 
   private static final String REPLICAS = "index.number_of_replicas";
   private static final String REFRESH = "index.refresh_interval";
+  private static final String DURABILITY = "index.translog.durability";
 
   private final SearchCluster cluster;
 
@@ -60,10 +61,14 @@ public class PhysicalIndices {
     }
   }
 
-  /** Creates the index with no replicas and no refreshes, as suits a load. */
+  /**
+   * Creates the index with no replicas, refreshes or syncs, as suits a load. What a node's crash
+   * loses meanwhile, the verification finds.
+   */
   public void createForLoad(String name, DocumentModel model, String installation) {
     ObjectNode body = Json.object();
-    body.set("settings", settings(model).put(REPLICAS, 0).put(REFRESH, "-1"));
+    body.set(
+        "settings", settings(model).put(REPLICAS, 0).put(REFRESH, "-1").put(DURABILITY, "async"));
     ObjectNode mappings = model.mappings();
     mappings
         .withObjectProperty("_meta")
@@ -78,7 +83,7 @@ public class PhysicalIndices {
   public void restoreAfterLoad(String name, DocumentModel model) {
     ObjectNode wanted = settings(model);
     ObjectNode restored = Json.object();
-    List.of(REPLICAS, REFRESH).forEach(key -> restored.set(key, wanted.get(key)));
+    List.of(REPLICAS, REFRESH, DURABILITY).forEach(key -> restored.set(key, wanted.get(key)));
     changeSettings(name, restored);
   }
 
@@ -121,7 +126,11 @@ public class PhysicalIndices {
   }
 
   public void refresh(String name) {
-    JsonNode shards = cluster.call("POST", "/" + name + "/_refresh", null).path("_shards");
+    everyShard(name, "_refresh");
+  }
+
+  private void everyShard(String name, String action) {
+    JsonNode shards = cluster.call("POST", "/" + name + "/" + action, null).path("_shards");
     if (shards.path("failed").asInt(0) > 0) {
       throw new SearchException(503, shards.path("failures").path(0).path("reason"));
     }

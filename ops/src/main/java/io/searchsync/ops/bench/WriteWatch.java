@@ -8,7 +8,10 @@ import java.util.concurrent.CompletableFuture;
 
 /** Sees from the search server's own statistics when a contender writes, and how much. */
 final class WriteWatch implements AutoCloseable {
-  private static final Duration INTERVAL = Duration.ofMillis(50);
+  private static final Duration BEFORE_WRITES = Duration.ofMillis(50);
+
+  /** Each look takes CPU from the contender. Seeing its last write late counts against it. */
+  private static final Duration DURING_WRITES = Duration.ofMillis(200);
 
   private final SearchClient search;
   private final String path;
@@ -53,7 +56,7 @@ final class WriteWatch implements AutoCloseable {
 
   private void poll() {
     while (!closed) {
-      Await.pause(INTERVAL);
+      Await.pause(writes == 0 ? BEFORE_WRITES : DURING_WRITES);
       long seen = total() - before;
       if (seen > writes) {
         last = Stopwatch.now();

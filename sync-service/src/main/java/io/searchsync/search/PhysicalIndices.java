@@ -85,6 +85,7 @@ public class PhysicalIndices {
     ObjectNode restored = Json.object();
     List.of(REPLICAS, REFRESH, DURABILITY).forEach(key -> restored.set(key, wanted.get(key)));
     changeSettings(name, restored);
+    everyShard(name, "_flush"); // So that what is verified next is on disk.
   }
 
   public void changeSettings(String name, ObjectNode flat) {

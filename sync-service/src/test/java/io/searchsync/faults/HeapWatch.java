@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.searchsync.ops.process.Child;
 import io.searchsync.ops.process.Command;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -52,9 +51,7 @@ final class HeapWatch {
   }
 
   private String jcmd(String command) {
-    return Command.of(
-            Path.of(Child.java()).resolveSibling("jcmd").toString(), Long.toString(pid), command)
-        .check();
+    return Command.of(Child.jdkTool("jcmd"), Long.toString(pid), command).check();
   }
 
   /** The first quarter of the samples is warm-up. */

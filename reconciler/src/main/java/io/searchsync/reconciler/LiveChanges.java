@@ -11,7 +11,7 @@ public interface LiveChanges {
     /** Returns once every change committed before this call can be read in the index. */
     void settle();
 
-    /** Those of the ids whose row changed between the mark and the call to {@link #settle}. */
+    /** Those of the ids whose row changed since the mark. */
     Set<String> changed(Set<String> ids);
   }
 }

@@ -32,5 +32,10 @@ public final class SourceSession {
           "yearIsDateType",
           "false",
           "netTimeoutForStreamingResults",
-          "0");
+          "0",
+          // These two spare each row a look at the clock and two reads from the TLS socket.
+          "maintainTimeStats",
+          "false",
+          "useUnbufferedInput",
+          "false");
 }

@@ -9,6 +9,7 @@ import io.searchsync.control.SourceClock;
 import io.searchsync.lanes.KafkaCluster;
 import io.searchsync.lanes.LaneProducer;
 import io.searchsync.lanes.LaneTopics;
+import io.searchsync.lanes.LaneWriters;
 import io.searchsync.runtime.Failures;
 import io.searchsync.runtime.Loop;
 import io.searchsync.runtime.Meters;
@@ -42,6 +43,7 @@ public class Capture {
   private final Indices indices;
   private final KafkaCluster kafka;
   private final LaneTopics topics;
+  private final LaneWriters writers;
   private final Meters meters;
   private final Troubles troubles;
   private final Loop loop = new Loop("capture", Duration.ofMillis(500), this::captureIfFree);
@@ -56,6 +58,7 @@ public class Capture {
       Indices indices,
       KafkaCluster kafka,
       LaneTopics topics,
+      LaneWriters writers,
       Meters meters,
       Troubles troubles) {
     this.mysql = mysql;
@@ -67,6 +70,7 @@ public class Capture {
     this.indices = indices;
     this.kafka = kafka;
     this.topics = topics;
+    this.writers = writers;
     this.meters = meters;
     this.troubles = troubles;
   }
@@ -97,7 +101,7 @@ public class Capture {
     CaptureState.Position from = state.progress().position();
     var outbox = new Outbox();
     Throwable failure;
-    try (var producer = new LaneProducer(kafka, topics);
+    try (var producer = new LaneProducer(kafka, topics, writers);
         var unused = new BinlogStream(mysql, from, listener(from, outbox), outbox::fail)) {
       failure =
           new Publisher(control, clock, state, debts, indices, meters, producer, era)

@@ -7,6 +7,7 @@ import io.searchsync.control.Indices;
 import io.searchsync.control.SourceClock;
 import io.searchsync.lanes.LaneProducer;
 import io.searchsync.runtime.Meters;
+import io.searchsync.runtime.Pause;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
@@ -27,6 +28,12 @@ final class Publisher {
   private static final Duration SILENCE = Duration.ofSeconds(12);
 
   private static final Duration FIRST_EVENT = Duration.ofSeconds(45);
+
+  /**
+   * After a batch. Each tick is a commit in MySQL, and ticks that outrun the writers make no change
+   * arrive sooner.
+   */
+  private static final int REST_MILLIS = 4;
 
   private final ControlSchema control;
   private final SourceClock clock;
@@ -106,6 +113,7 @@ final class Publisher {
             meters.of(destination.index()).eventsPublished().increment(subjects.size());
           });
       producer.flush();
+      Pause.millis(REST_MILLIS);
     }
     unstoredDebts.putAll(batch.findings.debts);
     unstoredFingerprints.putAll(batch.findings.fingerprints);

@@ -1,9 +1,13 @@
 package io.searchsync.lanes;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.kafka.clients.producer.Callback;
@@ -26,6 +30,8 @@ public final class LaneProducer implements AutoCloseable {
   private final KafkaCluster kafka;
   private final LaneTopics topics;
   private final KafkaProducer<byte[], byte[]> producer;
+  private final LaneWriters writers;
+  private final Map<String, List<ProducerRecord<byte[], byte[]>>> unsent = new HashMap<>();
   private final Set<String> unsynced = new HashSet<>();
   private final AtomicReference<@Nullable Exception> failure = new AtomicReference<>();
   private final Callback noteFailure =
@@ -35,9 +41,10 @@ public final class LaneProducer implements AutoCloseable {
         }
       };
 
-  public LaneProducer(KafkaCluster kafka, LaneTopics topics) {
+  public LaneProducer(KafkaCluster kafka, LaneTopics topics, LaneWriters writers) {
     this.kafka = kafka;
     this.topics = topics;
+    this.writers = writers;
     Map<String, Object> properties =
         kafka.properties(
             Map.of(
@@ -58,25 +65,37 @@ public final class LaneProducer implements AutoCloseable {
         new KafkaProducer<>(properties, new ByteArraySerializer(), new ByteArraySerializer());
   }
 
-  /** False if a subject was too large for a record, and was left out. */
+  /**
+   * Sends one tick's events, or keeps them until {@link #sync} if the writers have taken them
+   * directly. False if a subject was too large for a record, and was left out.
+   */
   public boolean send(
       Destination destination, Collection<Subject> subjects, long tick, long committedMillis) {
     String topic = topics.name(destination.index(), destination.lane());
-    unsynced.add(topic);
     Long now = System.currentTimeMillis();
-    boolean all = true;
+    var records = unsent.computeIfAbsent(topic, key -> new ArrayList<>());
+    var events = new ArrayList<Event>(subjects.size());
     for (Subject subject : subjects) {
       var event = new Event(destination.generation(), tick, committedMillis, subject);
       byte[] key = event.key();
       byte[] value = event.value();
-      if (key.length + value.length > LARGEST_RECORD) {
-        all = false;
-        continue;
+      if (key.length + value.length <= LARGEST_RECORD) {
+        events.add(event);
+        records.add(new ProducerRecord<>(topic, null, now, key, value));
       }
-      var unused = producer.send(new ProducerRecord<>(topic, null, now, key, value), noteFailure);
+    }
+    unsynced.add(topic);
+    if (!writers.takeAhead(destination, tick, events)) {
+      sendUnsent(topic);
+    }
+    return events.size() == subjects.size();
+  }
+
+  private void sendUnsent(String topic) {
+    for (var record : Objects.requireNonNull(unsent.remove(topic))) {
+      var unused = producer.send(record, noteFailure);
       throwIfFailed();
     }
-    return all;
   }
 
   /** Returns once Kafka has acknowledged everything sent. */
@@ -85,8 +104,10 @@ public final class LaneProducer implements AutoCloseable {
     throwIfFailed();
   }
 
-  /** Returns once everything acknowledged would survive a power cut. */
+  /** Returns once every event is in Kafka, and would survive a power cut. */
   public void sync() {
+    List.copyOf(unsent.keySet()).forEach(this::sendUnsent);
+    flush();
     unsynced.forEach(kafka::sync);
     unsynced.clear();
   }

@@ -7,7 +7,9 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.OptionalLong;
+import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
@@ -15,6 +17,11 @@ import java.util.stream.Stream;
 final class LaneQueue {
   /** Below this, a second request in flight costs more than it saves. */
   private static final int WORTH_ANOTHER_WRITER = 500;
+
+  /**
+   * More than capture makes before it sends their records. A forgotten one is only looked at twice.
+   */
+  private static final int TICKS_AHEAD = 2000;
 
   /** An event, standing also for the later ones that merged into it. */
   static final class Entry {
@@ -37,6 +44,7 @@ final class LaneQueue {
     int failures;
     private boolean taken;
     private long takenNanos;
+    private long entriesBefore;
   }
 
   final LaneProducer.Destination destination;
@@ -53,6 +61,12 @@ final class LaneQueue {
 
   private int due;
 
+  /** How many entries there have ever been. They are taken in that order. */
+  private long added;
+
+  /** For each tick whose events came ahead of their records: {@link #added} after the last. */
+  private final NavigableMap<Long, Long> ahead = new TreeMap<>();
+
   LaneQueue(LaneProducer.Destination destination) {
     this.destination = destination;
   }
@@ -68,6 +82,7 @@ final class LaneQueue {
         windowOpenedNanos = System.nanoTime();
       }
       waiting.put(event.subject(), new Entry(event, delivery));
+      added++;
       return true;
     }
     earlier.tick = Math.max(earlier.tick, event.tick());
@@ -75,6 +90,26 @@ final class LaneQueue {
       earlier.delivery = delivery.hold();
     }
     return false;
+  }
+
+  /** Adds all the events of one tick before Kafka has them, and gives how many of them merged. */
+  synchronized int addAhead(long tick, List<Event> events) {
+    int merged = 0;
+    for (Event event : events) {
+      merged += add(event, PartitionProgress.NO_DELIVERY) ? 0 : 1;
+    }
+    ahead.put(tick, added);
+    if (ahead.size() > TICKS_AHEAD) {
+      ahead.pollFirstEntry();
+    }
+    return merged;
+  }
+
+  /** Whether the events of this tick came ahead of their records, and are all settled. */
+  synchronized boolean settledAhead(long tick) {
+    Long last = ahead.get(tick);
+    return last != null
+        && last <= (unsettled.isEmpty() ? added - waiting.size() : unsettled.get(0).entriesBefore);
   }
 
   synchronized int size() {
@@ -103,6 +138,7 @@ final class LaneQueue {
     if (batch == null) {
       batch = new Batch();
       batch.takenNanos = System.nanoTime();
+      batch.entriesBefore = added - waiting.size();
       unsettled.add(batch);
       for (Iterator<Entry> entries = waiting.values().iterator();
           due > 0 && batch.entries.size() < most;

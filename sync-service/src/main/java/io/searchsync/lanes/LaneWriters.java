@@ -33,6 +33,7 @@ public class LaneWriters {
   /** Events held in memory, over all queues. The more a queue holds, the more can merge. */
   private static final int EVENTS_HELD = 200_000;
 
+  private static final int EVENTS_AHEAD = 1000;
   private static final Duration STUCK = Duration.ofSeconds(20);
   private static final int FAILURES_BEFORE_SHEDDING = 3;
 
@@ -42,6 +43,7 @@ public class LaneWriters {
   private final Troubles troubles;
   private final Meters meters;
   private final int inFlight;
+  private final boolean soleWriter;
   private final ExecutorService pool;
   private final Map<LaneProducer.Destination, LaneQueue> queues = new ConcurrentHashMap<>();
   private final Hurry hurry;
@@ -61,12 +63,29 @@ public class LaneWriters {
     this.meters = meters;
     this.hurry = hurry;
     inFlight = settings.write().inFlight();
+    soleWriter = settings.kafka().embedded() && settings.roles().contains(Settings.Role.WRITER);
     pool = Executors.newFixedThreadPool(4 * inFlight, Threads.named("lane-writer"));
   }
 
-  /** For the polling thread. */
   LaneQueue queue(LaneProducer.Destination destination) {
     return queues.computeIfAbsent(destination, LaneQueue::new);
+  }
+
+  /**
+   * Starts on one tick's changes without waiting for their records, if no other instance could get
+   * those and there is no backlog. The records must still follow: only they hold an offset back.
+   */
+  boolean takeAhead(LaneProducer.Destination destination, long tick, List<Event> events) {
+    if (!soleWriter || destination.lane() != Lane.CHANGES) {
+      return false;
+    }
+    LaneQueue queue = queue(destination);
+    if (queue.size() + events.size() > EVENTS_AHEAD) {
+      return false;
+    }
+    meters.of(destination.index()).eventsMerged().increment(queue.addAhead(tick, events));
+    startWriters(queue, false);
+    return true;
   }
 
   /**

@@ -34,10 +34,19 @@ final class PartitionProgress {
     }
   }
 
+  /** For an event that has not come through Kafka. */
+  static final Delivery NO_DELIVERY = revokedDelivery();
+
   private final Deque<Delivery> deliveries = new ArrayDeque<>();
   private volatile boolean revoked;
   private long settledUpTo = -1;
   private long committed = -1;
+
+  private static Delivery revokedDelivery() {
+    var nowhere = new PartitionProgress();
+    nowhere.revoke();
+    return nowhere.deliver(0);
+  }
 
   Delivery deliver(long nextOffset) {
     var delivery = new Delivery(nextOffset);

@@ -73,6 +73,7 @@ class Sides {
 
             @Override
             public Set<String> changed(Set<String> ids) {
+              settle(); // A write can show a change whose record is not in the lane yet.
               return recent.since(mark, generation, ids);
             }
           };

@@ -14,13 +14,11 @@ import io.searchsync.config.TrustedAuthority;
 import io.searchsync.runtime.Failures;
 import io.searchsync.runtime.Json;
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.SocketTimeoutException;
 import java.net.URLEncoder;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.Base64;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -32,6 +30,7 @@ import org.apache.hc.core5.http.Header;
 import org.apache.hc.core5.http.HttpEntity;
 import org.apache.hc.core5.http.HttpHost;
 import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
+import org.apache.hc.core5.http.io.entity.EntityUtils;
 import org.apache.hc.core5.http.message.BasicHeader;
 import org.apache.hc.core5.reactor.IOReactorConfig;
 import org.apache.hc.core5.ssl.SSLContexts;
@@ -69,6 +68,7 @@ public class SearchCluster implements AutoCloseable {
                     http.disableAutomaticRetries()
                         .disableContentCompression()
                         .addExecInterceptorFirst("timeouts", new RequestTimeouts())
+                        .addExecInterceptorFirst("large writes", LargeWrites.HANDLER)
                         // A connection that sat out an outage may be dead, and would cost a whole
                         // timeout.
                         .evictIdleConnections(TimeValue.ofSeconds(5))
@@ -140,13 +140,13 @@ public class SearchCluster implements AutoCloseable {
    * Only each item's status and error come back. The timeout keeps a shard that is down from
    * holding the request.
    */
-  public List<BulkItem> bulk(String index, byte[] body, int length) {
+  public BulkReply bulk(String index, byte[] body, int length) {
     return send(
         "POST",
-        "/" + index + "/_bulk?timeout=5s&filter_path=items.*.status,items.*.error",
+        "/" + index + "/_bulk?timeout=5s&filter_path=errors,items.*.status,items.*.error",
         new ByteArrayEntity(body, 0, length, NDJSON),
         BULK,
-        BulkItem::readAll);
+        BulkReply::new);
   }
 
   /**
@@ -223,7 +223,7 @@ public class SearchCluster implements AutoCloseable {
       String path,
       @Nullable HttpEntity entity,
       Duration timeout,
-      Function<InputStream, T> reader) {
+      Function<byte[], T> reader) {
     var request = new Request(method, path);
     request.setEntity(entity);
     request.setOptions(RequestTimeouts.options(timeout));
@@ -249,11 +249,9 @@ public class SearchCluster implements AutoCloseable {
     }
   }
 
-  private static <T> T read(Response response, Function<InputStream, T> reader) throws IOException {
-    InputStream body =
-        response.getEntity() == null
-            ? InputStream.nullInputStream()
-            : response.getEntity().getContent();
+  private static <T> T read(Response response, Function<byte[], T> reader) throws IOException {
+    byte[] body =
+        response.getEntity() == null ? new byte[0] : EntityUtils.toByteArray(response.getEntity());
     try {
       if (response.getStatusCode() >= 300) {
         throw new SearchException(

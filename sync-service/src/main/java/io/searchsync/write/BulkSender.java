@@ -8,7 +8,7 @@ import io.searchsync.control.SourceClock;
 import io.searchsync.deadletter.DeadLetters;
 import io.searchsync.runtime.Failures;
 import io.searchsync.runtime.Meters;
-import io.searchsync.search.BulkItem;
+import io.searchsync.search.BulkReply;
 import io.searchsync.search.SearchCluster;
 import io.searchsync.search.SearchException;
 import java.time.Duration;
@@ -18,6 +18,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -38,11 +39,19 @@ class BulkSender {
 
   /** What became of the operations. */
   static final class Outcome {
+    private final Predicate<Operation> overtaken;
     int written;
-    final List<Operation> created = new ArrayList<>();
+
+    /** Overtaken, and yet they created their documents. */
+    final List<Operation> revived = new ArrayList<>();
+
     final List<Operation> turnedAway = new ArrayList<>();
     final List<DeadLetters.Refused> refused = new ArrayList<>();
     @Nullable SearchException whyTurnedAway;
+
+    private Outcome(Predicate<Operation> overtaken) {
+      this.overtaken = overtaken;
+    }
   }
 
   private final SearchCluster cluster;
@@ -67,10 +76,11 @@ class BulkSender {
   }
 
   /**
+   * @param overtaken asked once an operation is answered: whether a newer one may have come first
    * @throws SearchException if a whole request fails
    */
-  Outcome send(Generation generation, List<Operation> operations) {
-    var outcome = new Outcome();
+  Outcome send(Generation generation, List<Operation> operations, Predicate<Operation> overtaken) {
+    var outcome = new Outcome(overtaken);
     long limit = Objects.requireNonNullElse(learnedLimits.getIfPresent(generation.id()), maxBytes);
     int from = 0;
     long bytes = 0;
@@ -90,11 +100,11 @@ class BulkSender {
 
   private void request(Generation generation, List<Operation> operations, Outcome outcome) {
     Meters.OfIndex indexMeters = meters.of(generation.index());
-    List<BulkItem> items;
+    BulkReply reply;
     long started = System.nanoTime();
     try {
       var body = new BulkBody(operations);
-      items = cluster.bulk(generation.physicalName(), body.bytes(), body.size());
+      reply = cluster.bulk(generation.physicalName(), body.bytes(), body.size());
     } catch (SearchException e) {
       indexMeters.bulkErrors().increment();
       if (e.status() != 413) {
@@ -104,6 +114,11 @@ class BulkSender {
       return;
     }
     indexMeters.bulks().record(System.nanoTime() - started, TimeUnit.NANOSECONDS);
+    if (reply.faultless() && operations.stream().noneMatch(outcome.overtaken)) {
+      outcome.written += operations.size();
+      return;
+    }
+    List<BulkReply.Item> items = reply.items();
     if (items.size() != operations.size()) {
       throw new Failures.Explained(
           "Elasticsearch: a bulk request of %d items got %d answers"
@@ -138,13 +153,14 @@ class BulkSender {
                 .formatted(alone.approximateBytes())));
   }
 
-  private void judge(Operation operation, BulkItem item, AtomicLong freshTick, Outcome outcome) {
+  private void judge(
+      Operation operation, BulkReply.Item item, AtomicLong freshTick, Outcome outcome) {
     int status = item.status();
     JsonNode error = item.error();
     if (error.isMissingNode() && (status == 200 || status == 201 || status == 404)) {
       outcome.written++;
-      if (status == 201) {
-        outcome.created.add(operation);
+      if (status == 201 && outcome.overtaken.test(operation)) {
+        outcome.revived.add(operation);
       }
       return;
     }

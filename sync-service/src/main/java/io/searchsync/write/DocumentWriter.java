@@ -16,6 +16,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
@@ -36,7 +37,7 @@ public class DocumentWriter {
    * Well under {@code gc_deletes}. An older snapshot may have outlived the tombstone that should
    * stop it.
    */
-  private static final Duration OLDEST_SNAPSHOT = Duration.ofMinutes(1);
+  private static final long OLDEST_SNAPSHOT_NANOS = Duration.ofMinutes(1).toNanos();
 
   private static final int FRUITLESS_ATTEMPTS = 5;
 
@@ -163,27 +164,26 @@ public class DocumentWriter {
       Snapshot<DocumentBatch> snapshot, List<Stale> asked, Start started, Redo redo) {
     Generation generation = snapshot.generation();
     List<Operation> operations = Operation.plan(snapshot, asked);
+    // 1. This snapshot holds a row. 2. The row is deleted, and a newer write deletes its document.
+    // 3. The shard reopens, or time passes, and the tombstone is forgotten.
+    // 4. This write arrives and creates the document.
+    // So whatever was created behind a newer write, or very late, is read again.
+    Predicate<Operation> overtaken =
+        operation ->
+            System.nanoTime() - started.nanos() > OLDEST_SNAPSHOT_NANOS
+                || written.reached(generation.id(), operation.id(), snapshot.version() + 1);
     BulkSender.Outcome outcome;
     try {
-      outcome = sender.send(generation, operations);
+      outcome = sender.send(generation, operations, overtaken);
     } catch (SearchException e) {
       if (!fromFormerPrimary(started, operations, redo)) {
         throw e;
       }
       // The request may yet arrive, and the job that would repeat it be lost with that primary.
+      snapshot.value().refusals().forEach(refusal -> redo.stale.add(Stale.of(refusal.id())));
       return asked.stream().map(Stale::id).collect(Collectors.toSet());
     }
-    boolean late = System.nanoTime() - started.nanos() > OLDEST_SNAPSHOT.toNanos();
-
-    // 1. This snapshot holds a row. 2. The row is deleted, and a newer write deletes its document.
-    // 3. The shard reopens, or time passes, and the tombstone is forgotten.
-    // 4. This write arrives and creates the document.
-    // So whatever was created behind a newer write, or very late, is read again.
-    outcome.created.stream()
-        .filter(
-            operation ->
-                late || written.reached(generation.id(), operation.id(), snapshot.version() + 1))
-        .forEach(operation -> redo.stale.add(operation.sentCopy()));
+    outcome.revived.forEach(operation -> redo.stale.add(operation.sentCopy()));
     var unused = fromFormerPrimary(started, operations, redo);
     outcome.turnedAway.forEach(operation -> redo.stale.add(operation.stale()));
     if (outcome.whyTurnedAway != null) {

@@ -2,7 +2,7 @@ package io.searchsync.deployment;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.searchsync.ops.driver.Checkout;
+import io.searchsync.ops.driver.Release;
 import io.searchsync.ops.driver.RestClient;
 import io.searchsync.ops.driver.SearchClient;
 import io.searchsync.ops.driver.Service;
@@ -25,17 +25,8 @@ import org.junit.jupiter.api.io.TempDir;
 class ReleaseIT {
   @Test
   void unpackedArchiveKeepsAnIndexInSyncAndLogsJson(@TempDir Path temporary) throws IOException {
-    Path home = Files.createDirectory(temporary.resolve("unpacked"));
-    String archive =
-        Command.of(
-                Checkout.resolve("ops/release").toString(),
-                Checkout.serviceJar().toString(),
-                temporary.toString())
-            .check()
-            .strip();
-    Command.of("tar", "-xf", archive, "--strip-components=1", "-C", home.toString()).check();
     String launcher =
-        Files.createSymbolicLink(temporary.resolve("searchsync"), home.resolve("bin/searchsync"))
+        Files.createSymbolicLink(temporary.resolve("searchsync"), Release.unpack().launcher())
             .toString();
 
     try (Database shop = SharedServers.mysql().createDatabase();

@@ -1,5 +1,6 @@
 package io.searchsync.ops.bench;
 
+import io.searchsync.ops.driver.Release;
 import io.searchsync.ops.driver.SearchClient;
 import io.searchsync.ops.process.Await;
 import io.searchsync.ops.servers.MySqlServer;
@@ -38,7 +39,14 @@ public final class Benchmark {
         MySqlServer.launch(
             mysqlVersion, Tuning.REAL, List.of("--loose-innodb-redo-log-capacity=1G"));
     SearchServer search = Await.result(starting);
-    rig = new Rig(options, search, new SearchClient(search), report);
+    rig =
+        new Rig(
+            options,
+            mysql,
+            search,
+            new SearchClient(search),
+            options.jar ? null : Release.unpack(),
+            report);
   }
 
   public static void main(String[] arguments) {
@@ -69,11 +77,7 @@ public final class Benchmark {
       }
     }
     if (options.warmUps > 0) {
-      // Versions and hidden fields run code in the search server that raw loads leave cold.
-      try (var contender =
-          new Searchsync(rig, catalogue(options.goods, Shape.PLAIN), Shape.PLAIN)) {
-        rig.bringUp(Workload.LOAD, contender, false);
-      }
+      warmUp();
     }
     for (int run = 1; run <= options.runs; run++) {
       report.progress("Run " + run + " of " + options.runs);
@@ -82,8 +86,8 @@ public final class Benchmark {
       round(Round::branded, options.goods, Shape.BRANDED, Workload.FAN_OUT, Workload.COUNTERS);
     }
     round(Round::tenTimes, options.goods * 10, Shape.PLAIN, Workload.TEN_TIMES);
-    attempt(new TableRuns(rig, mysql)::run, Workload.TABLES);
-    attempt(() -> OperationRuns.run(rig, mysql), Workload.OPERATIONS);
+    attempt(new TableRuns(rig)::run, Workload.TABLES);
+    attempt(() -> OperationRuns.run(rig), Workload.OPERATIONS);
     System.out.printf(
         "%n%,d goods, seed %d; %s, %s; Java %s; %d cores shared by everything.%n",
         options.goods,
@@ -94,6 +98,25 @@ public final class Benchmark {
         Runtime.getRuntime().availableProcessors());
     report.print();
     return report.failed() ? 1 : 0;
+  }
+
+  /**
+   * Versions, hidden fields and realtime gets run code in the search server that raw loads leave
+   * cold. The launcher writes its class data when this first service stops.
+   */
+  private void warmUp() {
+    Catalogue catalogue = catalogue(options.goods, Shape.PLAIN);
+    try (var contender = new Searchsync(rig, catalogue, Shape.PLAIN)) {
+      rig.bringUp(Workload.LOAD, contender, false);
+      if (options.wants(Workload.LATENCY, Workload.FAN_OUT, Workload.REINDEX)) {
+        var unused =
+            LatencyRun.during(
+                rig.search(),
+                contender.index(),
+                new Updates(catalogue, random.split()),
+                () -> Await.pause(options.duration()));
+      }
+    }
   }
 
   private void round(Consumer<Round> work, int size, Shape shape, Workload... workloads) {

@@ -36,7 +36,7 @@ final class Flink implements Contender {
   private final Catalogue catalogue;
   private final FlinkSql sql;
   private String startAt = FlinkSql.SNAPSHOT;
-  private @Nullable Child child;
+  private volatile @Nullable Child child;
   // Flink has no call that says it has caught up. The check after the run proves that it had.
   private int quietSeconds;
 

@@ -5,7 +5,6 @@ import io.searchsync.ops.driver.Service;
 import io.searchsync.ops.process.Await;
 import io.searchsync.ops.process.Command;
 import io.searchsync.ops.servers.Database;
-import io.searchsync.ops.servers.MySqlServer;
 import io.searchsync.ops.servers.Names;
 import io.searchsync.ops.servers.SqlSession;
 import java.time.Duration;
@@ -33,9 +32,9 @@ final class OperationRuns {
     admin = service.admin();
   }
 
-  static void run(Rig rig, MySqlServer mysql) {
+  static void run(Rig rig) {
     int rows = rig.options().goods / 10;
-    try (Database database = TableKind.all().get(0).generate(mysql, rows);
+    try (Database database = TableKind.all().get(0).generate(rig.mysql(), rows);
         var service = rig.service(database)) {
       var runs = new OperationRuns(rig, database, service, rows);
       runs.alone();
@@ -136,17 +135,17 @@ final class OperationRuns {
     for (String line :
         List.of("--help", "init numbers", "check", "preview " + index + " 7", "status")) {
       String[] words = line.split(" ", -1);
-      once(
+      time(
           name,
-          "for the command " + words[0],
+          "the command " + words[0],
           () -> {
             Command.Result result = service.cli(words);
+            service.undefine("numbers");
             if (result.exitCode() != 0) {
               rig.report().fail(line + ": " + result.output());
             }
           });
     }
-    service.undefine("numbers");
   }
 
   /** The report takes the median. */

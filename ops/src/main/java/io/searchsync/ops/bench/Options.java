@@ -61,6 +61,11 @@ final class Options {
           "Time Flink CDC too, with all on MySQL 8.0 and Elasticsearch 7.17, which it needs.")
   boolean flink;
 
+  @Option(
+      names = "--jar",
+      description = "Run searchsync by java -jar, and not through the release's launcher.")
+  boolean jar;
+
   @Option(names = "--jvm", paramLabel = "FLAG", description = "A further JVM flag for searchsync.")
   List<String> jvmFlags = new ArrayList<>();
 

@@ -1,28 +1,42 @@
 package io.searchsync.ops.bench;
 
+import io.searchsync.ops.driver.Release;
 import io.searchsync.ops.driver.SearchClient;
 import io.searchsync.ops.driver.Service;
 import io.searchsync.ops.process.Await;
 import io.searchsync.ops.servers.Database;
+import io.searchsync.ops.servers.MySqlServer;
 import io.searchsync.ops.servers.SearchServer;
 import io.searchsync.ops.servers.Tuning;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** What every run shares, and the steps that every contender goes through alike. */
-record Rig(Options options, SearchServer searchServer, SearchClient search, Report report) {
+record Rig(
+    Options options,
+    MySqlServer mysql,
+    SearchServer searchServer,
+    SearchClient search,
+    @Nullable Release release,
+    Report report) {
   /** An installation with default settings, not started yet. */
   Service service(Database database) {
-    return new Service(database, searchServer, Tuning.REAL)
-        .jvm(options.jvmFlags.toArray(String[]::new));
+    Service service =
+        new Service(database, searchServer, Tuning.REAL)
+            .jvm(options.jvmFlags.toArray(String[]::new));
+    return release == null ? service : service.from(release);
   }
 
   /** Starts a stopped contender and lets it catch up. Times that if the workload was asked for. */
   void bringUp(Workload workload, Contender contender, boolean timed) {
     awaitMerges();
-    var watch = new WriteWatch(search, contender.index());
+    var watch = new WriteWatch(search, contender.index(), () -> cpuSeconds(contender));
     double start = Stopwatch.now();
     try (watch) {
       contender.start(workload);
@@ -40,11 +54,9 @@ record Rig(Options options, SearchServer searchServer, SearchClient search, Repo
     report.add(workload, name, Measure.WRITING, watch.last() - watch.first());
     report.add(workload, name, Measure.FROM_START, watch.last() - start);
     report.add(workload, name, "index writes", (double) watch.writes());
+    watch.growth().forEach((measure, seconds) -> report.add(workload, name, measure, seconds));
     ProcessHandle process = contender.process();
-    process
-        .info()
-        .totalCpuDuration()
-        .ifPresent(cpu -> report.add(workload, name, Measure.CPU, cpu.toMillis() / 1e3));
+    cpuSeconds(process).ifPresent(cpu -> report.add(workload, name, Measure.CPU, cpu));
     Path status = Path.of("/proc", String.valueOf(process.pid()), "status");
     if (Files.exists(status)) {
       Await.unchecked(() -> Files.readAllLines(status)).stream()
@@ -52,6 +64,28 @@ record Rig(Options options, SearchServer searchServer, SearchClient search, Repo
           .map(line -> Long.parseLong(line.replaceAll("\\D", "")) / 1024.0)
           .forEach(mebibytes -> report.add(workload, name, Measure.MEMORY, mebibytes));
     }
+  }
+
+  /** So far, for the processes that this machine can see. */
+  private Map<String, Double> cpuSeconds(Contender contender) {
+    var seconds = new TreeMap<String, Double>();
+    Map.of(
+            "own",
+            Optional.of(contender.process()),
+            "MySQL's",
+            mysql.process(),
+            "the search server's",
+            searchServer.process())
+        .forEach(
+            (whose, process) ->
+                process
+                    .flatMap(Rig::cpuSeconds)
+                    .ifPresent(cpu -> seconds.put("s of " + whose + " CPU while writing", cpu)));
+    return seconds;
+  }
+
+  private static Optional<Double> cpuSeconds(ProcessHandle process) {
+    return process.info().totalCpuDuration().map(cpu -> cpu.toMillis() / 1e3);
   }
 
   /** Compares every document with MySQL. */

@@ -2,14 +2,13 @@ package io.searchsync.ops.bench;
 
 import io.searchsync.ops.driver.AdminClient;
 import io.searchsync.ops.servers.Database;
-import io.searchsync.ops.servers.MySqlServer;
 import io.searchsync.ops.servers.Names;
 import tools.jackson.databind.JsonNode;
 
 /** Load, a change to every document, and a reconcile, on each {@link TableKind}. */
-record TableRuns(Rig rig, MySqlServer mysql) {
+record TableRuns(Rig rig) {
   void run() {
-    try (Database home = mysql.createDatabase();
+    try (Database home = rig.mysql().createDatabase();
         var service = rig.service(home).start()) {
       TableKind.all().forEach(kind -> time(kind, home, service.admin()));
     }
@@ -19,7 +18,7 @@ record TableRuns(Rig rig, MySqlServer mysql) {
     String index = Names.unique("kind");
     int rows = rig.options().goods / kind.share();
     String name = "%s, %,d rows".formatted(kind.name(), rows);
-    try (Database tables = kind.generate(mysql, rows)) {
+    try (Database tables = kind.generate(rig.mysql(), rows)) {
       home.execute("GRANT SELECT ON %s.* TO %s".formatted(tables.name(), home.user()));
       String definition =
           kind.definition().replaceAll("(table|one|many): ", "$1: " + tables.name() + ".");

@@ -25,6 +25,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,7 +43,8 @@ public final class Service implements AutoCloseable {
   private final SearchClient search;
   private final Path logFile;
   private final Duration patience;
-  private @Nullable Child child;
+  private volatile @Nullable Child child;
+  private @Nullable Release release;
 
   public Service(Database database, SearchServer searchServer) {
     this(database, searchServer, Tuning.LIGHT);
@@ -72,7 +74,11 @@ public final class Service implements AutoCloseable {
 
   /** Runs the jar in a folder with exactly these arguments. */
   public static Command.Result command(Path folder, String... arguments) {
-    return new Command(jar(Tuning.LIGHT_JVM, arguments), Map.of(), folder).run();
+    return new Command(
+            Stream.concat(jar(Tuning.LIGHT_JVM).stream(), Stream.of(arguments)).toList(),
+            Map.of(),
+            folder)
+        .run();
   }
 
   /** Sets a key such as searchsync.mysql.time-zone, or removes it if the value is null. */
@@ -110,13 +116,19 @@ public final class Service implements AutoCloseable {
     return this;
   }
 
+  /** Runs through a release's launcher instead of {@code java -jar}. */
+  public Service from(Release release) {
+    this.release = release;
+    return env("JAVA_HOME", System.getProperty("java.home"))
+        .env("XDG_CACHE_HOME", release.home().resolve("cache").toString());
+  }
+
   /** Starts the process and does not wait for it. */
   public Service launch() {
     if (isAlive()) {
       throw new IllegalStateException("The service is already running.");
     }
-    List<String> command = jar(jvmFlags, "run", "--config", configFile().toString());
-    child = new Child(command, environment, logFile);
+    child = new Child(configured("run"), environment, logFile);
     return this;
   }
 
@@ -166,9 +178,7 @@ public final class Service implements AutoCloseable {
 
   /** Runs a command of the jar with this service's configuration. */
   public Command.Result cli(String... arguments) {
-    List<String> words = jar(jvmFlags, arguments);
-    words.addAll(List.of("--config", configFile().toString()));
-    return new Command(words, environment, folder).run();
+    return new Command(configured(arguments), environment, folder).run();
   }
 
   /** Waits for something that this service should bring about. */
@@ -255,11 +265,24 @@ public final class Service implements AutoCloseable {
     return Objects.requireNonNull(child, "The service was never started");
   }
 
-  private static List<String> jar(List<String> jvmFlags, String... arguments) {
+  private List<String> configured(String... arguments) {
+    var words =
+        new ArrayList<>(
+            release == null
+                ? jar(jvmFlags)
+                : List.of(
+                    "env",
+                    "JAVA_OPTS=" + String.join(" ", jvmFlags),
+                    release.launcher().toString()));
+    words.addAll(List.of(arguments));
+    words.addAll(List.of("--config", configFile().toString()));
+    return words;
+  }
+
+  private static List<String> jar(List<String> jvmFlags) {
     var words = new ArrayList<>(List.of(Child.java()));
     words.addAll(jvmFlags);
     words.addAll(List.of("-jar", Checkout.serviceJar().toString()));
-    words.addAll(List.of(arguments));
     return words;
   }
 }

@@ -1,5 +1,7 @@
 package io.searchsync.ops.servers;
 
+import java.util.Optional;
+
 /** Where a server runs. Its port and data last until {@link #remove}. */
 interface Host {
   void start();
@@ -11,6 +13,11 @@ interface Host {
   boolean isAlive();
 
   String logTail();
+
+  /** Empty inside a container. */
+  default Optional<ProcessHandle> process() {
+    return Optional.empty();
+  }
 
   void remove();
 }

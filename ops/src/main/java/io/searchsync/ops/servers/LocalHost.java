@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A server as a local process, with all its files in one folder. */
@@ -44,6 +45,11 @@ final class LocalHost implements Host {
   @Override
   public String logTail() {
     return child().logTail();
+  }
+
+  @Override
+  public Optional<ProcessHandle> process() {
+    return Optional.of(child().handle());
   }
 
   @Override

@@ -2,6 +2,7 @@ package io.searchsync.ops.servers;
 
 import io.searchsync.ops.process.Await;
 import io.searchsync.ops.process.Loopback;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A real server on loopback. It keeps its port and its data until it is closed. */
@@ -39,6 +40,10 @@ public abstract class Server implements AutoCloseable {
           }
           return answers();
         });
+  }
+
+  public final Optional<ProcessHandle> process() {
+    return own().process();
   }
 
   /** An orderly shutdown. */

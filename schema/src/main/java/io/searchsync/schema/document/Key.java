@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Some columns of one table in a query, and the conditions that pick rows by their key texts. */
 record Key(String alias, List<Column> columns) {
+  private static final int SHORTEST_RUN = 100;
+  private static final int LONG_DIGITS = 18;
+
   String column(int part) {
     return alias + "." + Sql.quote(columns.get(part).name());
   }
@@ -28,9 +31,38 @@ record Key(String alias, List<Column> columns) {
 
   /** True for the rows with these ids. */
   String among(Collection<String> ids) {
-    return in(
-        ids.stream().map(id -> DocumentIds.parts(id, columns.size())),
-        (part, text) -> KeyText.literal(columns.get(part), text));
+    String run = run(ids);
+    return run != null
+        ? run
+        : in(
+            ids.stream().map(id -> DocumentIds.parts(id, columns.size())),
+            (part, text) -> KeyText.literal(columns.get(part), text));
+  }
+
+  /**
+   * Many integers that lie close together, as a range less its gaps: MySQL reads that in one sweep,
+   * and a list in one dive for each. Null for any other ids.
+   */
+  private @Nullable String run(Collection<String> ids) {
+    if (ids.size() < SHORTEST_RUN
+        || columns.size() > 1
+        || columns.get(0).kind() != ColumnKind.INTEGER
+        || !ids.stream().allMatch(id -> id.length() <= LONG_DIGITS && KeyText.isInteger(id))) {
+      return null;
+    }
+    long[] keys = ids.stream().mapToLong(Long::parseLong).sorted().toArray();
+    long first = keys[0];
+    long last = keys[keys.length - 1];
+    if (last - first >= 2L * keys.length) {
+      return null;
+    }
+    var gaps = new StringJoiner(", ", " AND " + list() + " NOT IN (", ")").setEmptyValue("");
+    for (int i = 1; i < keys.length; i++) {
+      for (long gap = keys[i - 1] + 1; gap < keys[i]; gap++) {
+        gaps.add(Long.toString(gap));
+      }
+    }
+    return list() + " BETWEEN " + first + " AND " + last + gaps;
   }
 
   /** Spells one part of a key as SQL, or gives null if no row can match it. */

@@ -124,6 +124,7 @@ public class Barrier {
       if (unsettled > 0) {
         return new Mark(tick, topicIds, ends, null, unsettled + " events to be written");
       }
+      hurry.withdraw(generation.index()); // Anyone who still waits asks again.
       lastTask = tasks.lastId();
     }
     long open = tasks.countUpTo(generation.id(), taskKinds, lastTask);

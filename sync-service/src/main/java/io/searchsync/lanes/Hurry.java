@@ -16,6 +16,10 @@ class Hurry {
     indices.add(index);
   }
 
+  void withdraw(String index) {
+    indices.remove(index);
+  }
+
   Set<String> take() {
     Set<String> asked = Set.copyOf(indices);
     indices.removeAll(asked);

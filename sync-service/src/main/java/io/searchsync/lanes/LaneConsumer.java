@@ -239,7 +239,7 @@ public class LaneConsumer {
             writers.queue(
                 new LaneProducer.Destination(source.index(), event.generation(), source.lane()));
       }
-      merged += queue.settledAhead(event.tick()) || queue.add(event, delivery) ? 0 : 1;
+      merged += queue.cameAhead(event.tick(), delivery) || queue.add(event, delivery) ? 0 : 1;
     }
     meters.of(source.index()).eventsMerged().increment(merged);
     if (unreadable) {

@@ -2,7 +2,9 @@ package io.searchsync.lanes;
 
 import io.searchsync.runtime.Pause;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -47,6 +49,9 @@ final class LaneQueue {
     private long entriesBefore;
   }
 
+  /** A delivery that waits until so many entries are settled. */
+  private record Follower(long entries, PartitionProgress.Delivery delivery) {}
+
   final LaneProducer.Destination destination;
 
   private final Map<Subject, Entry> waiting = new LinkedHashMap<>();
@@ -66,6 +71,8 @@ final class LaneQueue {
 
   /** For each tick whose events came ahead of their records: {@link #added} after the last. */
   private final NavigableMap<Long, Long> ahead = new TreeMap<>();
+
+  private final Deque<Follower> followers = new ArrayDeque<>();
 
   LaneQueue(LaneProducer.Destination destination) {
     this.destination = destination;
@@ -105,11 +112,19 @@ final class LaneQueue {
     return merged;
   }
 
-  /** Whether the events of this tick came ahead of their records, and are all settled. */
-  synchronized boolean settledAhead(long tick) {
-    Long last = ahead.get(tick);
-    return last != null
-        && last <= (unsettled.isEmpty() ? added - waiting.size() : unsettled.get(0).entriesBefore);
+  /** Whether the events of a record's tick came ahead of it. If so its delivery waits for them. */
+  synchronized boolean cameAhead(long tick, PartitionProgress.Delivery delivery) {
+    Long entries = ahead.get(tick);
+    if (entries != null && entries > settledEntries()) {
+      boolean follows = !followers.isEmpty() && followers.getLast().delivery().equals(delivery);
+      followers.add(
+          new Follower(entries, follows ? followers.removeLast().delivery() : delivery.hold()));
+    }
+    return entries != null;
+  }
+
+  private long settledEntries() {
+    return unsettled.isEmpty() ? added - waiting.size() : unsettled.get(0).entriesBefore;
   }
 
   synchronized int size() {
@@ -156,6 +171,9 @@ final class LaneQueue {
     if (settled) {
       unsettled.remove(batch);
       batch.entries.forEach(entry -> entry.delivery.settle());
+      while (!followers.isEmpty() && followers.element().entries() <= settledEntries()) {
+        followers.remove().delivery().settle();
+      }
     } else {
       batch.taken = false;
       retryAtNanos =

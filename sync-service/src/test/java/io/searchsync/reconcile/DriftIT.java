@@ -92,9 +92,9 @@ class DriftIT {
       19 digits           | id BIGINT PRIMARY KEY                        | 9223372036854775807 - n * 3    | id
       19 digits, negative | id BIGINT PRIMARY KEY                        | -9223372036854775807 + n * 3   | id
       unsigned, 20 digits | id BIGINT UNSIGNED PRIMARY KEY               | 18446744073709551615 - n + 1   | id
-      UUID                | id BINARY(16) PRIMARY KEY                    | UNHEX(MD5(n))                  | LOWER(HEX(id))
+      UUID                | id BINARY(16) PRIMARY KEY                    | UNHEX(LEFT(SHA2(n, 256), 32))  | LOWER(HEX(id))
       composite           | a INT, b VARCHAR(9), PRIMARY KEY (a, b)      | n % 7, CONCAT('x:', n)         | CONCAT(a, ':', REPLACE(b, ':', '%3A'))
-      case-insensitive    | id VARCHAR(40) COLLATE utf8mb4_general_ci PRIMARY KEY | CONCAT(IF(n % 2, 'a', 'A'), MD5(n)) | id
+      case-insensitive    | id VARCHAR(40) COLLATE utf8mb4_general_ci PRIMARY KEY | CONCAT(IF(n % 2, 'a', 'A'), LEFT(SHA2(n, 256), 32)) | id
       """)
   void findsDriftUnderAnyKey(String name, String key, String value, String id) {
     shop.sql(

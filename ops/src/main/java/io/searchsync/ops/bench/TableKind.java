@@ -22,7 +22,7 @@ record TableKind(String name, int share, String create, String fields, String ch
     return List.of(
         keyed("dense keys", "k BIGINT PRIMARY KEY", "n"),
         keyed("sparse keys", "k BIGINT PRIMARY KEY", "n * n * 1000"),
-        keyed("UUID keys", "k CHAR(36) PRIMARY KEY", "BIN_TO_UUID(UNHEX(MD5(n)))"),
+        keyed("UUID keys", "k CHAR(36) PRIMARY KEY", "BIN_TO_UUID(UNHEX(LEFT(SHA2(n, 256), 32)))"),
         keyed(
             "composite keys",
             "a INT, b VARCHAR(20), PRIMARY KEY (a, b)",
@@ -41,7 +41,7 @@ record TableKind(String name, int share, String create, String fields, String ch
             500,
             """
             CREATE TABLE t (k INT PRIMARY KEY, n INT, body MEDIUMTEXT);
-            INSERT INTO t SELECT n, n, REPEAT(CONCAT('about ', MD5(n), ' '), 2600) FROM numbers""",
+            INSERT INTO t SELECT n, n, REPEAT(CONCAT('about ', LEFT(SHA2(n, 256), 32), ' '), 2600) FROM numbers""",
             "[n, body]",
             RAISE),
         new TableKind(
@@ -56,9 +56,9 @@ record TableKind(String name, int share, String create, String fields, String ch
             INSERT INTO t SELECT n, n FROM numbers;
             INSERT INTO items SELECT n * 3 + i, n, 1 + (n * 7 + i * 31) % 5000 FROM numbers,
               (SELECT 0 AS i UNION SELECT 1 UNION SELECT 2) three;
-            INSERT INTO products SELECT n, 1 + n % 200, MD5(n) FROM numbers WHERE n <= 5000;
-            INSERT INTO makers SELECT n, 1 + n % 10, MD5(n) FROM numbers WHERE n <= 200;
-            INSERT INTO countries SELECT n, MD5(n) FROM numbers WHERE n <= 10""",
+            INSERT INTO products SELECT n, 1 + n % 200, LEFT(SHA2(n, 256), 32) FROM numbers WHERE n <= 5000;
+            INSERT INTO makers SELECT n, 1 + n % 10, LEFT(SHA2(n, 256), 32) FROM numbers WHERE n <= 200;
+            INSERT INTO countries SELECT n, LEFT(SHA2(n, 256), 32) FROM numbers WHERE n <= 10""",
             """
             {n: {}, items: {many: items, join: {k: t_k}, fields: {
               product: {one: products, join: {product: k}, fields: {name: {},
@@ -92,7 +92,7 @@ record TableKind(String name, int share, String create, String fields, String ch
     return new TableKind(
         name,
         5,
-        "CREATE TABLE t (%s, n INT, label VARCHAR(32)); INSERT INTO t SELECT %s, n, MD5(n) FROM numbers"
+        "CREATE TABLE t (%s, n INT, label VARCHAR(32)); INSERT INTO t SELECT %s, n, LEFT(SHA2(n, 256), 32) FROM numbers"
             .formatted(key, value),
         "[n, label]",
         RAISE);

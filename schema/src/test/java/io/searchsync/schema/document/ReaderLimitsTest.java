@@ -8,10 +8,16 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ReaderLimitsTest {
   private static final ReadOptions SMALL = new ReadOptions(ZoneOffset.UTC, 10_000, 20_000);
@@ -55,6 +61,31 @@ class ReaderLimitsTest {
     assertThat(batch.resumeAfter()).isEqualTo("4");
     assertThatThrownBy(() -> model.reader().byIds(shop.connection, List.of("4", "5", "6")))
         .isInstanceOf(BatchTooLargeException.class);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 3, 4, 5, 6})
+  void crowdedKeysGiveExactlyTheRowsAskedFor(int seed) throws SQLException {
+    var random = new Random(seed);
+    int first = random.nextInt(-50, 500);
+    List<String> asked =
+        new ArrayList<>(
+            IntStream.range(first, first + 300)
+                .filter(id -> random.nextInt(6) < seed)
+                .mapToObj(Integer::toString)
+                .toList());
+    Collections.shuffle(asked, random);
+    DocumentModel model =
+        shop.bind("{table: skus, fields: {self: {one: skus, join: {id: id}, value: id}}}");
+
+    List<Document> documents = model.reader().byIds(shop.connection, asked).documents();
+
+    assertThat(documents)
+        .extracting(Document::id)
+        .containsExactlyInAnyOrderElementsOf(
+            asked.stream().filter(id -> Integer.parseInt(id) > 0).toList());
+    assertThat(documents)
+        .allMatch(document -> document.source().get("self").asString().equals(document.id()));
   }
 
   @Test

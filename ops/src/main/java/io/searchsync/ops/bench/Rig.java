@@ -11,10 +11,10 @@ import io.searchsync.ops.servers.Tuning;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** What every run shares, and the steps that every contender goes through alike. */
@@ -36,7 +36,10 @@ record Rig(
   /** Starts a stopped contender and lets it catch up. Times that if the workload was asked for. */
   void bringUp(Workload workload, Contender contender, boolean timed) {
     awaitMerges();
-    var watch = new WriteWatch(search, contender.index(), () -> cpuSeconds(contender));
+    var servers = new HashMap<String, ProcessHandle>();
+    mysql.process().ifPresent(process -> servers.put("MySQL's", process));
+    searchServer.process().ifPresent(process -> servers.put("the search server's", process));
+    var watch = new WriteWatch(search, contender.index(), () -> cpuSeconds(contender, servers));
     double start = Stopwatch.now();
     try (watch) {
       contender.start(workload);
@@ -66,21 +69,15 @@ record Rig(
     }
   }
 
-  /** So far, for the processes that this machine can see. */
-  private Map<String, Double> cpuSeconds(Contender contender) {
-    var seconds = new TreeMap<String, Double>();
-    Map.of(
-            "own",
-            Optional.of(contender.process()),
-            "MySQL's",
-            mysql.process(),
-            "the search server's",
-            searchServer.process())
-        .forEach(
-            (whose, process) ->
-                process
-                    .flatMap(Rig::cpuSeconds)
-                    .ifPresent(cpu -> seconds.put("s of " + whose + " CPU while writing", cpu)));
+  private static Map<String, Double> cpuSeconds(
+      Contender contender, Map<String, ProcessHandle> servers) {
+    var processes = new HashMap<>(servers);
+    processes.put("own", contender.process());
+    var seconds = new HashMap<String, Double>();
+    processes.forEach(
+        (whose, process) ->
+            cpuSeconds(process)
+                .ifPresent(cpu -> seconds.put("s of " + whose + " CPU while writing", cpu)));
     return seconds;
   }
 

@@ -3,10 +3,13 @@ package io.searchsync.ops.servers;
 import io.searchsync.ops.process.Child;
 import io.searchsync.ops.process.Scratch;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A server as a local process, with all its files in one folder. */
@@ -49,7 +52,11 @@ final class LocalHost implements Host {
 
   @Override
   public Optional<ProcessHandle> process() {
-    return Optional.of(child().handle());
+    ProcessHandle started = child().handle(); // It may be only a launcher.
+    return Stream.concat(Stream.of(started), started.descendants())
+        .max(
+            Comparator.comparing(
+                process -> process.info().totalCpuDuration().orElse(Duration.ZERO)));
   }
 
   @Override

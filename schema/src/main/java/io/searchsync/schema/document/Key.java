@@ -50,12 +50,13 @@ record Key(String alias, List<Column> columns) {
         || !ids.stream().allMatch(id -> id.length() <= LONG_DIGITS && KeyText.isInteger(id))) {
       return null;
     }
-    long[] keys = ids.stream().mapToLong(Long::parseLong).sorted().toArray();
-    long first = keys[0];
-    long last = keys[keys.length - 1];
+    long[] keys = ids.stream().mapToLong(Long::parseLong).toArray();
+    long first = Arrays.stream(keys).min().orElseThrow();
+    long last = Arrays.stream(keys).max().orElseThrow();
     if (last - first >= 2L * keys.length) {
       return null;
     }
+    Arrays.sort(keys);
     var gaps = new StringJoiner(", ", " AND " + list() + " NOT IN (", ")").setEmptyValue("");
     for (int i = 1; i < keys.length; i++) {
       for (long gap = keys[i - 1] + 1; gap < keys[i]; gap++) {

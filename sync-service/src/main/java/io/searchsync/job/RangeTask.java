@@ -1,10 +1,8 @@
 package io.searchsync.job;
 
 import io.searchsync.schema.document.KeyRange;
-import io.searchsync.write.BatchSizes;
 import io.searchsync.write.DocumentWriter;
 import io.searchsync.write.Snapshots;
-import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Function;
 import org.springframework.stereotype.Component;
@@ -19,15 +17,11 @@ public class RangeTask implements TaskKind {
   /** Enough to keep several instances busy, and few enough that jobs take turns. */
   private static final int OUTSTANDING = 12;
 
-  /** Storing a step costs a good part of what a page does, so one step takes several. */
-  private static final Duration FULL_SPEED_STEP = Duration.ofSeconds(1);
-
   private final DocumentWriter writer;
   private final Snapshots snapshots;
-  private final Pace pace;
 
-  RangeTask(DocumentWriter writer, Snapshots snapshots, Pace pace) {
-    this.pace = pace;
+  RangeTask(DocumentWriter writer, Snapshots snapshots) {
+
     this.writer = writer;
     this.snapshots = snapshots;
   }
@@ -72,16 +66,9 @@ public class RangeTask implements TaskKind {
   @Override
   public Outcome step(Task task, int pageSize, long tick) {
     KeyRange range = task.spec(KeyRange.class);
-    long deadline = System.nanoTime() + FULL_SPEED_STEP.toNanos();
-    long rows = 0;
-    do {
-      DocumentWriter.Page page = writer.writeRange(task.generation(), range, pageSize, tick);
-      rows += page.rows();
-      if (page.resumeAfter() == null || page.resumeAfter().equals(range.upTo())) {
-        return Outcome.finished(rows);
-      }
-      range = new KeyRange(page.resumeAfter(), range.upTo());
-    } while (pageSize == BatchSizes.MOST && System.nanoTime() - deadline < 0 && !pace.yielding());
-    return Outcome.more(range, rows);
+    DocumentWriter.Page page = writer.writeRange(task.generation(), range, pageSize, tick);
+    return page.resumeAfter() == null || page.resumeAfter().equals(range.upTo())
+        ? Outcome.finished(page.rows())
+        : Outcome.more(new KeyRange(page.resumeAfter(), range.upTo()), page.rows());
   }
 }

@@ -9,6 +9,10 @@ import org.jspecify.annotations.Nullable;
  * @param job null for work that a change caused
  */
 public record Task(long id, long generation, @Nullable Long job, String kind, String specJson) {
+  Task at(Object spec) {
+    return new Task(id, generation, job, kind, Json.MAPPER.writeValueAsString(spec));
+  }
+
   public <T> T spec(Class<T> type) {
     return Json.MAPPER.readValue(specJson, type);
   }

@@ -39,6 +39,13 @@ public interface TaskKind {
       return new Outcome(next, 0, null, delay);
     }
 
+    /** This step and the one after it, as one. */
+    Outcome then(Outcome later) {
+      Consumer<ObjectNode> both =
+          tally == null ? later.tally : later.tally == null ? tally : tally.andThen(later.tally);
+      return new Outcome(later.next, done + later.done, both, later.delay);
+    }
+
     public Outcome tallying(Consumer<ObjectNode> change) {
       return new Outcome(next, done, change, delay);
     }

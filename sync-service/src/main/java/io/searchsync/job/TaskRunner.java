@@ -23,7 +23,7 @@ public class TaskRunner {
    * A task goes to the back of the lane after this long, so that a load cannot keep a fan-out
    * waiting.
    */
-  private static final Duration TURN = Duration.ofMillis(500);
+  private static final Duration TURN = Duration.ofSeconds(1);
 
   private static final Duration AFTER_FAILURE = Duration.ofSeconds(1);
 
@@ -84,7 +84,7 @@ public class TaskRunner {
       delay = steps(task, claim.rate());
       troubles.clear(task.generation(), activity);
     } catch (GenerationGone e) {
-      var unused = tasks.store(task, TaskKind.Outcome.finished(0));
+      tasks.store(task, TaskKind.Outcome.finished(0));
     } catch (RuntimeException e) {
       troubles.report(task.generation(), activity, e);
     } finally {
@@ -96,19 +96,34 @@ public class TaskRunner {
     return "the tasks of job " + job;
   }
 
-  private Duration steps(Task first, int rate) {
-    TaskKind kind = requireNonNull(kinds.get(first.kind()), first.kind());
+  /**
+   * A job's steps are stored together, since that costs a good part of what a page does. Work that
+   * changes caused is awaited, so a crash must not set it back.
+   */
+  private Duration steps(Task task, int rate) {
+    TaskKind kind = requireNonNull(kinds.get(task.kind()), task.kind());
     long deadline = System.nanoTime() + TURN.toNanos();
     long tick = clock.tick();
-    Task task = first;
-    while (true) {
-      TaskKind.Outcome outcome = kind.step(task, pace.pageSize(rate), tick);
-      task = tasks.store(task, outcome).orElse(null);
-      if (task == null
-          || rate > 0
-          || !outcome.delay().isZero()
-          || System.nanoTime() - deadline > 0) {
-        return outcome.delay();
+    TaskKind.Outcome unstored = null;
+    try {
+      for (Task rest = task; ; ) {
+        TaskKind.Outcome step = kind.step(rest, pace.pageSize(rate), tick);
+        unstored = unstored == null ? step : unstored.then(step);
+        if (step.next() == null
+            || rate > 0
+            || !step.delay().isZero()
+            || System.nanoTime() - deadline > 0) {
+          return step.delay();
+        }
+        rest = task.at(step.next());
+        if (task.job() == null) {
+          tasks.store(task, unstored);
+          unstored = null;
+        }
+      }
+    } finally {
+      if (unstored != null) {
+        tasks.store(task, unstored);
       }
     }
   }

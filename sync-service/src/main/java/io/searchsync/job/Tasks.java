@@ -86,7 +86,7 @@ public class Tasks {
   public void absorb(Task task, Object spec, List<Long> others) {
     control.transaction(
         () -> {
-          if (store(task, TaskKind.Outcome.more(spec, 0)).isPresent()) {
+          if (store(task, TaskKind.Outcome.more(spec, 0))) {
             control.sql("DELETE FROM task WHERE id IN (:ids)").param("ids", others).update();
           }
         });
@@ -153,10 +153,8 @@ public class Tasks {
     return Optional.empty();
   }
 
-  /**
-   * Stores a step. Gives the task as it now stands, or nothing if it is finished or no longer ours.
-   */
-  Optional<Task> store(Task task, TaskKind.Outcome outcome) {
+  /** False if the task is no longer ours. */
+  boolean store(Task task, TaskKind.Outcome outcome) {
     String spec = outcome.next() == null ? null : Json.MAPPER.writeValueAsString(outcome.next());
     return control.transaction(
         () -> {
@@ -182,9 +180,7 @@ public class Tasks {
           if (changed > 0) {
             result.ifPresent(before -> countTowardsJob(task, outcome, before));
           }
-          return changed == 0 || spec == null
-              ? Optional.empty()
-              : Optional.of(new Task(task.id(), task.generation(), task.job(), task.kind(), spec));
+          return changed > 0;
         });
   }
 

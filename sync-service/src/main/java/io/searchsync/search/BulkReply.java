@@ -3,6 +3,8 @@ package io.searchsync.search;
 import io.searchsync.runtime.Json;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.databind.JsonNode;
@@ -19,38 +21,40 @@ public final class BulkReply {
 
   private static final int ITEM_DEPTH = 4;
 
-  private final byte[] json;
-  private final boolean faultless;
+  private BulkReply() {}
 
-  BulkReply(byte[] json) {
-    this.json = json;
+  /**
+   * The items, or empty if the reply opens by saying that none has an error, and they are not
+   * wanted then.
+   */
+  static Optional<List<Item>> read(byte[] json, BooleanSupplier wantedAnyway) {
+    return faultless(json) && !wantedAnyway.getAsBoolean()
+        ? Optional.empty()
+        : Optional.of(items(json));
+  }
+
+  private static boolean faultless(byte[] json) {
     try (JsonParser parser = Json.MAPPER.createParser(json)) {
-      faultless =
-          parser.nextToken() == JsonToken.START_OBJECT
-              && "errors".equals(parser.nextName())
-              && parser.nextToken() == JsonToken.VALUE_FALSE;
+      return parser.nextToken() == JsonToken.START_OBJECT
+          && "errors".equals(parser.nextName())
+          && parser.nextToken() == JsonToken.VALUE_FALSE;
     }
   }
 
-  /** Whether the reply opens by saying that no item has an error, so that few need reading. */
-  public boolean faultless() {
-    return faultless;
-  }
-
-  public List<Item> items() {
+  private static List<Item> items(byte[] json) {
     var items = new ArrayList<Item>();
     try (JsonParser parser = Json.MAPPER.createParser(json)) {
       for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
         if (token == JsonToken.START_OBJECT
             && parser.streamReadContext().getNestingDepth() == ITEM_DEPTH) {
-          items.add(read(parser));
+          items.add(item(parser));
         }
       }
     }
     return items;
   }
 
-  private static Item read(JsonParser parser) {
+  private static Item item(JsonParser parser) {
     int status = 0;
     JsonNode error = MissingNode.getInstance();
     for (String name = parser.nextName(); name != null; name = parser.nextName()) {

@@ -19,8 +19,10 @@ import java.net.URLEncoder;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.Base64;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import javax.net.ssl.SSLPeerUnverifiedException;
@@ -69,6 +71,7 @@ public class SearchCluster implements AutoCloseable {
                         .disableContentCompression()
                         .addExecInterceptorFirst("timeouts", new RequestTimeouts())
                         .addExecInterceptorFirst("large writes", LargeWrites.HANDLER)
+
                         // A connection that sat out an outage may be dead, and would cost a whole
                         // timeout.
                         .evictIdleConnections(TimeValue.ofSeconds(5))
@@ -139,14 +142,18 @@ public class SearchCluster implements AutoCloseable {
   /**
    * Only each item's status and error come back. The timeout keeps a shard that is down from
    * holding the request.
+   *
+   * @param itemsWanted asked once the reply is there, if no item has an error
+   * @return empty if no item has an error, and they are not wanted
    */
-  public BulkReply bulk(String index, byte[] body, int length) {
+  public Optional<List<BulkReply.Item>> bulk(
+      String index, byte[] body, int length, BooleanSupplier itemsWanted) {
     return send(
         "POST",
         "/" + index + "/_bulk?timeout=5s&filter_path=errors,items.*.status,items.*.error",
         new ByteArrayEntity(body, 0, length, NDJSON),
         BULK,
-        BulkReply::new);
+        json -> BulkReply.read(json, itemsWanted));
   }
 
   /**

@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
@@ -100,11 +101,16 @@ class BulkSender {
 
   private void request(Generation generation, List<Operation> operations, Outcome outcome) {
     Meters.OfIndex indexMeters = meters.of(generation.index());
-    BulkReply reply;
+    Optional<List<BulkReply.Item>> reply;
     long started = System.nanoTime();
     try {
       var body = new BulkBody(operations);
-      reply = cluster.bulk(generation.physicalName(), body.bytes(), body.size());
+      reply =
+          cluster.bulk(
+              generation.physicalName(),
+              body.bytes(),
+              body.size(),
+              () -> operations.stream().anyMatch(outcome.overtaken));
     } catch (SearchException e) {
       indexMeters.bulkErrors().increment();
       if (e.status() != 413) {
@@ -114,11 +120,11 @@ class BulkSender {
       return;
     }
     indexMeters.bulks().record(System.nanoTime() - started, TimeUnit.NANOSECONDS);
-    if (reply.faultless() && operations.stream().noneMatch(outcome.overtaken)) {
+    if (reply.isEmpty()) {
       outcome.written += operations.size();
       return;
     }
-    List<BulkReply.Item> items = reply.items();
+    List<BulkReply.Item> items = reply.get();
     if (items.size() != operations.size()) {
       throw new Failures.Explained(
           "Elasticsearch: a bulk request of %d items got %d answers"

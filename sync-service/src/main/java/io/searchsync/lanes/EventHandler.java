@@ -84,21 +84,33 @@ class EventHandler {
     meters.of(destination.index()).eventsMerged().increment(skipped);
   }
 
+  /** The large ones share a task, so that a document that draws on several is written once. */
   private void fanOut(long generation, int watch, List<List<String>> links, long tick) {
+    if (wroteInline(generation, watch, links, tick)) {
+      return;
+    }
+    var large = new ArrayList<>(links);
+    if (links.size() > 1 && links.size() <= LINKS_TRIED_ALONE) {
+      large.removeIf(link -> wroteInline(generation, watch, List.of(link), tick));
+    }
+    if (!large.isEmpty()) {
+      tasks.add(generation, null, FanOutTask.KIND, new FanOutTask.Spec(watch, large, tick, null));
+    }
+  }
+
+  private boolean wroteInline(long generation, int watch, List<List<String>> links, long tick) {
     List<String> ids =
         snapshots
             .read(
                 generation,
                 tick,
                 (connection, model) ->
-                    model.fanOut().ids(connection, watch, links, null, INLINE_DOCUMENTS + 1))
+                    model.fanOut().someIds(connection, watch, links, INLINE_DOCUMENTS + 1))
             .value();
-    if (ids.size() <= INLINE_DOCUMENTS) {
+    boolean few = ids.size() <= INLINE_DOCUMENTS;
+    if (few) {
       fanOuts.write(generation, ids, tick, tick);
-    } else if (links.size() > 1 && links.size() <= LINKS_TRIED_ALONE) {
-      links.forEach(link -> fanOut(generation, watch, List.of(link), tick));
-    } else {
-      tasks.add(generation, null, FanOutTask.KIND, new FanOutTask.Spec(watch, links, tick, null));
     }
+    return few;
   }
 }

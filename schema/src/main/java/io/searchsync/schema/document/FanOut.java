@@ -27,6 +27,29 @@ public final class FanOut {
       @Nullable String afterId,
       int limit)
       throws SQLException {
+    Key id = uses.get(0).primaryKey();
+    return find(
+        connection,
+        watch,
+        links,
+        " AND "
+            + id.within(new KeyRange(afterId, null))
+            + " ORDER BY "
+            + id.list()
+            + " LIMIT "
+            + limit);
+  }
+
+  /** As {@link #ids}, in any order, which lets MySQL stop at the limit. */
+  public List<String> someIds(
+      Connection connection, int watch, Collection<List<String>> links, int limit)
+      throws SQLException {
+    return find(connection, watch, links, " LIMIT " + limit);
+  }
+
+  private List<String> find(
+      Connection connection, int watch, Collection<List<String>> links, String ending)
+      throws SQLException {
     if (links.isEmpty()) {
       return List.of();
     }
@@ -40,14 +63,8 @@ public final class FanOut {
     }
     Key id = root.primaryKey();
     Key matched = changed.parent == null ? id : changed.parentKey();
-    String where =
-        matched.in(links.stream(), changed.join::literal)
-            + " AND "
-            + id.within(new KeyRange(afterId, null));
+    String where = matched.in(links.stream(), changed.join::literal);
     return Rows.ids(
-        connection,
-        id,
-        !joins.isEmpty(),
-        root.from() + joins + " WHERE " + where + " ORDER BY " + id.list() + " LIMIT " + limit);
+        connection, id, !joins.isEmpty(), root.from() + joins + " WHERE " + where + ending);
   }
 }

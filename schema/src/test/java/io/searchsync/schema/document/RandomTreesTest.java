@@ -88,6 +88,9 @@ class RandomTreesTest {
         links.forEach(link -> ids.add(DocumentIds.of(link)));
         continue;
       }
+      assertThat(model.fanOut().someIds(shop.connection, watch.number(), links, 999))
+          .containsExactlyInAnyOrderElementsOf(
+              model.fanOut().ids(shop.connection, watch.number(), links, null, 999));
       List<String> page = model.fanOut().ids(shop.connection, watch.number(), links, null, 2);
       while (!page.isEmpty()) {
         assertThat(page).doesNotHaveDuplicates();

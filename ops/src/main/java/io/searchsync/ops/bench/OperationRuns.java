@@ -7,7 +7,6 @@ import io.searchsync.ops.process.Command;
 import io.searchsync.ops.servers.Database;
 import io.searchsync.ops.servers.Names;
 import io.searchsync.ops.servers.SqlSession;
-import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -114,15 +113,15 @@ final class OperationRuns {
 
   private void idle(String name) {
     Await.pause(rig.options().duration().dividedBy(3));
-    Duration cpu = cpu();
+    double cpu = cpuSeconds();
     long binlog = binlogBytes();
     double seconds = Stopwatch.time(() -> Await.pause(rig.options().duration().dividedBy(2)));
-    add(name, "% of a core when idle", cpu().minus(cpu).toMillis() / 10.0 / seconds);
+    add(name, "% of a core when idle", 100 * (cpuSeconds() - cpu) / seconds);
     add(name, "MB of binlog a day when idle", (binlogBytes() - binlog) / seconds * 86_400 / 1e6);
   }
 
-  private Duration cpu() {
-    return service.process().info().totalCpuDuration().orElseThrow();
+  private double cpuSeconds() {
+    return Rig.cpuSeconds(service.process()).orElseThrow();
   }
 
   private long binlogBytes() {

@@ -81,7 +81,7 @@ record Rig(
     return seconds;
   }
 
-  private static Optional<Double> cpuSeconds(ProcessHandle process) {
+  static Optional<Double> cpuSeconds(ProcessHandle process) {
     return process.info().totalCpuDuration().map(cpu -> cpu.toMillis() / 1e3);
   }
 

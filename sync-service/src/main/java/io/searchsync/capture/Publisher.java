@@ -49,6 +49,7 @@ final class Publisher {
 
   private final Map<Long, String> unstoredFingerprints = new HashMap<>();
   private CaptureState.@Nullable Position unstoredPosition;
+  private long firstTick;
   private long seenTick;
   private long behindMillis;
 
@@ -73,6 +74,7 @@ final class Publisher {
 
   /** Gives the outbox's failure. Its own are thrown. */
   Throwable run(Outbox outbox, Runnable onStored) throws InterruptedException {
+    firstTick = clock.tick();
     long heartbeatAt = System.nanoTime();
     long giveUpAt = heartbeatAt + FIRST_EVENT.toNanos();
     while (true) {
@@ -101,11 +103,14 @@ final class Publisher {
   }
 
   private void publish(Outbox.Batch batch) {
+    seenTick = Math.max(seenTick, batch.seenTick);
     if (batch.findings.size() > 0) {
-      long tick = clock.tick(); // After the changes were received, so it commits after them.
+      boolean backlog = precedesFirstTick(batch);
+      // A tick made after the changes were received commits after them.
+      long tick = backlog ? firstTick : clock.tick();
       batch.findings.subjects.forEach(
           (destination, subjects) -> {
-            if (!producer.send(destination, subjects, tick, batch.oldestCommitMillis)) {
+            if (!producer.send(destination, subjects, tick, !backlog, batch.oldestCommitMillis)) {
               unstoredDebts.put(
                   destination.generation(),
                   "a join or routing value was too large for a Kafka record");
@@ -117,11 +122,20 @@ final class Publisher {
     }
     unstoredDebts.putAll(batch.findings.debts);
     unstoredFingerprints.putAll(batch.findings.fingerprints);
-    seenTick = Math.max(seenTick, batch.seenTick);
+
     if (batch.moved) {
       unstoredPosition = batch.position;
       behindMillis = Math.max(0, batch.movedMillis - batch.latestCommitMillis);
     }
+  }
+
+  /**
+   * Then that tick holds the changes already. With it as the stamp of the whole backlog, a document
+   * is written once however often it comes up. The time is a bound in case ticks are not logged.
+   */
+  private boolean precedesFirstTick(Outbox.Batch batch) {
+    return seenTick < firstTick
+        && batch.oldestCommitMillis <= TimeUnit.MICROSECONDS.toMillis(firstTick);
   }
 
   /**

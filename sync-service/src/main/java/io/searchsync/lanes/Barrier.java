@@ -122,7 +122,7 @@ public class Barrier {
                       Collectors.toMap(
                           end -> new TopicPartition(end.topic(), end.partition()), End::offset)));
       if (unsettled > 0) {
-        return new Mark(tick, topicIds, ends, null, unsettled + " events to be written");
+        return new Mark(tick, topicIds, ends, null, unsettled + " Kafka records to be written");
       }
       hurry.withdraw(generation.index()); // Anyone who still waits asks again.
       lastTask = tasks.lastId();

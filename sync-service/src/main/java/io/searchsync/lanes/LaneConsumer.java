@@ -4,33 +4,23 @@ import static java.util.Objects.requireNonNull;
 
 import io.searchsync.config.Settings;
 import io.searchsync.control.Indices;
-import io.searchsync.control.Instances;
-import io.searchsync.control.SearchIndex;
 import io.searchsync.runtime.Loop;
 import io.searchsync.runtime.Meters;
 import io.searchsync.runtime.Troubles;
 import java.time.Duration;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.apache.kafka.clients.consumer.CloseOptions;
-import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
-import org.apache.kafka.clients.consumer.CooperativeStickyAssignor;
 import org.apache.kafka.clients.consumer.InvalidOffsetException;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.serialization.ByteArrayDeserializer;
-import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /**
@@ -44,19 +34,14 @@ public class LaneConsumer {
   private static final Duration POLL = Duration.ofMillis(50);
   private static final Duration IDLE_POLL = Duration.ofMillis(250);
 
-  private record Source(String index, Lane lane, String topicIds) {}
-
-  private final KafkaCluster kafka;
   private final LaneTopics topics;
   private final Indices indices;
   private final LaneWriters writers;
   private final Meters meters;
-  private final boolean embedded;
+  private final LaneSubscription subscription;
   private final Loop loop;
   private final Map<TopicPartition, PartitionProgress> progress = new HashMap<>();
-  private Map<String, Source> sources = Map.of();
-  private List<SearchIndex> followed = List.of();
-  private @Nullable KafkaConsumer<byte[], byte[]> consumer;
+
   private long lastCommitNanos = System.nanoTime();
 
   LaneConsumer(
@@ -67,12 +52,13 @@ public class LaneConsumer {
       Meters meters,
       Troubles troubles,
       Settings settings) {
-    this.kafka = kafka;
+
     this.topics = topics;
     this.indices = indices;
     this.writers = writers;
     this.meters = meters;
-    embedded = settings.kafka().embedded();
+    subscription =
+        new LaneSubscription(kafka, topics, indices, settings.kafka().embedded(), this::forget);
     loop =
         new Loop(
             "lane-consumer",
@@ -86,112 +72,23 @@ public class LaneConsumer {
 
   private void pollForAWhile() {
     try {
-      followIndices();
-      if (consumer != null && !sources.isEmpty()) {
-        poll(consumer);
-        loop.wake();
-      }
+      subscription
+          .client()
+          .ifPresent(
+              client -> {
+                poll(client);
+                loop.wake();
+              });
     } catch (RuntimeException e) {
-      disconnect();
+      subscription.disconnect();
       throw e;
     }
   }
 
-  private void followIndices() {
-    List<SearchIndex> all = List.copyOf(indices.all());
-    if (consumer != null && all.equals(followed)) {
-      return;
+  private void forget(Predicate<TopicPartition> revoked) {
+    for (TopicPartition partition : progress.keySet().stream().filter(revoked).toList()) {
+      requireNonNull(progress.remove(partition)).revoke();
     }
-    var wanted = new HashMap<String, Source>();
-    for (SearchIndex index : all) {
-      String topicIds = index.topicIds();
-      if (topicIds != null && !index.current().isEmpty()) {
-        Stream.of(Lane.values())
-            .forEach(
-                lane ->
-                    wanted.put(
-                        topics.name(index.name(), lane), new Source(index.name(), lane, topicIds)));
-      }
-    }
-    if (wanted.entrySet().stream()
-        .anyMatch(
-            entry ->
-                !entry.getValue().equals(sources.getOrDefault(entry.getKey(), entry.getValue())))) {
-      disconnect(); // A topic was replaced, and the position in the old one means nothing.
-    }
-    if (consumer == null) {
-      consumer = connect();
-    }
-    if (!wanted.equals(sources)) {
-      subscribe(consumer, wanted.keySet());
-      sources = wanted;
-    }
-    followed = all;
-  }
-
-  private KafkaConsumer<byte[], byte[]> connect() {
-    Map<String, Object> properties =
-        kafka.properties(
-            Map.of(
-                "max.poll.records",
-                10_000,
-                "fetch.max.wait.ms",
-                200,
-                "fetch.max.bytes",
-                8 * 1024 * 1024,
-                "session.timeout.ms",
-                (int) Instances.LEASE.toMillis(),
-                // Also the time for which a request to join the group waits on a dead connection.
-                "max.poll.interval.ms",
-                30_000,
-                "heartbeat.interval.ms",
-                500,
-                "default.api.timeout.ms",
-                8000,
-                "partition.assignment.strategy",
-                CooperativeStickyAssignor.class.getName()));
-    properties.putAll(
-        Map.of(
-            "group.id",
-            topics.prefix(),
-            "enable.auto.commit",
-            false,
-            "auto.offset.reset",
-            "none",
-            "allow.auto.create.topics",
-            false));
-    return new KafkaConsumer<>(
-        properties, new ByteArrayDeserializer(), new ByteArrayDeserializer());
-  }
-
-  private void subscribe(KafkaConsumer<byte[], byte[]> client, Set<String> names) {
-    if (embedded) {
-      // The only consumer: joining a group would make it wait, after a crash, for its former self.
-      forget(
-          progress.keySet().stream()
-              .filter(partition -> !names.contains(partition.topic()))
-              .toList());
-      client.assign(names.stream().map(name -> new TopicPartition(name, 0)).toList());
-      return;
-    }
-    client.subscribe(
-        names,
-        new ConsumerRebalanceListener() {
-          @Override
-          public void onPartitionsRevoked(Collection<TopicPartition> partitions) {
-            forget(partitions);
-          }
-
-          @Override
-          public void onPartitionsAssigned(Collection<TopicPartition> partitions) {}
-        });
-  }
-
-  private void forget(Collection<TopicPartition> partitions) {
-    partitions.stream()
-        .map(progress::remove)
-        .filter(Objects::nonNull)
-        .forEach(PartitionProgress::revoke);
   }
 
   private void poll(KafkaConsumer<byte[], byte[]> client) {
@@ -217,29 +114,30 @@ public class LaneConsumer {
   }
 
   private void deliver(TopicPartition partition, List<ConsumerRecord<byte[], byte[]>> records) {
-    Source source = sources.get(partition.topic());
+    LaneSubscription.Source source = subscription.source(partition).orElse(null);
     if (source == null) {
-      return; // Of an index that was removed, while the group has not rebalanced yet.
+      return;
     }
     PartitionProgress.Delivery delivery =
         progress
             .computeIfAbsent(partition, key -> new PartitionProgress())
             .deliver(records.get(records.size() - 1).offset() + 1);
-    LaneQueue queue = null;
+
     int merged = 0;
     boolean unreadable = false;
     for (ConsumerRecord<byte[], byte[]> record : records) {
-      Event event = Event.decode(record.key(), record.value());
-      if (event == null) {
+      List<Event> events = EventRecord.decode(record.key(), record.value());
+      if (events.isEmpty()) {
         unreadable = true;
         continue;
       }
-      if (queue == null || queue.destination.generation() != event.generation()) {
-        queue =
-            writers.queue(
-                new LaneProducer.Destination(source.index(), event.generation(), source.lane()));
+      Event first = events.get(0);
+      LaneQueue queue =
+          writers.queue(
+              new LaneProducer.Destination(source.index(), first.generation(), source.lane()));
+      if (!queue.cameAhead(first.tick(), delivery)) {
+        merged += queue.add(events, delivery);
       }
-      merged += queue.cameAhead(event.tick(), delivery) || queue.add(event, delivery) ? 0 : 1;
     }
     meters.of(source.index()).eventsMerged().increment(merged);
     if (unreadable) {
@@ -256,14 +154,15 @@ public class LaneConsumer {
               if (first > 0 || cause instanceof OffsetOutOfRangeException) {
                 lost(partition, "Kafka records were lost before they were written");
               }
-              forget(List.of(partition));
+              forget(partition::equals);
               progress.computeIfAbsent(partition, key -> new PartitionProgress()).deliver(first);
               client.seek(partition, first);
             });
   }
 
   private void lost(TopicPartition partition, String reason) {
-    Optional.ofNullable(sources.get(partition.topic()))
+    subscription
+        .source(partition)
         .flatMap(source -> indices.refresh().find(source.index()))
         .ifPresent(index -> topics.recordsLost(index, reason));
   }
@@ -293,18 +192,6 @@ public class LaneConsumer {
                     requireNonNull(committing.get(partition)).committed(offset.offset()));
           }
         });
-  }
-
-  private void disconnect() {
-    forget(List.copyOf(progress.keySet()));
-    sources = Map.of();
-    KafkaConsumer<byte[], byte[]> closing = consumer;
-    consumer = null;
-    if (closing != null) {
-      Thread
-          .interrupted(); // Leaving the group takes a request, which an interrupt would cut short.
-      closing.close(CloseOptions.timeout(Duration.ofSeconds(1)));
-    }
   }
 
   public void stop() {

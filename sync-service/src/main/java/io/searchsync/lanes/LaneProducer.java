@@ -66,29 +66,40 @@ public final class LaneProducer implements AutoCloseable {
   }
 
   /**
-   * Sends one tick's events, or keeps them until {@link #sync} if the writers have taken them
+   * Sends a batch's events, or keeps them until {@link #sync} if the writers have taken them
    * directly. False if a subject was too large for a record, and was left out.
+   *
+   * @param ownTick whether no other batch has this tick, by which writers know a record that
+   *     follows
    */
   public boolean send(
-      Destination destination, Collection<Subject> subjects, long tick, long committedMillis) {
+      Destination destination,
+      Collection<Subject> subjects,
+      long tick,
+      boolean ownTick,
+      long committedMillis) {
     String topic = topics.name(destination.index(), destination.lane());
-    Long now = System.currentTimeMillis();
+    List<EventRecord> fitting =
+        subjects.stream()
+            .map(
+                subject ->
+                    new EventRecord(
+                        new Event(destination.generation(), tick, committedMillis, subject)))
+            .filter(record -> record.size() <= LARGEST_RECORD)
+            .toList();
     var records = unsent.computeIfAbsent(topic, key -> new ArrayList<>());
-    var events = new ArrayList<Event>(subjects.size());
-    for (Subject subject : subjects) {
-      var event = new Event(destination.generation(), tick, committedMillis, subject);
-      byte[] key = event.key();
-      byte[] value = event.value();
-      if (key.length + value.length <= LARGEST_RECORD) {
-        events.add(event);
-        records.add(new ProducerRecord<>(topic, null, now, key, value));
-      }
+    Long now = System.currentTimeMillis();
+    for (List<EventRecord> pack : Packs.of(fitting, producer.partitionsFor(topic).size())) {
+      records.add(
+          new ProducerRecord<>(topic, null, now, pack.get(0).key(), EventRecord.value(pack)));
     }
     unsynced.add(topic);
-    if (!writers.takeAhead(destination, tick, events)) {
+    if (!ownTick
+        || !writers.takeAhead(
+            destination, tick, fitting.stream().map(EventRecord::event).toList())) {
       sendUnsent(topic);
     }
-    return events.size() == subjects.size();
+    return fitting.size() == subjects.size();
   }
 
   private void sendUnsent(String topic) {

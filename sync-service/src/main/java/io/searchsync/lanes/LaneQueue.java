@@ -79,10 +79,16 @@ final class LaneQueue {
   }
 
   /**
-   * False if the event merged into one that was waiting. That one's delivery holds the offset back
-   * for both.
+   * Gives how many of the events merged into one that was waiting. That one's delivery holds the
+   * offset back for both.
    */
-  synchronized boolean add(Event event, PartitionProgress.Delivery delivery) {
+  synchronized int add(List<Event> events, PartitionProgress.Delivery delivery) {
+    int before = waiting.size();
+    events.forEach(event -> add(event, delivery));
+    return events.size() - (waiting.size() - before);
+  }
+
+  private void add(Event event, PartitionProgress.Delivery delivery) {
     Entry earlier = waiting.get(event.subject());
     if (earlier == null) {
       if (waiting.size() == due) {
@@ -90,21 +96,17 @@ final class LaneQueue {
       }
       waiting.put(event.subject(), new Entry(event, delivery));
       added++;
-      return true;
+      return;
     }
     earlier.tick = Math.max(earlier.tick, event.tick());
     if (earlier.delivery.revoked()) {
       earlier.delivery = delivery.hold();
     }
-    return false;
   }
 
   /** Adds all the events of one tick before Kafka has them, and gives how many of them merged. */
   synchronized int addAhead(long tick, List<Event> events) {
-    int merged = 0;
-    for (Event event : events) {
-      merged += add(event, PartitionProgress.NO_DELIVERY) ? 0 : 1;
-    }
+    int merged = add(events, PartitionProgress.NO_DELIVERY);
     ahead.put(tick, added);
     if (ahead.size() > TICKS_AHEAD) {
       ahead.pollFirstEntry();

@@ -2,7 +2,6 @@ package io.searchsync.lanes;
 
 import io.searchsync.config.Settings;
 import io.searchsync.control.Debts;
-import io.searchsync.control.Generation;
 import io.searchsync.control.Indices;
 import io.searchsync.control.SearchIndex;
 import io.searchsync.runtime.Failures;
@@ -17,7 +16,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
@@ -30,7 +28,7 @@ import org.springframework.stereotype.Component;
  */
 @Component
 public class LaneWriters {
-  /** Events held in memory, over all queues. The more a queue holds, the more can merge. */
+  /** Events held in memory, over all queues. */
   private static final int EVENTS_HELD = 200_000;
 
   private static final int EVENTS_AHEAD = 1000;
@@ -43,6 +41,7 @@ public class LaneWriters {
   private final Troubles troubles;
   private final Meters meters;
   private final int inFlight;
+
   private final boolean soleWriter;
   private final ExecutorService pool;
   private final Map<LaneProducer.Destination, LaneQueue> queues = new ConcurrentHashMap<>();
@@ -63,6 +62,7 @@ public class LaneWriters {
     this.meters = meters;
     this.hurry = hurry;
     inFlight = settings.write().inFlight();
+
     soleWriter = settings.kafka().embedded() && settings.roles().contains(Settings.Role.WRITER);
     pool = Executors.newFixedThreadPool(4 * inFlight, Threads.named("lane-writer"));
   }
@@ -99,15 +99,35 @@ public class LaneWriters {
         .removeIf(
             queue -> queue.idle() && indices.generation(queue.destination.generation()).isEmpty());
     Set<String> hurried = hurry.take();
-    int capacity = Math.max(BatchSizes.MOST, EVENTS_HELD / Math.max(2, queues.size()));
+
     for (LaneQueue queue : queues.values()) {
-      boolean isFull = queue.size() >= capacity;
+      boolean isFull = queue.size() >= capacity(queue.destination);
       startWriters(queue, isFull || hurried.contains(queue.destination.index()));
       if (isFull) {
         full.add(queue.destination);
       }
     }
     return full;
+  }
+
+  /**
+   * Counters need room to merge, and a generation that is not serving needs it so as not to hold up
+   * the topic. Other changes only have to keep the writers busy, and cost the collector less in
+   * Kafka.
+   */
+  private int capacity(LaneProducer.Destination destination) {
+    int share = Math.max(BatchSizes.MOST, EVENTS_HELD / Math.max(2, queues.size()));
+    return destination.lane() == Lane.COUNTERS || besideMain(destination)
+        ? share
+        : Math.min(share, inFlight * BatchSizes.MOST);
+  }
+
+  private boolean besideMain(LaneProducer.Destination destination) {
+    return indices
+        .find(destination.index())
+        .flatMap(SearchIndex::main)
+        .filter(main -> main.id() != destination.generation())
+        .isPresent();
   }
 
   /** The age of each generation's oldest unwritten change. */
@@ -200,9 +220,7 @@ public class LaneWriters {
    * back.
    */
   private boolean mayShed(LaneProducer.Destination destination, LaneQueue.Batch batch) {
-    Optional<Generation> main = indices.find(destination.index()).flatMap(SearchIndex::main);
-    return main.isPresent()
-        && main.get().id() != destination.generation()
+    return besideMain(destination)
         && (batch.failures >= FAILURES_BEFORE_SHEDDING
             || debts.unpaid(destination.generation()).isPresent());
   }

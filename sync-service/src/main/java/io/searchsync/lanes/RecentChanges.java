@@ -66,12 +66,12 @@ public class RecentChanges {
           throw new Failures.Explained("Kafka: no records came from " + ends.keySet());
         }
         for (ConsumerRecord<byte[], byte[]> record : records) {
-          Event event = Event.decode(record.key(), record.value());
-          if (event != null
-              && event.generation() == generation.id()
-              && event.subject() instanceof Subject.Document document
-              && ids.contains(document.id())) {
-            named.add(document.id());
+          for (Event event : EventRecord.decode(record.key(), record.value())) {
+            if (event.generation() == generation.id()
+                && event.subject() instanceof Subject.Document document
+                && ids.contains(document.id())) {
+              named.add(document.id());
+            }
           }
         }
       }

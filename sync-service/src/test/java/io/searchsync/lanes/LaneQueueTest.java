@@ -63,7 +63,7 @@ class LaneQueueTest {
   void olderRecordThatMergesIntoAnEventAheadHoldsItsOffset() {
     queue.addAhead(20, events(20, "a"));
 
-    assertThat(queue.add(events(10, "a").get(0), partition.deliver(1))).isFalse();
+    assertThat(queue.add(events(10, "a"), partition.deliver(1))).isOne();
 
     assertThat(partition.uncommitted()).isEmpty();
     LaneQueue.Batch batch = take(9);

@@ -13,6 +13,7 @@ import com.dynatrace.hash4j.hashing.Hashing;
  */
 final class WrittenVersions {
   private static final int SLOTS = 1 << 20;
+  private static final int SLOTS_TRIED = 4;
   private static final Hasher128 HASHER = Hashing.murmur3_128();
 
   private final long[] table = new long[2 * SLOTS];
@@ -27,19 +28,37 @@ final class WrittenVersions {
     }
     HashValue128 hash = HASHER.hashCharsTo128Bits(id);
     int slot = slot(hash, generation);
-    return table[slot] == hash.getMostSignificantBits() + generation && table[slot + 1] >= version;
+    return table[slot] == owner(hash, generation) && table[slot + 1] >= version;
   }
 
   synchronized void put(long generation, String id, long version) {
     HashValue128 hash = HASHER.hashCharsTo128Bits(id);
     int slot = slot(hash, generation);
-    long owner = hash.getMostSignificantBits() + generation;
+    long owner = owner(hash, generation);
     table[slot + 1] = table[slot] == owner ? Math.max(table[slot + 1], version) : version;
     table[slot] = owner;
     highest = Math.max(highest, version);
   }
 
-  private static int slot(HashValue128 hash, long generation) {
-    return 2 * (int) ((hash.getLeastSignificantBits() + generation) & (SLOTS - 1));
+  private static long owner(HashValue128 hash, long generation) {
+    return hash.getMostSignificantBits() + generation;
+  }
+
+  /**
+   * The document's own slot, or else the one that it would take: the oldest of a few neighbours.
+   */
+  private int slot(HashValue128 hash, long generation) {
+    int first =
+        2
+            * SLOTS_TRIED
+            * (int) ((hash.getLeastSignificantBits() + generation) & (SLOTS / SLOTS_TRIED - 1));
+    int oldest = first;
+    for (int slot = first; slot < first + 2 * SLOTS_TRIED; slot += 2) {
+      if (table[slot] == owner(hash, generation)) {
+        return slot;
+      }
+      oldest = table[slot + 1] < table[oldest + 1] ? slot : oldest;
+    }
+    return oldest;
   }
 }

@@ -100,7 +100,8 @@ public final class AdminClient extends RestClient {
 
   boolean answers() {
     try {
-      return call("GET", "/api/indices", null).status() < 500;
+      // Not the indices' status: its count is a search, which makes an idle index refresh.
+      return call("GET", "/api/jobs", null).status() < 500;
     } catch (UncheckedIOException notYet) {
       return false;
     }

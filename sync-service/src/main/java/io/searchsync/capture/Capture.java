@@ -102,10 +102,17 @@ public class Capture {
     var outbox = new Outbox();
     Throwable failure;
     try (var producer = new LaneProducer(kafka, topics, writers);
+        var checkpoints =
+            new Checkpoints(
+                control,
+                state,
+                debts,
+                indices,
+                producer,
+                era,
+                () -> troubles.clear(Troubles.EVERYTHING, ACTIVITY));
         var unused = new BinlogStream(mysql, from, listener(from, outbox), outbox::fail)) {
-      failure =
-          new Publisher(control, clock, state, debts, indices, meters, producer, era)
-              .run(outbox, () -> troubles.clear(Troubles.EVERYTHING, ACTIVITY));
+      failure = new Publisher(clock, meters, producer, checkpoints).run(outbox);
     } finally {
       outbox.fail(new IOException("capture has stopped")); // Frees the binlog's thread if it waits.
     }

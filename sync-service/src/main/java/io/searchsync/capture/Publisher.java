@@ -1,19 +1,12 @@
 package io.searchsync.capture;
 
-import io.searchsync.control.CaptureState;
-import io.searchsync.control.ControlSchema;
-import io.searchsync.control.Debts;
-import io.searchsync.control.Indices;
 import io.searchsync.control.SourceClock;
 import io.searchsync.lanes.LaneProducer;
 import io.searchsync.runtime.Meters;
 import io.searchsync.runtime.Pause;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Publishes what the binlog has shown, and then stores how far that goes. Runs until something
@@ -35,45 +28,24 @@ final class Publisher {
    */
   private static final int REST_MILLIS = 4;
 
-  private final ControlSchema control;
   private final SourceClock clock;
-  private final CaptureState state;
-  private final Debts debts;
-  private final Indices indices;
   private final Meters meters;
   private final LaneProducer producer;
-  private final long era;
+  private final Checkpoints checkpoints;
 
-  /** Published, and not stored yet. */
-  private final Map<Long, String> unstoredDebts = new HashMap<>();
-
-  private final Map<Long, String> unstoredFingerprints = new HashMap<>();
-  private CaptureState.@Nullable Position unstoredPosition;
+  private Checkpoints.Unstored unstored = new Checkpoints.Unstored();
   private long firstTick;
   private long seenTick;
-  private long behindMillis;
 
-  Publisher(
-      ControlSchema control,
-      SourceClock clock,
-      CaptureState state,
-      Debts debts,
-      Indices indices,
-      Meters meters,
-      LaneProducer producer,
-      long era) {
-    this.control = control;
+  Publisher(SourceClock clock, Meters meters, LaneProducer producer, Checkpoints checkpoints) {
     this.clock = clock;
-    this.state = state;
-    this.debts = debts;
-    this.indices = indices;
     this.meters = meters;
     this.producer = producer;
-    this.era = era;
+    this.checkpoints = checkpoints;
   }
 
   /** Gives the outbox's failure. Its own are thrown. */
-  Throwable run(Outbox outbox, Runnable onStored) throws InterruptedException {
+  Throwable run(Outbox outbox) throws InterruptedException {
     firstTick = clock.tick();
     long heartbeatAt = System.nanoTime();
     long giveUpAt = heartbeatAt + FIRST_EVENT.toNanos();
@@ -92,8 +64,9 @@ final class Publisher {
         return new IOException("it has sent nothing, not even searchsync's own ticks");
       }
       boolean beat = now - heartbeatAt >= 0;
-      if ((beat || batch.barrier) && store()) {
-        onStored.run();
+      if ((beat || batch.barrier) && unstored.position != null) {
+        checkpoints.begin(unstored, seenTick);
+        unstored = new Checkpoints.Unstored();
       }
       if (beat) {
         clock.tick();
@@ -111,7 +84,7 @@ final class Publisher {
       batch.findings.subjects.forEach(
           (destination, subjects) -> {
             if (!producer.send(destination, subjects, tick, !backlog, batch.oldestCommitMillis)) {
-              unstoredDebts.put(
+              unstored.debts.put(
                   destination.generation(),
                   "a join or routing value was too large for a Kafka record");
             }
@@ -120,12 +93,12 @@ final class Publisher {
       producer.flush();
       Pause.millis(REST_MILLIS);
     }
-    unstoredDebts.putAll(batch.findings.debts);
-    unstoredFingerprints.putAll(batch.findings.fingerprints);
+    unstored.debts.putAll(batch.findings.debts);
+    unstored.fingerprints.putAll(batch.findings.fingerprints);
 
     if (batch.moved) {
-      unstoredPosition = batch.position;
-      behindMillis = Math.max(0, batch.movedMillis - batch.latestCommitMillis);
+      unstored.position = batch.position;
+      unstored.behindMillis = Math.max(0, batch.movedMillis - batch.latestCommitMillis);
     }
   }
 
@@ -136,31 +109,5 @@ final class Publisher {
   private boolean precedesFirstTick(Outbox.Batch batch) {
     return seenTick < firstTick
         && batch.oldestCommitMillis <= TimeUnit.MICROSECONDS.toMillis(firstTick);
-  }
-
-  /**
-   * A debt commits together with the position that passes it. A crash before this only repeats
-   * events.
-   */
-  private boolean store() {
-    CaptureState.Position position = unstoredPosition;
-    if (position == null) {
-      return false;
-    }
-    producer.sync();
-    if (unstoredDebts.isEmpty()) {
-      state.store(era, position, seenTick, behindMillis);
-    } else {
-      control.transaction(
-          () -> {
-            unstoredFingerprints.forEach(indices::tablesChanged);
-            unstoredDebts.forEach(debts::owe);
-            state.store(era, position, seenTick, behindMillis);
-          });
-    }
-    unstoredDebts.clear();
-    unstoredFingerprints.clear();
-    unstoredPosition = null;
-    return true;
   }
 }

@@ -1,14 +1,13 @@
 package io.searchsync.lanes;
 
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.kafka.clients.producer.Callback;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -17,7 +16,7 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.jspecify.annotations.Nullable;
 
-/** Publishes events. For one thread, and of no more use after a failure. */
+/** Publishes events. One thread sends, while another may sync. Of no more use after a failure. */
 public final class LaneProducer implements AutoCloseable {
   /** One lane of one generation. */
   public record Destination(String index, long generation, Lane lane) {}
@@ -31,8 +30,8 @@ public final class LaneProducer implements AutoCloseable {
   private final LaneTopics topics;
   private final KafkaProducer<byte[], byte[]> producer;
   private final LaneWriters writers;
-  private final Map<String, List<ProducerRecord<byte[], byte[]>>> unsent = new HashMap<>();
-  private final Set<String> unsynced = new HashSet<>();
+  private final Queue<ProducerRecord<byte[], byte[]>> unsent = new ConcurrentLinkedQueue<>();
+  private final Set<String> unsynced = ConcurrentHashMap.newKeySet();
   private final AtomicReference<@Nullable Exception> failure = new AtomicReference<>();
   private final Callback noteFailure =
       (metadata, e) -> {
@@ -40,6 +39,8 @@ public final class LaneProducer implements AutoCloseable {
           failure.set(e);
         }
       };
+
+  private boolean unflushed;
 
   public LaneProducer(KafkaCluster kafka, LaneTopics topics, LaneWriters writers) {
     this.kafka = kafka;
@@ -87,40 +88,61 @@ public final class LaneProducer implements AutoCloseable {
                         new Event(destination.generation(), tick, committedMillis, subject)))
             .filter(record -> record.size() <= LARGEST_RECORD)
             .toList();
-    var records = unsent.computeIfAbsent(topic, key -> new ArrayList<>());
+
+    // First, so that no record overtakes its event.
+    boolean ahead =
+        ownTick
+            && writers.takeAhead(
+                destination, tick, fitting.stream().map(EventRecord::event).toList());
     Long now = System.currentTimeMillis();
     for (List<EventRecord> pack : Packs.of(fitting, producer.partitionsFor(topic).size())) {
-      records.add(
+      unsent.add(
           new ProducerRecord<>(topic, null, now, pack.get(0).key(), EventRecord.value(pack)));
     }
     unsynced.add(topic);
-    if (!ownTick
-        || !writers.takeAhead(
-            destination, tick, fitting.stream().map(EventRecord::event).toList())) {
-      sendUnsent(topic);
+    if (!ahead) {
+      sendUnsent();
+      unflushed = true;
     }
     return fitting.size() == subjects.size();
   }
 
-  private void sendUnsent(String topic) {
-    for (var record : Objects.requireNonNull(unsent.remove(topic))) {
-      var unused = producer.send(record, noteFailure);
+  /** Synchronized, so that the records keep their order. */
+  private synchronized void sendUnsent() {
+    for (var record = unsent.poll(); record != null; record = unsent.poll()) {
+      try {
+        var unused = producer.send(record, noteFailure);
+      } catch (RuntimeException e) {
+        failure.set(e); // The other thread must not take this record for sent.
+        throw e;
+      }
       throwIfFailed();
     }
   }
 
-  /** Returns once Kafka has acknowledged everything sent. */
+  /** Returns once Kafka has acknowledged the events that the writers did not take directly. */
   public void flush() {
-    producer.flush();
-    throwIfFailed();
+    if (unflushed) {
+      unflushed = false;
+      awaitAcknowledged();
+    }
   }
 
-  /** Returns once every event is in Kafka, and would survive a power cut. */
+  /**
+   * Returns once the events of every earlier {@link #send} are in Kafka, and would survive a power
+   * cut.
+   */
   public void sync() {
-    List.copyOf(unsent.keySet()).forEach(this::sendUnsent);
-    flush();
-    unsynced.forEach(kafka::sync);
-    unsynced.clear();
+    List<String> written = List.copyOf(unsynced);
+    written.forEach(unsynced::remove);
+    sendUnsent();
+    awaitAcknowledged();
+    written.forEach(kafka::sync);
+  }
+
+  private void awaitAcknowledged() {
+    producer.flush();
+    throwIfFailed();
   }
 
   private void throwIfFailed() {

@@ -1,0 +1,103 @@
+package io.searchsync.capture;
+
+import io.searchsync.control.CaptureState;
+import io.searchsync.control.ControlSchema;
+import io.searchsync.control.Debts;
+import io.searchsync.control.Indices;
+import io.searchsync.lanes.LaneProducer;
+import io.searchsync.runtime.Threads;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Stores how far capture has come, once Kafka has everything before that. This takes several trips
+ * to the disk, so it runs beside the publishing, one at a time. A crash before it only repeats
+ * events.
+ */
+final class Checkpoints implements AutoCloseable {
+  /** What is published, and not stored yet. */
+  static final class Unstored {
+    final Map<Long, String> debts = new HashMap<>();
+    final Map<Long, String> fingerprints = new HashMap<>();
+    CaptureState.@Nullable Position position;
+    long behindMillis;
+  }
+
+  private final ControlSchema control;
+  private final CaptureState state;
+  private final Debts debts;
+  private final Indices indices;
+  private final LaneProducer producer;
+  private final long era;
+  private final Runnable onStored;
+  private final ExecutorService thread =
+      Executors.newSingleThreadExecutor(Threads.named("checkpoint"));
+  private Future<?> last = CompletableFuture.completedFuture(null);
+
+  Checkpoints(
+      ControlSchema control,
+      CaptureState state,
+      Debts debts,
+      Indices indices,
+      LaneProducer producer,
+      long era,
+      Runnable onStored) {
+    this.control = control;
+    this.state = state;
+    this.debts = debts;
+    this.indices = indices;
+    this.producer = producer;
+    this.era = era;
+    this.onStored = onStored;
+  }
+
+  /**
+   * Waits for the one before, and throws its failure: no position may pass what that did not store.
+   *
+   * @param unstored with a position, and not to be changed again
+   */
+  void begin(Unstored unstored, long seenTick) throws InterruptedException {
+    try {
+      last.get();
+    } catch (ExecutionException e) {
+      throw e.getCause() instanceof RuntimeException failure
+          ? failure
+          : new IllegalStateException(e.getCause());
+    }
+    last = thread.submit(() -> store(unstored, seenTick));
+  }
+
+  private void store(Unstored unstored, long seenTick) {
+    producer.sync();
+    Runnable position =
+        () ->
+            state.store(
+                era, Objects.requireNonNull(unstored.position), seenTick, unstored.behindMillis);
+    if (unstored.debts.isEmpty()) {
+      position.run();
+    } else {
+      // A debt commits together with the position that passes it.
+      control.transaction(
+          () -> {
+            unstored.fingerprints.forEach(indices::tablesChanged);
+            unstored.debts.forEach(debts::owe);
+            position.run();
+          });
+    }
+    onStored.run();
+  }
+
+  /** One that comes later still stores a true position, and at worst makes events repeat. */
+  @Override
+  public void close() {
+    Threads.stop(thread, Duration.ofSeconds(1));
+  }
+}

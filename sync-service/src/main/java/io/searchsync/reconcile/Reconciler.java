@@ -94,7 +94,7 @@ public class Reconciler {
     Report run() {
       while (state.phase != PassState.Phase.FINISHED) {
         holdWhilePaused();
-        if (!sides.generation(generation).fingerprint().equals(state.fingerprint)) {
+        if (tablesChanged()) {
           begin();
         } else if (state.sweep != null) {
           follow(List.of(), state.sweep, () -> {});
@@ -103,6 +103,10 @@ public class Reconciler {
         }
       }
       return state.report;
+    }
+
+    private boolean tablesChanged() {
+      return !sides.generation(generation).fingerprint().equals(state.fingerprint);
     }
 
     private void begin() {
@@ -206,10 +210,15 @@ public class Reconciler {
     }
 
     private void finish() {
-      Report report = state.report;
-      if (report.repaired > 0) {
-        findings.makeSearchable(generation);
+      // Capture may be yet to tell of a key that changed under the ranges, which then missed rows.
+      // This also makes the repairs visible to searches.
+      barrier.await(generation, waitingFor -> job.stillWanted());
+      indices.refresh();
+      if (tablesChanged()) {
+        return;
       }
+      Report report = state.report;
+
       state.phase = PassState.Phase.FINISHED;
       store(
           () -> {

@@ -4,10 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.searchsync.ops.driver.SearchProxy;
 import io.searchsync.ops.driver.Service;
+import io.searchsync.ops.process.Await;
 import io.searchsync.ops.servers.Database;
 import io.searchsync.ops.servers.SharedServers;
+import io.searchsync.ops.servers.SqlSession;
 import io.searchsync.reconcile.Tampering.Counts;
 import io.searchsync.scenario.Scenario;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
@@ -151,14 +154,29 @@ class PassLifecycleIT {
     shop.assertEquals(TITLES);
   }
 
+  /** As text the keys sort otherwise, so the ranges that remain would miss most rows. */
   @Test
-  void aPassStartsOverWhenTheKeyChangesItsType() {
+  void aPassStartsOverWhenTheKeyChangesItsTypeHoweverLateCaptureSaysSo() {
     fill(shop, "INT", ROWS);
-    JsonNode running = awaitProgress(start(false));
+    String control = database.controlSchema();
+    JsonNode running;
+    try (SqlSession delayingCapture = database.newSession()) {
+      delayingCapture.execute(
+          "BEGIN; SELECT id FROM " + control + ".generation WHERE id = ? FOR UPDATE",
+          shop.number(
+              "SELECT id FROM " + control + ".generation WHERE index_name = '" + shop.index + "'"));
+      running = awaitProgress(start(false));
+      shop.sql("ALTER TABLE $goods MODIFY id VARCHAR(9)");
+      String ending =
+          "SELECT COUNT(*) FROM %s.pass WHERE job = %s AND state REGEXP 'RECHECKING|FINISHED'"
+              .formatted(control, running.get("id"));
+      service.await("the last range", () -> shop.number(ending) > 0);
+      Await.pause(Duration.ofSeconds(1)); // Time enough to end, if it did not wait for capture.
+    }
 
-    shop.sql("DELETE FROM $goods WHERE id > 20; ALTER TABLE $goods MODIFY id VARCHAR(9)");
+    assertThat(shop.admin().awaitSuccess(running).at("/result/checked").asInt()).isEqualTo(ROWS);
+    shop.sql("DELETE FROM $goods WHERE id > 20");
 
-    assertThat(shop.admin().awaitSuccess(running).at("/result/checked").asInt()).isEqualTo(20);
     shop.assertEquals(TITLES);
     tamper.assertClean(20);
   }

@@ -117,8 +117,11 @@ public class TaskRunner {
         }
         rest = task.at(step.next());
         if (task.job() == null) {
-          tasks.store(task, unstored);
+          boolean ours = tasks.store(task, unstored);
           unstored = null;
+          if (!ours) {
+            return Duration.ZERO;
+          }
         }
       }
     } finally {

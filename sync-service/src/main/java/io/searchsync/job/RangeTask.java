@@ -21,7 +21,6 @@ public class RangeTask implements TaskKind {
   private final Snapshots snapshots;
 
   RangeTask(DocumentWriter writer, Snapshots snapshots) {
-
     this.writer = writer;
     this.snapshots = snapshots;
   }

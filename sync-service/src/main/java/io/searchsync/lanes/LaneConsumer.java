@@ -41,7 +41,6 @@ public class LaneConsumer {
   private final LaneSubscription subscription;
   private final Loop loop;
   private final Map<TopicPartition, PartitionProgress> progress = new HashMap<>();
-
   private long lastCommitNanos = System.nanoTime();
 
   LaneConsumer(
@@ -52,7 +51,6 @@ public class LaneConsumer {
       Meters meters,
       Troubles troubles,
       Settings settings) {
-
     this.topics = topics;
     this.indices = indices;
     this.writers = writers;
@@ -122,7 +120,6 @@ public class LaneConsumer {
         progress
             .computeIfAbsent(partition, key -> new PartitionProgress())
             .deliver(records.get(records.size() - 1).offset() + 1);
-
     int merged = 0;
     boolean unreadable = false;
     for (ConsumerRecord<byte[], byte[]> record : records) {

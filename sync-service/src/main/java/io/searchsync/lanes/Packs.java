@@ -22,11 +22,14 @@ final class Packs {
    * document's events still reach one consumer.
    */
   static List<List<EventRecord>> of(List<EventRecord> records, int partitions) {
+    if (records.size() <= FEW) {
+      return records.stream().map(List::of).toList();
+    }
     var packs = new ArrayList<List<EventRecord>>();
     List<ArrayList<EventRecord>> open =
         Stream.generate(ArrayList<EventRecord>::new).limit(partitions).toList();
     for (EventRecord record : records) {
-      if (records.size() <= FEW || record.size() > LARGEST_PACKED) {
+      if (record.size() > LARGEST_PACKED) {
         packs.add(List.of(record));
         continue;
       }

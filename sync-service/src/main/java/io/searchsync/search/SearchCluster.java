@@ -71,7 +71,6 @@ public class SearchCluster implements AutoCloseable {
                         .disableContentCompression()
                         .addExecInterceptorFirst("timeouts", new RequestTimeouts())
                         .addExecInterceptorFirst("large writes", LargeWrites.HANDLER)
-
                         // A connection that sat out an outage may be dead, and would cost a whole
                         // timeout.
                         .evictIdleConnections(TimeValue.ofSeconds(5))

@@ -38,7 +38,8 @@ final class IndexCommands {
 
     @Option(
         names = "--force",
-        description = "Overrules a failed verification or check, and new dead letters.")
+        description =
+            "Overrules a failed verification or check, new dead letters and skipped writes.")
     boolean force;
 
     @Override

@@ -13,8 +13,14 @@ import org.springframework.stereotype.Component;
 @Component
 public class Debts {
   /** A pass that begins now and finishes pays everything up to {@code owed}. */
-  public record Debt(long generation, long owed, String reason) {}
+  public record Debt(long generation, long owed, String reason) {
+    /** Whether the generation is known to lack changes that the serving one has. */
+    public boolean forSkippedWrites() {
+      return reason.startsWith(SKIPPED_WRITES);
+    }
+  }
 
+  private static final String SKIPPED_WRITES = "it could not be written to: ";
   private static final Logger log = LoggerFactory.getLogger(Debts.class);
   private static final String MERGE = " ON DUPLICATE KEY UPDATE owed = owed + 1, debt.reason = ?";
 
@@ -32,6 +38,10 @@ public class Debts {
         .sql("INSERT INTO debt (generation, owed, paid, reason) VALUES (?, 1, 0, ?)" + MERGE)
         .params(generation, reason, reason)
         .update();
+  }
+
+  public void oweForSkippedWrites(long generation, RuntimeException cause) {
+    owe(generation, SKIPPED_WRITES + Failures.describe(cause));
   }
 
   public void oweAll(String reason) {

@@ -4,7 +4,6 @@ import io.searchsync.config.Settings;
 import io.searchsync.control.Debts;
 import io.searchsync.control.Indices;
 import io.searchsync.control.SearchIndex;
-import io.searchsync.runtime.Failures;
 import io.searchsync.runtime.Meters;
 import io.searchsync.runtime.Threads;
 import io.searchsync.runtime.Troubles;
@@ -41,7 +40,6 @@ public class LaneWriters {
   private final Troubles troubles;
   private final Meters meters;
   private final int inFlight;
-
   private final boolean soleWriter;
   private final ExecutorService pool;
   private final Map<LaneProducer.Destination, LaneQueue> queues = new ConcurrentHashMap<>();
@@ -62,7 +60,6 @@ public class LaneWriters {
     this.meters = meters;
     this.hurry = hurry;
     inFlight = settings.write().inFlight();
-
     soleWriter = settings.kafka().embedded() && settings.roles().contains(Settings.Role.WRITER);
     pool = Executors.newFixedThreadPool(4 * inFlight, Threads.named("lane-writer"));
   }
@@ -99,7 +96,6 @@ public class LaneWriters {
         .removeIf(
             queue -> queue.idle() && indices.generation(queue.destination.generation()).isEmpty());
     Set<String> hurried = hurry.take();
-
     for (LaneQueue queue : queues.values()) {
       boolean isFull = queue.size() >= capacity(queue.destination);
       startWriters(queue, isFull || hurried.contains(queue.destination.index()));
@@ -211,7 +207,7 @@ public class LaneWriters {
       if (!mayShed(destination, batch)) {
         throw e;
       }
-      debts.owe(destination.generation(), "it could not be written to: " + Failures.describe(e));
+      debts.oweForSkippedWrites(destination.generation(), e);
     }
   }
 

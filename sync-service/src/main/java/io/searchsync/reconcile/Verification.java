@@ -19,7 +19,7 @@ public class Verification {
   private static final String PASS = "verificationPass";
   private static final String OWED = "verificationOwed";
 
-  /** Debts that never stop coming hold for the serving generation too. */
+  /** Debts that never stop coming hold for the serving generation too, or are an objection. */
   private static final int MOST_PASSES = 3;
 
   private static final int IDS_NAMED = 3;

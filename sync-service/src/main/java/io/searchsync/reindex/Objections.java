@@ -1,5 +1,6 @@
 package io.searchsync.reindex;
 
+import io.searchsync.control.Debts;
 import io.searchsync.control.Generation;
 import io.searchsync.control.Indices;
 import io.searchsync.deadletter.DeadLetterQueue;
@@ -25,12 +26,26 @@ class Objections {
   private final SearchCluster cluster;
   private final DeadLetterQueue deadLetters;
   private final Barrier barrier;
+  private final Debts debts;
 
-  Objections(Indices indices, SearchCluster cluster, DeadLetterQueue deadLetters, Barrier barrier) {
+  Objections(
+      Indices indices,
+      SearchCluster cluster,
+      DeadLetterQueue deadLetters,
+      Barrier barrier,
+      Debts debts) {
     this.indices = indices;
     this.cluster = cluster;
     this.deadLetters = deadLetters;
     this.barrier = barrier;
+    this.debts = debts;
+  }
+
+  /** Of changes that it skipped. Other debts come from MySQL, and are no reason to stay. */
+  List<String> ofSkippedWrites(Generation target) {
+    return debts.unpaid(target.id()).filter(Debts.Debt::forSkippedWrites).stream()
+        .map(debt -> "It lacks changes, since %s.".formatted(debt.reason()))
+        .toList();
   }
 
   /** Of the definition's checks. */

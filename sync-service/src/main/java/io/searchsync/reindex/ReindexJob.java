@@ -99,6 +99,7 @@ class ReindexJob implements JobKind {
     Job stored = job.current();
     found.addAll(objections.ofChecks(generation));
     found.addAll(objections.ofDeadLetters(job, generation, Foreign.allowedIn(stored)));
+    found.addAll(objections.ofSkippedWrites(generation));
     handover.conclude(job, generation, found, !stored.memo().path(MANUAL).asBoolean(false));
   }
 

@@ -19,7 +19,7 @@ final class SwitchJob implements JobKind {
   static final String ROLLBACK = "rollback";
   static final String FORCE = "force";
 
-  /** Debts that never stop coming hold for the serving generation too. */
+  /** Debts that never stop coming hold for the serving generation too, or are an objection. */
   private static final int ROUNDS_OF_DEBT = 3;
 
   /** The two kinds differ in name alone. */
@@ -74,6 +74,7 @@ final class SwitchJob implements JobKind {
         }
         found.addAll(
             parts.objections().ofDeadLetters(job, target, Foreign.allowedIn(job.current())));
+        found.addAll(parts.objections().ofSkippedWrites(target));
       }
     }
     job.beginStep("switch");

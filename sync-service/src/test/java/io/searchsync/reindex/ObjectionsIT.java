@@ -74,6 +74,29 @@ class ObjectionsIT {
   }
 
   @Test
+  void writesThatAreSkippedDuringEveryPassLeaveTheAlias() {
+    JsonNode job = shop.apply("?rate=2", CODES);
+    String path = "/api/jobs/" + job.path("id");
+    shop.await("the first pass", () -> shop.admin.get(path).path("result").has("verification"));
+    String settings = "/" + shop.generation("building").path("index").asString() + "/_settings";
+    shop.search.put(settings, "{\"index.blocks.write\": true}");
+    shop.await(
+        "the job to end",
+        () -> {
+          // There and back, since a pass that had something to repair would wait for the block.
+          shop.sql(
+              "BEGIN; UPDATE $goods SET code = '' WHERE id = 1; UPDATE $goods SET code = id WHERE id = 1; COMMIT");
+          return !shop.admin.get(path).path("state").asString().equals("running");
+        });
+    assertThat(shop.awaitFailure(job)).contains("lacks changes", "could not be written to");
+    assertThat(shop.behindAlias()).isEqualTo(first);
+
+    shop.search.put(settings, "{\"index.blocks.write\": false}");
+    shop.run("/switch");
+    shop.scenario.assertEquals(CODES_SQL);
+  }
+
+  @Test
   void whatTheBinlogHidDuringTheLoadIsMendedBeforeTheSwitch() {
     HeldBulk load = OperatedService.PROXY.holdNextBulk(body -> body.contains(shop.index));
     JsonNode job = shop.apply("", CODES);

@@ -14,6 +14,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
 
 /** The commands that call the service, as an operator would use them. */
 class ApiCommandsIT {
@@ -86,6 +87,26 @@ class ApiCommandsIT {
     cli.exits(0, "remove", index, "--yes");
     assertThat(shop.search.exists(index)).isFalse();
     assertThat(cli.exits(1, "status", index)).contains(index);
+  }
+
+  @Test
+  void whatDeletesOrOverrulesNeedsItsFlag() throws IOException {
+    shop.search.put("/" + index + "/_doc/theirs", "{}");
+    define("fields: [title]\nchecks: [{query: {match_all: {}}, min-hits: 4}]");
+    assertThat(cli.exits(1, "apply")).contains("--take-over");
+    assertThat(cli.exits(1, "apply", "--take-over")).contains("Check 1", "--force");
+    assertThat(shop.search.ids(index)).containsExactly("theirs");
+    cli.exits(0, "switch", index, "--force");
+    shop.assertEquals("SELECT id, JSON_OBJECT('title', title) AS doc FROM $goods");
+
+    JsonNode held = cli.json(1, "reindex", index, "--rate", "900", "--json");
+    assertThat(held.path("rate").asInt()).isEqualTo(900);
+    String generation = held.path("generation").asString();
+    assertThat(cli.exits(0, "remove", index, "--generation", generation, "--yes"))
+        .contains("Removed generation " + generation);
+    assertThat(shop.status().path("generations").findValuesAsString("state"))
+        .contains("serving")
+        .doesNotContain("ready");
   }
 
   @Test

@@ -2,6 +2,7 @@ package io.searchsync.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.searchsync.config.ConfigFile;
 import io.searchsync.ops.driver.SearchClient;
 import io.searchsync.ops.driver.Service;
 import io.searchsync.ops.process.Command;
@@ -13,6 +14,7 @@ import io.searchsync.runtime.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -134,7 +136,22 @@ class LocalCommandsIT {
         .doesNotContain("hunter2");
     assertThat(folder).isEmptyDirectory();
 
-    cli.exits(0, "init", "goods", "--mysql", mysqlUrl(""), "--elasticsearch", search);
+    cli.exits(
+        0,
+        "init",
+        "goods",
+        "--mysql",
+        mysqlUrl(""),
+        "--elasticsearch",
+        search,
+        "--time-zone",
+        "+08:00");
+    assertThat(
+            new ConfigFile(config, Files.readString(config), cli.environment())
+                .settings()
+                .mysql()
+                .timeZone())
+        .isEqualTo(ZoneOffset.ofHours(8));
     assertThat(Files.readString(config))
         .contains("${MYSQL_PASSWORD")
         .doesNotContain(shop.password());

@@ -3,6 +3,7 @@ package io.searchsync.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.searchsync.ops.driver.Checkout;
+import io.searchsync.ops.process.Command;
 import io.searchsync.ops.process.Loopback;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -44,6 +45,23 @@ class UsageTest {
                   .options()
                   .forEach(option -> assertThat(page).contains(option.longestName()));
             });
+  }
+
+  @Test
+  void bashCompletesCommandsAndOptions() throws IOException {
+    Files.writeString(folder.resolve("completion"), cli().exits(0, "completion"));
+    assertThat(complete("reco")).isEqualTo("reconcile");
+    assertThat(complete("reconcile --no-r")).isEqualTo("--no-repair");
+  }
+
+  private String complete(String typed) {
+    String script =
+        """
+        . "$1"; COMP_LINE="searchsync $2"; COMP_WORDS=($COMP_LINE); COMP_CWORD=$((${#COMP_WORDS[@]} - 1))
+        _complete_searchsync; printf %s "${COMPREPLY[*]}"
+        """;
+    return Command.of("bash", "-c", script, "bash", folder.resolve("completion").toString(), typed)
+        .check();
   }
 
   @Test

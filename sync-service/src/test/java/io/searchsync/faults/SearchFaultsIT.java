@@ -83,6 +83,13 @@ class SearchFaultsIT {
   }
 
   @Test
+  void aProxyAnswers200AndPassesNothingOn() {
+    proxy.answerBulks(200);
+    sync.change(7);
+    sync.assertStalls("got 0 answers");
+  }
+
+  @Test
   void theLoginIsRefused() {
     proxy.answerAll(401);
     sync.change(4);

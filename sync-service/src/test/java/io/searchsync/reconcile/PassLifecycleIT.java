@@ -136,6 +136,23 @@ class PassLifecycleIT {
   }
 
   @Test
+  void captureStoresNoPositionPastADebtThatItCouldNotStore() {
+    fill(shop, "INT", 3);
+    String trigger = database.controlSchema() + ".refuse";
+    shop.sql(
+        "CREATE TRIGGER %s BEFORE INSERT ON %s.debt FOR EACH ROW SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'no room'"
+            .formatted(trigger, database.controlSchema()));
+    try {
+      shop.sql("TRUNCATE $goods");
+      service.await(
+          "the stall", () -> shop.status().path("reason").asString("").contains("no room"));
+    } finally {
+      shop.sql("DROP TRIGGER " + trigger);
+    }
+    shop.assertEquals(Map.of());
+  }
+
+  @Test
   void passesRestWhileDebtsKeepComing() {
     fill(shop, "INT", ROWS * 2 / 3);
     shop.sql("SET SESSION binlog_format = 'STATEMENT'");

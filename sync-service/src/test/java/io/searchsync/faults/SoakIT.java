@@ -35,10 +35,11 @@ class SoakIT {
   @Test
   void everyDocumentEndsRightAndTheHeapStaysFlat() {
     try (var mysql = MySqlServer.launch(List.of());
+        Database database = mysql.createDatabase();
+        // Closes before the database is dropped: a silenced connection holds its locks for 90 s.
         var toMysql = new TcpProxy(mysql.port());
         var search = new SearchProxy(OwnServers.search());
         var toSearch = new TcpProxy(search.port());
-        Database database = mysql.createDatabase();
         var embedded = new Installation(database, OwnServers.search());
         var external = new Installation(database, OwnServers.search()).on(OwnServers.kafka())) {
       database.execute("GRANT ALL ON second.* TO " + database.user());

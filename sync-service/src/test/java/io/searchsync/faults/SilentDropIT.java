@@ -66,6 +66,7 @@ class SilentDropIT {
       Await.pause(
           Duration.ofSeconds(2)); // Nothing shows that its threads are on dead sockets by now.
       sync.assertStopsInTime();
+      network.cut(); // A silenced connection could hold locks on the database that is dropped next.
     } finally {
       network.restore();
     }

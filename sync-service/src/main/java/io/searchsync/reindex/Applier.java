@@ -74,7 +74,7 @@ public class Applier {
             job ->
                 indices
                     .lookUp(job.generation())
-                    .filter(built -> new Changes(built.definition(), model).all().isEmpty())
+                    .filter(built -> new Changes(built, model).all().isEmpty())
                     .isPresent());
   }
 
@@ -94,7 +94,7 @@ public class Applier {
           Map<Long, Generation.State> states = indices.lock(plan.index());
           underLock.accept(states);
           reindexer.requireIdle(plan.index());
-          var changes = new Changes(serving.definition(), model);
+          var changes = new Changes(serving, model);
           if (states.get(serving.id()) != Generation.State.SERVING
               || changes.action() == Plan.Action.REINDEX) {
             throw new Conflict(

@@ -1,5 +1,6 @@
 package io.searchsync.reindex;
 
+import io.searchsync.control.Generation;
 import io.searchsync.runtime.Json;
 import io.searchsync.schema.definition.Definition;
 import io.searchsync.schema.document.DocumentModel;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The difference between two definitions of one index. */
+/** The difference between a generation and what a definition would build. */
 final class Changes {
   /**
    * Settings that an open index takes and that change no document. Any other builds a generation,
@@ -34,7 +35,8 @@ final class Changes {
   private final ObjectNode settings = Json.object();
   private final boolean sameShape;
 
-  Changes(Definition from, DocumentModel model) {
+  Changes(Generation generation, DocumentModel model) {
+    Definition from = generation.definition();
     Definition to = model.definition();
     sameShape = from.shape().equals(to.shape());
     compare("", from.toJson().without("settings"), to.toJson().without("settings"));

@@ -79,7 +79,7 @@ public class FileDefinitions {
         || indices
             .find(model.definition().name())
             .flatMap(index -> index.in(Generation.State.READY))
-            .filter(ready -> new Changes(ready.definition(), model).all().isEmpty())
+            .filter(ready -> new Changes(ready, model).all().isEmpty())
             .isPresent();
   }
 

@@ -65,7 +65,7 @@ public class Planner {
     Optional<Changes> changes =
         index
             .flatMap(found -> found.in(Generation.State.SERVING))
-            .map(serving -> new Changes(serving.definition(), model));
+            .map(serving -> new Changes(serving, model));
     Foreign foreign = aliases.foreign(name);
     Plan.Action action =
         changes

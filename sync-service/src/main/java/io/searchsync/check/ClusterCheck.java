@@ -12,6 +12,7 @@ import io.searchsync.schema.document.DocumentModel;
 import io.searchsync.search.PhysicalIndices;
 import io.searchsync.search.SearchCluster;
 import io.searchsync.search.SearchException;
+import io.searchsync.trial.MappedField;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;

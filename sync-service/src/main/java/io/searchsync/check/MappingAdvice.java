@@ -6,6 +6,7 @@ import io.searchsync.schema.definition.FieldSpec;
 import io.searchsync.schema.document.DocumentModel;
 import io.searchsync.search.PhysicalIndices;
 import io.searchsync.starter.SecretNames;
+import io.searchsync.trial.MappedField;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

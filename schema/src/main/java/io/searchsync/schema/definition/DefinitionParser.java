@@ -101,7 +101,7 @@ public final class DefinitionParser {
               check.place("query"), "`query` is empty. Write a query, such as {match_all: {}}.");
         }
         if (query != null) {
-          checks.add(new Check(query, minHits == null ? 1 : minHits));
+          checks.add(new Check(query, minHits == null ? 1 : minHits, check.place("query")));
         }
       }
     } else if (node != null && !YamlDocument.isNull(node)) {

@@ -11,6 +11,7 @@ import io.searchsync.schema.definition.Definition;
 import io.searchsync.schema.definition.Located;
 import io.searchsync.schema.sql.InvalidSqlException;
 import io.searchsync.schema.sql.SqlExpression;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -111,6 +112,15 @@ public final class DocumentModel {
 
   public DocumentReader reader() {
     return reader;
+  }
+
+  /**
+   * Runs each query that syncing can need, whatever rows the tables hold.
+   *
+   * @throws InvalidDefinitionException with those that MySQL rejects
+   */
+  public void rehearse(Connection connection) throws SQLException {
+    new Rehearsal(connection).run(this, query);
   }
 
   public FanOut fanOut() {

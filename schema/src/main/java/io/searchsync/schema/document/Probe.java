@@ -36,17 +36,22 @@ final class Probe {
           statement.executeQuery("SELECT " + select + " FROM " + from + " LIMIT 0")) {
         return describe(result.getMetaData());
       }
-    } catch (SQLTransientException
-        | SQLRecoverableException
-        | SQLNonTransientConnectionException e) {
-      throw e;
     } catch (SQLException e) {
-      if (e.getErrorCode() == 0 || "70100".equals(e.getSQLState())) {
+      if (!isRejection(e)) {
         throw e;
       }
       findings.add(place, "MySQL rejects this: " + e.getMessage());
       return null;
     }
+  }
+
+  /** Whether the statement is at fault, and not the connection or the moment. */
+  static boolean isRejection(SQLException e) {
+    return !(e instanceof SQLTransientException
+        || e instanceof SQLRecoverableException
+        || e instanceof SQLNonTransientConnectionException
+        || e.getErrorCode() == 0
+        || "70100".equals(e.getSQLState()));
   }
 
   /** The collation by which MySQL compares two columns. */

@@ -1,4 +1,4 @@
-package io.searchsync.check;
+package io.searchsync.trial;
 
 import io.searchsync.runtime.Json;
 import io.searchsync.schema.definition.Definition;
@@ -15,13 +15,13 @@ import tools.jackson.databind.JsonNode;
  * @param parentPath empty at the top of the document
  * @param mapping as the index gets it, or as written if the tables are unknown
  */
-record MappedField(FieldSpec spec, String parentPath, JsonNode mapping) {
-  static List<MappedField> all(Definition definition, @Nullable DocumentModel model) {
+public record MappedField(FieldSpec spec, String parentPath, JsonNode mapping) {
+  public static List<MappedField> all(Definition definition, @Nullable DocumentModel model) {
     return below(definition.fields(), "", model == null ? Json.object() : model.mappings())
         .toList();
   }
 
-  String path() {
+  public String path() {
     return parentPath.isEmpty() ? spec.name() : parentPath + "." + spec.name();
   }
 

@@ -1,0 +1,86 @@
+package io.searchsync.schema.document;
+
+import io.searchsync.schema.InvalidDefinitionException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.SQLSyntaxErrorException;
+import java.util.Collections;
+import java.util.List;
+
+/**
+ * Runs each query that a model generates, asking for no rows. Reading documents would not do: a
+ * join runs only when a row leads to it, and a fan-out only when a joined row changes.
+ */
+final class Rehearsal {
+  private interface Query {
+    void run() throws SQLException;
+  }
+
+  private final Connection connection;
+  private final Findings findings = new Findings();
+
+  Rehearsal(Connection connection) {
+    this.connection = connection;
+  }
+
+  /**
+   * @throws InvalidDefinitionException with each query that MySQL rejects
+   */
+  void run(DocumentModel model, RootQuery root) throws SQLException {
+    String place = root.branch.use().place;
+    attempt(place, "reads documents", () -> execute(root.byIds(List.of())));
+    attempt(place, "reads documents", () -> execute(root.range(KeyRange.ALL, 0)));
+    attempt(place, "cuts key ranges", () -> model.ranges().boundary(connection, null, 1));
+    joins(root.layout);
+    for (Watch watch : model.watches()) {
+      List<List<String>> anyRow = List.of(Collections.nCopies(watch.link().size(), "10"));
+      attempt(
+          watch.place(),
+          "leads from a change in " + watch.table().name() + " to its documents",
+          () -> model.fanOut().ids(connection, watch.number(), anyRow, null, 0));
+    }
+    findings.throwIfAny();
+  }
+
+  private void joins(RowLayout layout) throws SQLException {
+    for (NodeQuery node : layout.children()) {
+      Field.Branch branch = node.branch();
+      if (branch.limit() != null && !hasWindowFunctions()) {
+        findings.add(
+            branch.use().place,
+            "The `limit` of %s needs window functions, which MySQL %s lacks. Remove `limit` and narrow the rows with `where`, or upgrade to MySQL 8."
+                .formatted(branch.path(), connection.getMetaData().getDatabaseProductVersion()));
+      } else {
+        attempt(branch.use().place, "reads " + branch.path(), () -> execute(node.sql(List.of())));
+      }
+      joins(node.layout());
+    }
+  }
+
+  private boolean hasWindowFunctions() throws SQLException {
+    try {
+      execute("SELECT ROW_NUMBER() OVER ()");
+      return true;
+    } catch (SQLSyntaxErrorException e) {
+      return false;
+    }
+  }
+
+  private void attempt(String place, String purpose, Query query) throws SQLException {
+    try {
+      query.run();
+    } catch (SQLException e) {
+      if (!Probe.isRejection(e)) {
+        throw e;
+      }
+      findings.add(
+          place,
+          "MySQL rejects the query that %s: %s. Mend the SQL or the join here; `searchsync preview --sql` prints the queries."
+              .formatted(purpose, e.getMessage()));
+    }
+  }
+
+  private void execute(String sql) throws SQLException {
+    Rows.each(connection, sql, row -> {});
+  }
+}

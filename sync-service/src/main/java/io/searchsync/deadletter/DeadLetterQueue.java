@@ -8,8 +8,10 @@ import io.searchsync.runtime.Hashes;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -52,7 +54,7 @@ public class DeadLetterQueue {
   public record Surplus(long count, List<String> ids, LocalDateTime asOf) {}
 
   private static final Pattern CURSOR = Pattern.compile("(\\d{1,18})-(\\p{XDigit}{64})");
-  private static final int ROWS_PER_DELETE = 2000;
+  private static final int ROWS_PER_STATEMENT = 2000;
 
   private final ControlSchema control;
   private final Indices indices;
@@ -132,6 +134,23 @@ public class DeadLetterQueue {
         .list();
   }
 
+  /** Those of the ids that have an entry. */
+  public Set<String> listed(long generation, List<String> ids) {
+    var listed = new HashSet<String>();
+    for (int from = 0; from < ids.size(); from += ROWS_PER_STATEMENT) {
+      List<String> some = ids.subList(from, Math.min(ids.size(), from + ROWS_PER_STATEMENT));
+      listed.addAll(
+          control
+              .sql(
+                  "SELECT document_id FROM dead_letter WHERE generation = :generation AND id_hash IN (:hashes)")
+              .param("generation", generation)
+              .param("hashes", some.stream().map(Hashes::sha256).toList())
+              .query((row, n) -> row.getString(1))
+              .list());
+    }
+    return listed;
+  }
+
   long count(Selection selection) {
     return control
         .sql("SELECT COUNT(*) FROM dead_letter WHERE " + selection.sql())
@@ -144,11 +163,12 @@ public class DeadLetterQueue {
   public long discard(Selection selection) {
     long discarded = 0;
     for (long generation : selection.generations()) {
-      List<DeadLetter> page = page(selection.in(generation), null, ROWS_PER_DELETE);
+      List<DeadLetter> page = page(selection.in(generation), null, ROWS_PER_STATEMENT);
       while (!page.isEmpty()) {
         deadLetters.clear(generation, page.stream().map(DeadLetter::id).toList(), Long.MAX_VALUE);
         discarded += page.size();
-        page = page(selection.in(generation), page.get(page.size() - 1).cursor(), ROWS_PER_DELETE);
+        page =
+            page(selection.in(generation), page.get(page.size() - 1).cursor(), ROWS_PER_STATEMENT);
       }
       indices.generation(generation).ifPresent(deadLetters::relieve);
     }

@@ -4,6 +4,7 @@ import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.MultiGauge;
 import io.micrometer.core.instrument.Tags;
+import io.searchsync.control.Generation;
 import io.searchsync.control.Indices;
 import io.searchsync.control.SearchIndex;
 import io.searchsync.reconciler.Drift;
@@ -38,11 +39,11 @@ class DriftMeters implements Chore {
     cleanAge =
         MultiGauge.builder("searchsync.reconcile.clean.age")
             .baseUnit("seconds")
-            .description("Time since a pass last found the index equal to MySQL")
+            .description("Time since a pass last found no drift")
             .register(registry);
     unrepaired =
         MultiGauge.builder("searchsync.reconcile.unrepaired")
-            .description("Documents that the last pass left wrong")
+            .description("Documents that the last pass left wrong, known dead letters aside")
             .register(registry);
   }
 
@@ -61,7 +62,18 @@ class DriftMeters implements Chore {
     return true;
   }
 
-  void count(String index, List<Drift> drift, long repaired) {
+  /** What a pass finds in a generation that no search reaches says nothing about the index. */
+  void count(Generation generation, List<Drift> drift, long repaired) {
+    if (indices
+        .find(generation.index())
+        .flatMap(SearchIndex::main)
+        .filter(main -> main.id() == generation.id())
+        .isPresent()) {
+      count(generation.index(), drift, repaired);
+    }
+  }
+
+  private void count(String index, List<Drift> drift, long repaired) {
     for (Drift.Kind kind : Drift.Kind.values()) {
       Counter.builder("searchsync.reconcile.drift")
           .description("Documents that a pass found wrong")
@@ -85,7 +97,9 @@ class DriftMeters implements Chore {
       index
           .main()
           .map(generation -> byGeneration.get(generation.id()))
-          .ifPresent(history -> histories.put(index.name(), history));
+          .ifPresentOrElse(
+              history -> histories.put(index.name(), history),
+              () -> histories.remove(index.name()));
       count(index.name(), List.of(), 0); // A counter that first appears at 1 shows no increase.
     }
     publish(

@@ -1,6 +1,7 @@
 package io.searchsync.reconcile;
 
 import io.searchsync.control.SourceClock;
+import io.searchsync.deadletter.DeadLetterQueue;
 import io.searchsync.job.Pace;
 import io.searchsync.reconciler.Copy;
 import io.searchsync.reconciler.Drift;
@@ -8,13 +9,18 @@ import io.searchsync.reconciler.Expected;
 import io.searchsync.search.PhysicalIndices;
 import io.searchsync.write.DocumentWriter;
 import io.searchsync.write.Stale;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
-/** Puts drift into a report, and repairs it through the one write path. */
+/**
+ * Puts differences into a report, and repairs them through the one write path. A known dead letter
+ * is no drift: the queue reports it already, and it would keep every pass from being clean.
+ */
 @Component
 class Findings {
   private static final int FIELDS_PER_SAMPLE = 20;
@@ -25,9 +31,16 @@ class Findings {
   private final DocumentWriter writer;
   private final Pace pace;
   private final PhysicalIndices physical;
+  private final DeadLetterQueue deadLetters;
 
   Findings(
-      Sides sides, SourceClock clock, DocumentWriter writer, Pace pace, PhysicalIndices physical) {
+      Sides sides,
+      SourceClock clock,
+      DocumentWriter writer,
+      Pace pace,
+      PhysicalIndices physical,
+      DeadLetterQueue deadLetters) {
+    this.deadLetters = deadLetters;
     this.physical = physical;
     this.sides = sides;
     this.clock = clock;
@@ -35,8 +48,50 @@ class Findings {
     this.pace = pace;
   }
 
-  /** Comes before the repair, which would leave the samples no difference to show. */
-  void describe(long generation, List<Drift> drift, Report report) {
+  /** Only counts the differences, and gives those that are drift. */
+  List<Drift> record(long generation, List<Drift> differences, Report report) {
+    Set<String> known = knownDeadLetters(generation, differences);
+    List<Drift> drift = differences.stream().filter(one -> !known.contains(one.id())).toList();
+    describe(generation, drift, report);
+    report.deadLettered += known.size();
+    return drift;
+  }
+
+  /**
+   * As {@link #record}, and writes them all again. A dead letter that the index takes this time was
+   * drift after all.
+   */
+  List<Drift> repair(
+      long generation, List<Drift> differences, Report report, Runnable beforeEachPage) {
+    if (differences.isEmpty()) {
+      return differences;
+    }
+    Set<String> known = knownDeadLetters(generation, differences);
+    List<Drift> drift = differences.stream().filter(one -> !known.contains(one.id())).toList();
+    describe(
+        generation, drift, report); // The writes would leave the samples no difference to show.
+    Set<String> refused = write(generation, differences, beforeEachPage);
+    List<Drift> mended =
+        differences.stream()
+            .filter(one -> known.contains(one.id()) && !refused.contains(one.id()))
+            .toList();
+    describe(generation, mended, report);
+    report.repaired += differences.size() - refused.size();
+    report.deadLettered += refused.size();
+    return Stream.concat(drift.stream(), mended.stream()).toList();
+  }
+
+  /** No refusal explains a document that should not exist. */
+  private Set<String> knownDeadLetters(long generation, List<Drift> differences) {
+    return deadLetters.listed(
+        generation,
+        differences.stream()
+            .filter(one -> one.kind() != Drift.Kind.ORPHANED)
+            .map(Drift::id)
+            .toList());
+  }
+
+  private void describe(long generation, List<Drift> drift, Report report) {
     report.add(
         drift,
         one ->
@@ -47,22 +102,21 @@ class Findings {
                 note(one)));
   }
 
-  void repair(long generation, List<Drift> drift, Report report, Runnable beforeEachPage) {
+  /** Gives the ids that were refused. */
+  private Set<String> write(long generation, List<Drift> drift, Runnable beforeEachPage) {
+    var refused = new HashSet<String>();
     long tick = clock.tick();
     for (int from = 0; from < drift.size(); ) {
       beforeEachPage.run();
       List<Drift> page = drift.subList(from, Math.min(drift.size(), from + pace.pageSize(0)));
-      int refused =
-          writer
-              .write(
-                  generation,
-                  page.stream().flatMap(one -> everywhere(one.id(), one.copies())).toList(),
-                  tick)
-              .size();
-      report.repaired += page.size() - refused;
-      report.deadLettered += refused;
+      refused.addAll(
+          writer.write(
+              generation,
+              page.stream().flatMap(one -> everywhere(one.id(), one.copies())).toList(),
+              tick));
       from += page.size();
     }
+    return refused;
   }
 
   void makeSearchable(long generation) {

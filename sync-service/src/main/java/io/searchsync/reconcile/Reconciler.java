@@ -6,6 +6,7 @@ import io.searchsync.control.SearchIndex;
 import io.searchsync.job.Job;
 import io.searchsync.job.RunningJob;
 import io.searchsync.lanes.Barrier;
+import io.searchsync.reconciler.Drift;
 import io.searchsync.reconciler.Leads;
 import io.searchsync.reconciler.Recheck;
 import io.searchsync.reconciler.SlotTally;
@@ -197,16 +198,13 @@ public class Reconciler {
       Recheck.Outcome outcome =
           sides.recheck(generation, waitingFor -> job.stillWanted()).run(suspects, sweep);
       long repairedBefore = state.report.repaired;
-      findings.describe(generation, outcome.drift(), state.report);
-      if (repair && !outcome.drift().isEmpty()) {
-        findings.repair(generation, outcome.drift(), state.report, this::holdWhilePaused);
-      }
+      List<Drift> drift =
+          repair
+              ? findings.repair(generation, outcome.drift(), state.report, this::holdWhilePaused)
+              : findings.record(generation, outcome.drift(), state.report);
       state.sweep = outcome.rest();
       store(alsoStored);
-      meters.count(
-          sides.generation(generation).index(),
-          outcome.drift(),
-          state.report.repaired - repairedBefore);
+      meters.count(sides.generation(generation), drift, state.report.repaired - repairedBefore);
     }
 
     private void finish() {

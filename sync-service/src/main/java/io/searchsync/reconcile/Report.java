@@ -32,18 +32,25 @@ public final class Report {
   long orphaned;
   long unchecked;
   long repaired;
+
+  /** Known dead letters, which are in no other count, and drift whose repair was refused. */
   long deadLettered;
+
   List<Sample> samples = new ArrayList<>();
   @Nullable Slots slots;
   List<DriftMap.Stretch> ranges = List.of();
 
-  /** Documents that were found wrong or could not be checked, and still are. */
+  /** Drift that is still there. */
   public long unrepaired() {
     return found() - repaired;
   }
 
   long found() {
     return missing + stale + orphaned + unchecked;
+  }
+
+  boolean mostlyRefused() {
+    return 2 * deadLettered > checked;
   }
 
   public ObjectNode toJson() {

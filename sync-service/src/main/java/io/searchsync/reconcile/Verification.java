@@ -1,6 +1,8 @@
 package io.searchsync.reconcile;
 
 import io.searchsync.control.Debts;
+import io.searchsync.deadletter.DeadLetterQueue;
+import io.searchsync.deadletter.Selection;
 import io.searchsync.job.RunningJob;
 import io.searchsync.lanes.Barrier;
 import io.searchsync.runtime.Failures;
@@ -28,17 +30,25 @@ public class Verification {
   private final Passes passes;
   private final Barrier barrier;
   private final Debts debts;
+  private final DeadLetterQueue deadLetters;
 
-  Verification(Reconciler reconciler, Passes passes, Barrier barrier, Debts debts) {
+  Verification(
+      Reconciler reconciler,
+      Passes passes,
+      Barrier barrier,
+      Debts debts,
+      DeadLetterQueue deadLetters) {
     this.reconciler = reconciler;
     this.passes = passes;
     this.barrier = barrier;
     this.debts = debts;
+    this.deadLetters = deadLetters;
   }
 
   /**
    * Returns once the generation has caught up and paid its debts, with the objections. Called
-   * again, it repeats no pass that has ended. Refused documents are left to the caller to judge.
+   * again, it repeats no pass that has ended. Unless they are most, refused documents are left to
+   * the caller to judge.
    */
   public List<String> run(RunningJob job) {
     long generation = job.current().generation();
@@ -50,6 +60,9 @@ public class Verification {
       Report report = reconciler.pass(job, true, show);
       show.accept(report.toJson());
       barrier.await(generation, waitingFor -> job.stillWanted());
+      if (report.mostlyRefused()) {
+        return List.of(refusedRows(generation, report));
+      }
       boolean owing = debts.unpaid(generation).isPresent();
       boolean explained = owing || memo.path(OWED).asBoolean(false);
       if (pass > 1 && report.repaired > 0 && !explained) {
@@ -64,6 +77,16 @@ public class Verification {
             passes.store(job.current().id(), new PassState());
           });
     }
+  }
+
+  /** The pass counts them all, where the queue may have overflowed. */
+  private String refusedRows(long generation, Report report) {
+    String example =
+        deadLetters.causes(new Selection(List.of(generation), null, null, null), 0, 1).stream()
+            .map(cause -> ", such as id %s: %s".formatted(cause.exampleId(), cause.example()))
+            .collect(Collectors.joining());
+    return "Most rows were refused: %d of %d%s. GET /api/dead-letters?generation=%d lists them. Correct the rows, or correct the mapping and apply it."
+        .formatted(report.deadLettered, report.checked, Failures.printable(example), generation);
   }
 
   private static String objection(Report report) {

@@ -40,6 +40,7 @@ class JobController {
   @GetMapping
   ResponseEntity<List<JobView>> listJobs(
       @RequestParam(required = false) @Nullable String index,
+      @RequestParam(required = false) @Nullable Long generation,
       @RequestParam(required = false) @Nullable String kind,
       @RequestParam(required = false) Job.@Nullable State state,
       @RequestParam(defaultValue = Pages.USUAL) int limit,
@@ -50,7 +51,9 @@ class JobController {
     return Pages.of(
         limit,
         most ->
-            jobs.page(index, kind, state, after == null ? Long.MAX_VALUE : after, most).stream()
+            jobs
+                .page(index, generation, kind, state, after == null ? Long.MAX_VALUE : after, most)
+                .stream()
                 .map(JobView::of)
                 .toList(),
         JobView::id);

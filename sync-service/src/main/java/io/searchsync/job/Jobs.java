@@ -85,6 +85,7 @@ public class Jobs {
   /** Newest first. A null filter matches every job. */
   public List<Job> page(
       @Nullable String index,
+      @Nullable Long generation,
       @Nullable String kind,
       Job.@Nullable State state,
       long before,
@@ -92,9 +93,11 @@ public class Jobs {
     return control
         .sql(
             "SELECT * FROM job WHERE id < :before AND (:index IS NULL OR index_name = :index) AND (:kind IS NULL OR kind = :kind)"
+                + " AND (:generation IS NULL OR generation = :generation)"
                 + " AND (:state IS NULL OR state = :state) ORDER BY id DESC LIMIT :limit")
         .param("before", before)
         .param("index", index)
+        .param("generation", generation)
         .param("kind", kind)
         .param("state", state == null ? null : state.name())
         .param("limit", limit)

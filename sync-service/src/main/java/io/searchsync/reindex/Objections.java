@@ -27,24 +27,37 @@ class Objections {
   private final DeadLetterQueue deadLetters;
   private final Barrier barrier;
   private final Debts debts;
+  private final Losses losses;
 
   Objections(
       Indices indices,
       SearchCluster cluster,
       DeadLetterQueue deadLetters,
       Barrier barrier,
-      Debts debts) {
+      Debts debts,
+      Losses losses) {
     this.indices = indices;
     this.cluster = cluster;
     this.deadLetters = deadLetters;
     this.barrier = barrier;
     this.debts = debts;
+    this.losses = losses;
   }
 
   /** Of changes that it skipped. Other debts come from MySQL, and are no reason to stay. */
   List<String> ofSkippedWrites(Generation target) {
     return debts.unpaid(target.id()).filter(Debts.Debt::forSkippedWrites).stream()
         .map(debt -> "It lacks changes, since %s.".formatted(debt.reason()))
+        .toList();
+  }
+
+  /** Of a generation that lacks most of what searches find now. */
+  List<String> ofLosses(RunningJob job, Generation target) {
+    return losses.overHalf(job, target).stream()
+        .map(
+            loss ->
+                "Searches would lose %d of the %d documents that they find now. Look at the definition's `table` and `where`."
+                    .formatted(loss.lost(), loss.serving()))
         .toList();
   }
 

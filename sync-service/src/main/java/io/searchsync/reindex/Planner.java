@@ -107,7 +107,7 @@ public class Planner {
    */
   private @Nullable Long seconds(String index, long documents, int rate) {
     Stream<Double> byHistory =
-        jobs.page(index, ReindexJob.KIND, Job.State.SUCCEEDED, Long.MAX_VALUE, 10).stream()
+        jobs.page(index, null, ReindexJob.KIND, Job.State.SUCCEEDED, Long.MAX_VALUE, 10).stream()
             .filter(job -> job.rate() == 0 && job.total() > 0)
             .limit(1)
             .map(

@@ -98,6 +98,7 @@ class ReindexJob implements JobKind {
     job.beginStep(Step.SWITCH.label());
     Job stored = job.current();
     found.addAll(objections.ofChecks(generation));
+    found.addAll(objections.ofLosses(job, generation));
     found.addAll(objections.ofDeadLetters(job, generation, Foreign.allowedIn(stored)));
     found.addAll(objections.ofSkippedWrites(generation));
     handover.conclude(job, generation, found, !stored.memo().path(MANUAL).asBoolean(false));

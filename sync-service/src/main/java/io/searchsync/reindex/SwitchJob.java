@@ -71,6 +71,7 @@ final class SwitchJob implements JobKind {
       if (!force) {
         if (target.state() == Generation.State.READY) {
           found.addAll(parts.objections().ofChecks(target));
+          found.addAll(parts.objections().ofLosses(job, target));
         }
         found.addAll(
             parts.objections().ofDeadLetters(job, target, Foreign.allowedIn(job.current())));

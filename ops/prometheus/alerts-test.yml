@@ -95,6 +95,24 @@ tests:
       - {alertname: SearchsyncDrift, eval_time: 68m}
       - {alertname: SearchsyncDrift, eval_time: 90m, exp_alerts: *drift}
 
+  - name: a known dead letter, which passes count apart from drift, fires one alert
+    interval: 1m
+    input_series:
+      - {series: 'searchsync_dead_letters{job="searchsync", index="goods"}', values: 1x480}
+      - {series: 'searchsync_reconcile_drift_total{job="searchsync", index="goods", kind="missing"}', values: 0x480}
+      - {series: 'searchsync_reconcile_unrepaired{job="searchsync", index="goods"}', values: 0x480}
+      - {series: 'searchsync_reconcile_clean_age_seconds{job="searchsync", index="goods"}', values: 3540x480}
+    alert_rule_test:
+      - alertname: SearchsyncDeadLetters
+        eval_time: 8h
+        exp_alerts:
+          - exp_labels: {job: searchsync, index: goods, severity: warning}
+            exp_annotations:
+              summary: goods has refused 1 documents.
+              runbook_url: docs/runbook.md#dead-letters
+      - {alertname: SearchsyncDrift, eval_time: 8h}
+      - {alertname: SearchsyncNoRecentCleanPass, eval_time: 8h}
+
   - name: six hours without a clean pass
     interval: 1m
     input_series:

@@ -41,6 +41,7 @@ groups:
           runbook_url: docs/runbook.md#dead-letters
 
       - alert: SearchsyncDrift
+        # Neither metric counts known dead letters, which have the alert above.
         expr: |
           sum by (job, index) (increase(searchsync_reconcile_drift_total[1h])) > 0
             or max by (job, index) (searchsync_reconcile_unrepaired) > 0

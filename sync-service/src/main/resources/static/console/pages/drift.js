@@ -10,8 +10,9 @@ import { go, link, route } from "../route.js";
 
 const SHOWN_PASSES = 24;
 
-export function Drift({ index: { name } }) {
-  const passes = usePasses(name, SHOWN_PASSES, 3);
+export function Drift({ index }) {
+  const { name } = index;
+  const passes = usePasses(index, SHOWN_PASSES, 3);
   const chosenId = Number(route.use().pass);
 
   async function reconcile(repair) {
@@ -41,9 +42,12 @@ export function Drift({ index: { name } }) {
     <${Loaded} from=${passes}>${draw}<//>`;
 }
 
-function Pass({ pass: { id, index, finishedAt, report } }) {
-  const { checked, missing, stale, orphaned, unchecked, repaired, samples = [], slots, ranges = [] } = report;
-  const counts = { Checked: checked, Missing: missing, Stale: stale, Orphaned: orphaned, Unchecked: unchecked, Repaired: repaired };
+function Pass({ pass: { id, index, generation, finishedAt, report } }) {
+  const { checked, missing, stale, orphaned, unchecked, repaired, deadLettered, samples = [], slots, ranges = [] } = report;
+  const counts = {
+    Checked: checked, Missing: missing, Stale: stale, Orphaned: orphaned, Unchecked: unchecked,
+    Repaired: repaired, "Dead letters": deadLettered,
+  };
   const columns = {
     Example: (sample) => html`<a href=${link("documents", { index, id: sample.id })}><code>${sample.id}</code></a>`,
     Found: ({ kind }) => kind,
@@ -51,7 +55,7 @@ function Pass({ pass: { id, index, finishedAt, report } }) {
   };
   const aside = html`<span class="muted"><${Time} at=${finishedAt} /></span><${Badge} ...${verdictOf(report)} />`;
   return html`
-    <${Card} title="Pass #${id}" aside=${aside}>
+    <${Card} title="Pass #${id} of generation ${generation}" aside=${aside}>
       <${Figures} of=${Object.fromEntries(Object.entries(counts).map(([name, count]) => [name, number(count)]))} />
       ${slots && html`<${DriftMap} slots=${slots} ranges=${ranges} />`}
       ${samples.length > 0 && html`<${Table} rows=${samples} keyOf=${({ id, kind }) => kind + id} columns=${columns} />`}

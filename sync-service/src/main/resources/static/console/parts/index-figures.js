@@ -15,7 +15,7 @@ export function indexFigures(samples) {
       deadLetters
         ? html`<a class="toned bad" href=${link("dead-letters", { index: name })}>${number(deadLetters)}</a>`
         : number(deadLetters),
-    "Last verification": ({ name }) => html`<${LastPass} index=${name} />`,
+    "Last verification": (index) => html`<${LastPass} index=${index} />`,
   };
 }
 
@@ -25,7 +25,7 @@ function LastPass({ index }) {
   const { tone, text } = verdictOf(data[0].report);
   return html`
     <span>
-      <a class="toned ${tone}" href=${link("drift", { index })}>${text}</a>
+      <a class="toned ${tone}" href=${link("drift", { index: index.name })}>${text}</a>
       ${" "}<small class="muted"><${Time} at=${data[0].finishedAt} /></small>
     </span>`;
 }

@@ -199,6 +199,11 @@ class ConsoleIT {
     admin.sync(index);
     assertThat(search.sources(index).get("11").path("weight").asString()).isEqualTo("7");
 
+    admin.reconcile(index, false);
+    open("drift");
+    browser.see("clean but for 2 dead letters");
+
+    browser.open("dead-letters");
     browser.confirm("Discard", "Discard 2 dead letters?");
     browser.see("No dead letters");
     assertThat(admin.get("/api/dead-letters")).isEmpty();
@@ -217,15 +222,21 @@ class ConsoleIT {
     held.release();
     awaitJobs();
 
+    // The last verification is the serving generation's, whichever was verified last.
+    browser.reload();
+    browser.see("clean but for 2 dead letters");
+
     browser.confirm("Switch", "Switch to generation");
     service.await("the switch", () -> !search.indicesBehind(index).equals(first));
     awaitJobs();
+    browser.await("the new generation's verification", () -> browser.count("a.toned.good") == 1);
     browser.seeIn("[aria-label=Generations]", "previous");
     browser.review("generations");
 
     browser.confirm("Roll back", "Roll back to generation");
     service.await("the rollback", () -> search.indicesBehind(index).equals(first));
     awaitJobs();
+    browser.see("clean but for 2 dead letters");
   }
 
   private void definitionIsPlannedBeforeItIsApplied() {

@@ -179,7 +179,7 @@ class DriftIT {
   }
 
   @Test
-  void whatCannotBeRepairedOrCheckedIsReportedEveryTime() {
+  void whatCannotBeRepairedIsDriftOnceAndThenADeadLetter() {
     shop.sql(
         "CREATE TABLE $goods (id VARCHAR(600) PRIMARY KEY, title VARCHAR(9)); INSERT INTO $goods VALUES ('a', '1'), ('b', '2'), ('c', '3')");
     shop.define("{table: $goods, fields: {title: {mapping: {type: integer}}}}");
@@ -188,16 +188,26 @@ class DriftIT {
     tamper.unlogged(
         "UPDATE $goods SET title = 'no number' WHERE id = 'b'; INSERT INTO $goods VALUES (REPEAT('k', 513), '4'), ('', '5')");
 
-    for (int pass = 0; pass < 2; pass++) {
-      JsonNode report = tamper.pass(true);
-      assertThat(Counts.of(report)).isEqualTo(new Counts(5, 0, 2, 0, 0));
-      assertThat(report.get("unchecked").asInt()).isEqualTo(2);
-      assertThat(report.get("deadLettered").asInt()).isEqualTo(4);
-    }
+    JsonNode report = tamper.pass(true);
+    assertThat(Counts.of(report)).isEqualTo(new Counts(5, 0, 2, 0, 0));
+    assertThat(report.get("unchecked").asInt()).isEqualTo(2);
+    assertThat(report.get("deadLettered").asInt()).isEqualTo(4);
     assertThat(shop.admin().get(shop.path("/documents/a")).get("reason").asString())
         .contains("Reindex");
-    shop.service.await(
-        "the gauge", () -> shop.admin().metric("searchsync_reconcile_unrepaired", shop.index) == 4);
+    shop.service.await("the gauge", () -> shop.metric("reconcile_unrepaired") == 4);
+
+    for (boolean repair : new boolean[] {true, false}) {
+      report = tamper.pass(repair);
+      assertThat(report.get("clean").asBoolean()).as(report::toString).isTrue();
+      assertThat(report.get("deadLettered").asInt()).isEqualTo(4);
+    }
+    shop.service.await("the gauge", () -> shop.metric("reconcile_unrepaired") == 0);
+    assertThat(shop.metric("reconcile_drift_total")).isEqualTo(4);
+    assertThat(shop.metric("dead_letters")).isEqualTo(4);
+
+    // A dead letter hides no other drift.
+    tamper.delete("c");
+    assertThat(Counts.of(tamper.pass(true))).isEqualTo(new Counts(5, 1, 0, 0, 1));
   }
 
   @ParameterizedTest

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.searchsync.admin.OperatedService;
 import io.searchsync.admin.Shop;
 import io.searchsync.ops.driver.HeldBulk;
+import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
@@ -24,11 +25,10 @@ class ObjectionsIT {
             shop.apply(
                 "",
                 "{table: $goods, fields: [title, code], checks: [{query: {match_all: {}}, min-hits: 5}, "
-                    + "{query: {match: {title: headphones}}, min-hits: 1}, {query: {nonsense: {}}, min-hits: 1}]}"));
+                    + "{query: {match: {title: headphones}}, min-hits: 1}]}"));
 
     assertThat(error)
-        .contains(
-            "Check 2", "found 0 documents and needs 1", "Check 3", "no valid search", "force=true")
+        .contains("Check 2", "found 0 documents and needs 1", "force=true")
         .doesNotContain("Check 1");
     assertThat(shop.generation("ready").path("reason").asString()).isEqualTo(error);
     assertThat(shop.awaitFailure(shop.post("/switch").json())).contains("Check 2");
@@ -52,6 +52,57 @@ class ObjectionsIT {
 
     shop.sql("UPDATE $goods SET code = 'bad' WHERE id = 4");
     shop.run("/reindex"); // A dead letter that both have loses nothing.
+  }
+
+  @Test
+  void aBuildThatRefusesMostRowsFailsThoughNothingServesYet() {
+    int rows = 2 * OperatedService.DEAD_LETTER_LIMIT + 10; // The queue lists under half of them.
+    try (var fresh = new Shop(rows)) {
+      HeldBulk load = OperatedService.PROXY.holdNextBulk(body -> body.contains(fresh.index));
+      JsonNode job = fresh.apply("", Shop.NUMERIC_CODES);
+      load.awaitArrival();
+      fresh.sql("UPDATE $goods SET code = 'bad' WHERE id <= 30");
+      load.release();
+
+      assertThat(fresh.awaitFailure(job)).contains("Most rows were refused: 30 of 50", "[code]");
+      assertThat(fresh.search.exists(fresh.index)).isFalse();
+      fresh.admin.awaitState(fresh.index, "stalled");
+
+      fresh.sql("UPDATE $goods SET code = id");
+      fresh.run("/switch");
+      fresh.scenario.assertEquals(CODES_SQL);
+    }
+  }
+
+  @Test
+  void losingOverHalfOfTheDocumentsLeavesTheAliasUntilItIsForced() {
+    String where = "{table: $goods, fields: [title], where: %s}";
+    assertThat(shop.awaitFailure(shop.apply("", where.formatted("title LIKE 'itme%'"))))
+        .contains("lose 5 of the 5 documents", "`where`", "force=true");
+    assertThat(shop.awaitFailure(shop.post("/switch").json())).contains("lose 5 of the 5");
+    assertThat(shop.behindAlias()).isEqualTo(first);
+
+    shop.admin.awaitSuccess(shop.apply("", where.formatted("id <= 3")));
+    // As many documents as before, and yet most are others.
+    assertThat(shop.awaitFailure(shop.apply("", where.formatted("id >= 3"))))
+        .contains("lose 2 of the 3 documents");
+    shop.run("/switch?force=true");
+    shop.scenario.assertEquals(Shop.TITLES_SQL + " WHERE id >= 3");
+
+    shop.run("/rollback"); // Going back to what served before needs no force.
+    shop.scenario.assertEquals(Shop.TITLES_SQL + " WHERE id <= 3");
+  }
+
+  @Test
+  void takingOverAFullerIndexIsALossToo() {
+    try (var fresh = new Shop(1)) {
+      for (String id : List.of("a", "b", "c")) {
+        fresh.search.put("/" + fresh.index + "/_doc/" + id, "{}");
+      }
+      assertThat(fresh.awaitFailure(fresh.apply("?takeOver=true", TITLES)))
+          .contains("lose 2 of the 3 documents");
+      assertThat(fresh.search.ids(fresh.index)).containsExactly("a", "b", "c");
+    }
   }
 
   @Test

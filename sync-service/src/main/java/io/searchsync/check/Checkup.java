@@ -10,9 +10,11 @@ import io.searchsync.schema.definition.Definition;
 import io.searchsync.schema.document.DocumentModel;
 import io.searchsync.source.Mysql;
 import io.searchsync.source.ServerChecks;
+import io.searchsync.trial.Sample;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,9 +26,11 @@ import java.util.function.Supplier;
  * Everything that can be verified without changing anything. A failure hides only what needs it.
  */
 public final class Checkup {
+  private static final Duration LONGEST_READ = Duration.ofMinutes(10);
+
   private final ConfigFile config;
   private final Diagnosis found;
-  private final Map<Definition, DocumentModel> models = new HashMap<>();
+  private final Map<Definition, Sample> samples = new HashMap<>();
 
   private Checkup(ConfigFile config, Diagnosis found) {
     this.config = config;
@@ -92,11 +96,13 @@ public final class Checkup {
               .formatted(
                   connection.getMetaData().getDatabaseProductVersion(), mysql.settings().address()),
           checks.problems(connection));
+      // A join with no index can take its time.
+      connection.setNetworkTimeout(Runnable::run, (int) LONGEST_READ.toMillis());
       for (Definition definition : definitions) {
         found.attempt(
             () -> {
               DocumentModel model = mysql.bind(definition, connection);
-              models.put(definition, model);
+
               report(
                   "Index %s: tables and columns".formatted(definition.name()),
                   checks.problems(connection, model));
@@ -104,6 +110,8 @@ public final class Checkup {
                   new TableAdvice(model, new Catalog(connection, mysql.settings().database()));
               found.advice().addAll(advice.all());
               found.advice().addAll(MappingAdvice.of(model, advice.rows(model.watches().get(0))));
+              samples.put(definition, Sample.read(connection, model));
+              found.passed().add("Index %s: queries".formatted(definition.name()));
               return model;
             });
       }
@@ -121,20 +129,19 @@ public final class Checkup {
       for (Definition definition : definitions) {
         found.attempt(() -> found.problems().addAll(cluster.nameProblems(definition)));
         found
-            .attempt(() -> cluster.mappingProblems(definition, models.get(definition)))
+            .attempt(() -> cluster.trial(definition, samples.get(definition)))
             .ifPresent(
-                problems ->
-                    problems.ifPresentOrElse(
-                        known ->
-                            report(
-                                "Index %s: settings, mappings and analyzers"
-                                    .formatted(definition.name()),
-                                known),
-                        () ->
-                            found
-                                .advice()
-                                .add(
-                                    "Mappings and analyzers were not tried on the cluster: that takes the cluster privilege manage_index_templates, which the service itself does not need.")));
+                outcome -> {
+                  found.advice().addAll(outcome.warnings());
+                  report(
+                      "Index %s: settings, mappings and analyzers%s"
+                          .formatted(
+                              definition.name(),
+                              samples.containsKey(definition)
+                                  ? ", with real documents and its checks"
+                                  : ""),
+                      outcome.problems());
+                });
       }
     }
   }

@@ -12,7 +12,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "check",
     description = {
-      "Checks settings, servers, grants and definitions, and changes nothing.",
+      "Checks settings, servers and grants, and tries each definition on real rows.",
       "Exits 1 if it finds a problem. Advice alone exits 0."
     },
     footer = {"  searchsync check", "  searchsync check goods --json"})

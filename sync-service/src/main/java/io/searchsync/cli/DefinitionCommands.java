@@ -76,8 +76,12 @@ final class DefinitionCommands {
         replies.add(reply);
         if (!json && reply.has("state")) {
           describe(reply);
-        } else if (!json && reply.path("action").asString().equals("settings")) {
-          terminal().print("Applied to %s.".formatted(definition.name()));
+        } else if (!json) {
+          if (reply.path("action").asString().equals("settings")) {
+            terminal().print("Applied to %s.".formatted(definition.name()));
+          }
+          JsonNode status = api.call("GET", Route.index(definition.name()));
+          terminal().print(definition.name() + " has " + JobOutcome.deadLetters(status));
         }
       }
       if (json) {
@@ -100,15 +104,26 @@ final class DefinitionCommands {
 
   private static JsonNode put(Api api, Definition definition, BuildOptions build, boolean dryRun) {
     try {
-      return api.call(
-          "PUT",
-          build.addTo(Route.index(definition.name())).with("dryRun", dryRun),
-          "application/yaml",
-          definition.yaml());
+      JsonNode reply =
+          api.call(
+              "PUT",
+              build.addTo(Route.index(definition.name())).with("dryRun", dryRun),
+              "application/yaml",
+              definition.yaml());
+      if (reply.path("warnings") instanceof ArrayNode warnings) {
+        for (int i = 0; i < warnings.size(); i++) {
+          warnings.set(i, inFile(warnings.get(i).asString(), definition));
+        }
+      }
+      return reply;
     } catch (BadInputException e) {
-      throw new BadInputException(
-          String.valueOf(e.getMessage()).replace("request body", definition.file()));
+      throw new BadInputException(inFile(String.valueOf(e.getMessage()), definition));
     }
+  }
+
+  /** The service does not know where a definition came from. */
+  private static String inFile(String message, Definition definition) {
+    return message.replace("request body", definition.file());
   }
 
   private static String words(JsonNode plan) {

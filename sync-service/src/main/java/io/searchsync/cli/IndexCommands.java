@@ -39,7 +39,7 @@ final class IndexCommands {
     @Option(
         names = "--force",
         description =
-            "Overrules a failed verification or check, new dead letters and skipped writes.")
+            "Overrules a failed verification or check, lost documents, dead letters and skipped writes.")
     boolean force;
 
     @Override

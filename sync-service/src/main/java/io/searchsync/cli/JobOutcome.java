@@ -34,6 +34,22 @@ final class JobOutcome {
     };
   }
 
+  /** The end of a sentence that gives their count, and how to see them. */
+  static String deadLetters(long count, String filter) {
+    return "%d dead letter%s.".formatted(count, count == 1 ? "" : "s")
+        + (count == 0 ? "" : " See why with: searchsync dead-letters causes " + filter);
+  }
+
+  /** The same from an index's status. */
+  static String deadLetters(JsonNode status) {
+    if (!status.hasNonNull("deadLetters")) {
+      return "an unknown number of dead letters.";
+    }
+    return (status.path("deadLettersOverflowed").asBoolean(false) ? "over " : "")
+        + deadLetters(
+            status.path("deadLetters").asLong(), "--index " + status.path("name").asString());
+  }
+
   private static long stillWrong(JsonNode result, String kind) {
     return kind.equals("reconcile")
         ? Stream.of("missing", "stale", "orphaned", "unchecked")
@@ -47,10 +63,20 @@ final class JobOutcome {
     JsonNode result = job.path("result");
     String index = job.path("index").asString("");
     if (result.has("switched")) {
-      return result.path("switched").asBoolean()
-          ? "%s now serves generation %s.".formatted(index, job.path("generation"))
-          : "Generation %s is ready. Move the alias with: searchsync switch %s"
-              .formatted(job.path("generation"), index);
+      String where =
+          result.path("switched").asBoolean()
+              ? "%s now serves generation %s.".formatted(index, job.path("generation"))
+              : "Generation %s is ready. Move the alias with: searchsync switch %s"
+                  .formatted(job.path("generation"), index);
+      JsonNode refused =
+          result
+              .path(result.has("reverification") ? "reverification" : "verification")
+              .path("deadLettered");
+      return refused.isNumber()
+          ? where
+              + "\nIt has "
+              + deadLetters(refused.asLong(), "--generation " + job.path("generation"))
+          : where;
     }
     String counts =
         result

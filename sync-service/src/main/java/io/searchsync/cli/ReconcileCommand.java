@@ -8,7 +8,7 @@ import picocli.CommandLine.Parameters;
     name = "reconcile",
     description = {
       "Compares an index with MySQL, and repairs what differs.",
-      "Exits 1 if any document is still wrong at the end."
+      "Exits 1 if any drift is left at the end. Known dead letters are counted apart."
     },
     footer = {"  searchsync reconcile goods", "  searchsync reconcile goods --no-repair --json"})
 final class ReconcileCommand extends JobCommand {

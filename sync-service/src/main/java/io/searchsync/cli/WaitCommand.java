@@ -61,11 +61,11 @@ final class WaitCommand extends ApiCommand {
                 status ->
                     terminal()
                         .print(
-                            "%s is up to date: %s documents, %s dead letters."
+                            "%s is up to date: %s documents, %s"
                                 .formatted(
                                     status.path("name").asString(),
                                     status.path("documents"),
-                                    status.path("deadLetters")))));
+                                    JobOutcome.deadLetters(status)))));
     return 0;
   }
 

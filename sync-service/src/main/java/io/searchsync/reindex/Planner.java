@@ -10,9 +10,12 @@ import io.searchsync.job.Job;
 import io.searchsync.job.Jobs;
 import io.searchsync.schema.definition.Definition;
 import io.searchsync.schema.document.DocumentModel;
+import io.searchsync.search.SearchCluster;
 import io.searchsync.source.Mysql;
 import io.searchsync.source.Pools;
 import io.searchsync.source.ServerChecks;
+import io.searchsync.trial.Sample;
+import io.searchsync.trial.Trial;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -31,35 +34,64 @@ public class Planner {
   private final Indices indices;
   private final Jobs jobs;
   private final Aliases aliases;
+  private final SearchCluster cluster;
 
   Planner(
-      Mysql mysql, Pools pools, ServerChecks checks, Indices indices, Jobs jobs, Aliases aliases) {
+      Mysql mysql,
+      Pools pools,
+      ServerChecks checks,
+      Indices indices,
+      Jobs jobs,
+      Aliases aliases,
+      SearchCluster cluster) {
     this.mysql = mysql;
     this.pools = pools;
     this.checks = checks;
     this.indices = indices;
     this.jobs = jobs;
     this.aliases = aliases;
+    this.cluster = cluster;
   }
 
-  /** Binds a definition to the live tables, and refuses one that could not be kept in step. */
+  private record Tried(DocumentModel model, List<String> warnings) {}
+
+  /**
+   * Binds a definition to the live tables and tries it on the cluster. Refuses one that could not
+   * be built or kept in step.
+   */
   DocumentModel validate(Definition definition) {
-    return pools.snapshot(
-        connection -> {
-          DocumentModel model = mysql.bind(definition, connection);
-          List<String> problems = checks.problems(connection, model);
-          if (!problems.isEmpty()) {
-            throw new BadInputException(problems);
-          }
-          return model;
-        });
+    return tryOut(definition).model();
+  }
+
+  private Tried tryOut(Definition definition) {
+    Sample sample =
+        pools.snapshot(
+            connection -> {
+              DocumentModel model = mysql.bind(definition, connection);
+              refuseIfAny(checks.problems(connection, model));
+              return Sample.read(connection, model);
+            });
+    Trial.Outcome outcome = Trial.of(cluster, sample);
+    refuseIfAny(outcome.problems());
+    return new Tried(sample.model(), outcome.warnings());
+  }
+
+  private static void refuseIfAny(List<String> problems) {
+    if (!problems.isEmpty()) {
+      throw new BadInputException(problems);
+    }
   }
 
   public Plan plan(Definition definition, Options options) {
-    return plan(validate(definition), options);
+    Tried tried = tryOut(definition);
+    return plan(tried.model(), options, tried.warnings());
   }
 
   Plan plan(DocumentModel model, Options options) {
+    return plan(model, options, List.of());
+  }
+
+  private Plan plan(DocumentModel model, Options options, List<String> fromTrial) {
     String name = model.definition().name();
     Optional<SearchIndex> index = indices.refresh().find(name);
     Optional<Changes> changes =
@@ -71,7 +103,7 @@ public class Planner {
         changes
             .map(found -> foreign.any() ? Plan.Action.REINDEX : found.action())
             .orElse(Plan.Action.CREATE);
-    var warnings = new ArrayList<String>();
+    var warnings = new ArrayList<>(fromTrial);
     if (foreign.any()) {
       warnings.add(
           options.takeOver() ? foreign.finding() + " " + foreign.consequence() : foreign.refusal());

@@ -39,7 +39,7 @@ class SecuredCommandsIT {
           .doesNotContain("hunter2");
       service.set("searchsync.elasticsearch.password", "right-one");
       assertThat(new Cli(service.configFile()).exits(1, "check"))
-          .contains("write on other and other-*", "manage_index_templates", "1 problem found");
+          .contains("write on other and other-*", "with real documents", "1 problem found");
 
       service
           .undefine("other")

@@ -61,9 +61,22 @@ public final class SearchProxy implements AutoCloseable {
 
   /** Holds the next bulk request that matches. The test sees its path, a newline, and its body. */
   public HeldBulk holdNextBulk(Predicate<String> wanted) {
+    return hold(request -> isBulk(request) && wanted.test(request));
+  }
+
+  /** As {@link #holdNextBulk}, for the write of a single document. */
+  public HeldBulk holdNextDocument(Predicate<String> wanted) {
+    return hold(request -> !isBulk(request) && wanted.test(request));
+  }
+
+  private HeldBulk hold(Predicate<String> wanted) {
     var held = new HeldBulk(wanted);
     holds.add(held);
     return held;
+  }
+
+  private static boolean isBulk(String request) {
+    return request.lines().findFirst().orElse("").contains("/_bulk");
   }
 
   /** Answers every request with this status instead of passing it on. */
@@ -129,12 +142,12 @@ public final class SearchProxy implements AutoCloseable {
       return refuse(404);
     }
     String path = uri.substring(prefix.length());
-    boolean bulk = path.contains("/_bulk");
+    boolean bulk = isBulk(path);
     int status = Math.max(statusForAll, bulk ? statusForBulks : 0);
     if (status != 0) {
       return refuse(status);
     }
-    if (!bulk) {
+    if (!bulk && !path.contains("/_doc")) {
       return forward(method, path, body);
     }
     String text = new String(body, UTF_8);
@@ -142,7 +155,7 @@ public final class SearchProxy implements AutoCloseable {
         holds.stream().filter(hold -> hold.claim(path + "\n" + text)).findFirst();
     held.ifPresent(HeldBulk::awaitRelease);
     try {
-      return forwardBulk(method, path, text);
+      return bulk ? forwardBulk(method, path, text) : forward(method, path, body);
     } finally {
       held.ifPresent(HeldBulk::answered);
     }

@@ -38,10 +38,13 @@ final class Installer {
     }
     return Command.find("mysqld")
         .filter(found -> suits(found, version))
-        .orElseGet(
-            () ->
-                conda(version, "mysql-server=" + version.number, "mysql-client=" + version.number)
-                    .resolve("bin/mysqld"));
+        .orElseGet(() -> conda(version, packages(version)).resolve("bin/mysqld"));
+  }
+
+  private static String[] packages(MySqlVersion version) {
+    return version == MySqlVersion.MYSQL_5_7
+        ? new String[] {"mysql=5.7.20"}
+        : new String[] {"mysql-server=" + version.number, "mysql-client=" + version.number};
   }
 
   private static boolean suits(Path mysqld, MySqlVersion version) {

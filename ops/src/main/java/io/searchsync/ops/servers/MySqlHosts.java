@@ -25,7 +25,7 @@ final class MySqlHosts {
     options.addAll(
         version.isMariaDb()
             ? List.of("--binlog-format=ROW", "--character-set-server=utf8mb4")
-            : List.of("--mysqlx=OFF", "--loose-plugin-load-add=semisync_source.so"));
+            : List.of("--loose-mysqlx=OFF", "--loose-plugin-load-add=semisync_source.so"));
     options.add("--default-time-zone=+00:00");
     options.addAll(
         tuning == Tuning.REAL

@@ -1,0 +1,215 @@
+package io.searchsync.trial;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.searchsync.runtime.Failures;
+import io.searchsync.runtime.Json;
+import io.searchsync.search.SearchCluster;
+import io.searchsync.search.SearchException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+import tools.jackson.databind.util.RawValue;
+
+/**
+ * A hidden index that lives for one trial, under a name that the user's templates match as they do
+ * a generation's. No search finds its documents: it is taken out of the templates' aliases before
+ * any is written, and in case the account may not do that, it is never refreshed.
+ */
+final class ScratchIndex {
+  /** The cluster will not create such an index. The message is in its words. */
+  static final class Refused extends RuntimeException {
+    Refused(SearchException cause) {
+      super(words(cause), cause);
+    }
+  }
+
+  /** It lived so long that someone took it for a leftover. */
+  private static final class Swept extends Failures.Explained {
+    Swept(String name, SearchException cause) {
+      super(
+          "Elasticsearch: a document that was sent to the scratch index %s did not reach it (%s). Try again, and check that no ingest pipeline changes _index."
+              .formatted(name, words(cause)),
+          cause);
+    }
+  }
+
+  private static final int ATTEMPTS = 3;
+  private static final String REPLICAS = "index.number_of_replicas";
+  private static final Pattern STATUS = Pattern.compile("^Elasticsearch: HTTP \\d+ \\w+: ");
+  private static final Pattern WRITE_ALIAS =
+      Pattern.compile("alias \\[(.+?)] has more than one write index");
+
+  /** Of a write's statuses, those that speak of the document, and not of the cluster's state. */
+  private static final Set<Integer> ABOUT_THE_DOCUMENT = Set.of(400, 413, 500);
+
+  private final SearchCluster cluster;
+  private final String name;
+
+  /** Requests go through it, so that a late one neither creates an index nor meets another's. */
+  private final String alias;
+
+  private JsonNode mappings = Json.object();
+
+  private ScratchIndex(SearchCluster cluster, String index) {
+    this.cluster = cluster;
+    name = index + Leftovers.SUFFIX;
+    alias = name + "-" + UUID.randomUUID();
+  }
+
+  /**
+   * @param settings under flat keys
+   * @throws Refused if the settings or mappings are wrong
+   */
+  static <T> T with(
+      SearchCluster cluster,
+      String index,
+      ObjectNode settings,
+      ObjectNode mappings,
+      Function<ScratchIndex, T> work) {
+    for (int attempt = 1; ; attempt++) {
+      var scratch = new ScratchIndex(cluster, index);
+      var onSignal = new Thread(scratch::drop);
+      Runtime.getRuntime().addShutdownHook(onSignal);
+      try {
+        scratch.create(settings, mappings);
+        scratch.seclude();
+        return work.apply(scratch);
+      } catch (Swept e) {
+        if (attempt == ATTEMPTS) {
+          throw e;
+        }
+      } finally {
+        scratch.drop();
+        Runtime.getRuntime().removeShutdownHook(onSignal);
+      }
+    }
+  }
+
+  /** As the cluster holds them, with what templates add. */
+  JsonNode mappings() {
+    return mappings;
+  }
+
+  /** Why the index does not take the document, if it does not. */
+  Optional<String> refusalOf(byte[] document, @Nullable String routing) {
+    try {
+      JsonNode reply =
+          cluster.call(
+              "POST",
+              "/%s/_doc?require_alias=true%s"
+                  .formatted(
+                      alias, routing == null ? "" : "&routing=" + SearchCluster.escape(routing)),
+              Json.object().rawValueNode(new RawValue(new String(document, UTF_8))));
+      return reply.path("result").asString("").equals("noop")
+          ? Optional.of("an ingest pipeline drops it")
+          : Optional.empty();
+    } catch (SearchException e) {
+      return refusal(e, ABOUT_THE_DOCUMENT);
+    }
+  }
+
+  /** Why the query is no valid search of this index, if it is none. */
+  Optional<String> refusalOf(JsonNode query) {
+    try {
+      cluster.call(
+          "POST", "/" + alias + "/_search", Json.object().put("size", 0).set("query", query));
+      return Optional.empty();
+    } catch (SearchException e) {
+      return refusal(e, Set.of(400));
+    }
+  }
+
+  private Optional<String> refusal(SearchException failure, Set<Integer> statuses) {
+    if (failure.status() == 404) {
+      throw new Swept(name, failure);
+    }
+    if (!statuses.contains(failure.status())) {
+      throw failure;
+    }
+    return Optional.of(words(failure));
+  }
+
+  /** Synchronized with {@link #drop}, which a signal must not run ahead of it. */
+  private synchronized void create(ObjectNode wanted, ObjectNode ownMappings) {
+    ObjectNode settings = wanted.deepCopy();
+    // Replicas would turn the cluster yellow. A value that is no count stays, to be refused.
+    if (settings.path(REPLICAS).asString("0").matches("\\d*")) {
+      settings.put(REPLICAS, 0);
+    }
+    ObjectNode body = Json.object().set("settings", settings);
+    body.set("mappings", Leftovers.marked(ownMappings));
+    ObjectNode aliases = body.putObject("aliases");
+    aliases.putObject(alias).put("is_hidden", true);
+    while (true) {
+      try {
+        if (!cluster.call("PUT", "/" + name, body).path("shards_acknowledged").asBoolean(true)) {
+          throw new Failures.Explained(
+              "Elasticsearch: no node took the shards of the scratch index %s. Check the nodes' disk space, and the allocation settings of the cluster and the definition."
+                  .formatted(name));
+        }
+        return;
+      } catch (SearchException e) {
+        Matcher taken = WRITE_ALIAS.matcher(words(e));
+        if (e.type().equals("resource_already_exists_exception")) {
+          Leftovers.awaitGone(cluster, name);
+        } else if (taken.find() && !aliases.has(taken.group(1))) {
+          aliases.putObject(taken.group(1)).put("is_write_index", false); // Overrules a template.
+        } else {
+          throw e.status() == 400 ? new Refused(e) : e;
+        }
+      }
+    }
+  }
+
+  private void seclude() {
+    JsonNode created = cluster.call("GET", "/" + name, null).path(name);
+    mappings = created.path("mappings");
+    List<String> others =
+        created.path("aliases").propertyNames().stream().filter(one -> !one.equals(alias)).toList();
+    if (!others.isEmpty()) {
+      try {
+        Map<String, ?> remove = Map.of("remove", Map.of("index", name, "aliases", others));
+        cluster.call("POST", "/_aliases", Json.of(Map.of("actions", List.of(remove))));
+      } catch (SearchException e) {
+        if (e.status() != 403) {
+          throw e;
+        }
+      }
+    }
+    // Only now: templates for * pass over a hidden index, and the definition's own values are
+    // judged.
+    cluster.call(
+        "PUT",
+        "/" + name + "/_settings",
+        Json.object()
+            .put("index.hidden", true)
+            .put("index.refresh_interval", "-1")
+            .put("index.translog.durability", "async"));
+  }
+
+  private synchronized void drop() {
+    try {
+      if (cluster.find("GET", "/" + alias + "/_alias", SearchCluster.QUICK).isPresent()) {
+        cluster.find("DELETE", "/" + name, SearchCluster.QUICK);
+      }
+    } catch (SearchException e) {
+      // It is a leftover now, and the trial's own outcome matters more.
+    }
+  }
+
+  private static String words(SearchException failure) {
+    return STATUS
+        .matcher(Failures.describe(failure))
+        .replaceFirst("")
+        .replace("Failed to parse mapping: ", "");
+  }
+}

@@ -1,0 +1,213 @@
+package io.searchsync.trial;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.searchsync.config.BadInputException;
+import io.searchsync.runtime.Failures;
+import io.searchsync.schema.definition.Check;
+import io.searchsync.schema.definition.Definition;
+import io.searchsync.schema.document.Document;
+import io.searchsync.schema.document.DocumentModel;
+import io.searchsync.schema.document.Refusal;
+import io.searchsync.search.PhysicalIndices;
+import io.searchsync.search.SearchCluster;
+import io.searchsync.search.SearchException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Tries a definition on the cluster as a build would: with its settings and mappings, the cluster's
+ * templates and pipelines, real documents, and the searches of its checks.
+ */
+public final class Trial {
+  /** Each names its place, cause and cure. Only a problem is a reason to refuse the definition. */
+  public record Outcome(List<String> problems, List<String> warnings) {}
+
+  private static final Pattern NO_PIPELINE =
+      Pattern.compile("pipeline with id \\[(.*?)] does not exist");
+
+  private final Sample sample;
+  private final Definition definition;
+  private final ScratchIndex scratch;
+  private final FieldPaths paths;
+  private final List<MappedField> fields;
+  private final List<String> problems = new ArrayList<>();
+  private final List<String> warnings = new ArrayList<>();
+
+  private Trial(Sample sample, ScratchIndex scratch) {
+    this.sample = sample;
+    this.scratch = scratch;
+    definition = sample.model().definition();
+    paths = new FieldPaths(scratch.mappings());
+    fields = MappedField.all(definition, sample.model());
+  }
+
+  public static Outcome of(SearchCluster cluster, Sample sample) {
+    DocumentModel model = sample.model();
+    Definition definition = model.definition();
+    return withPrivileges(
+        definition,
+        () -> {
+          try {
+            return ScratchIndex.with(
+                cluster,
+                definition.name(),
+                PhysicalIndices.settings(model, definition),
+                model.mappings(),
+                scratch -> new Trial(sample, scratch).run());
+          } catch (ScratchIndex.Refused e) {
+            return new Outcome(new MappingFaults(cluster, definition).behind(e, model), List.of());
+          }
+        });
+  }
+
+  /** For a definition that does not fit its tables: only what it spells out can be tried. */
+  public static Outcome ofUnbound(SearchCluster cluster, Definition definition) {
+    return withPrivileges(
+        definition,
+        () -> new Outcome(new MappingFaults(cluster, definition).asWritten(), List.of()));
+  }
+
+  private static Outcome withPrivileges(Definition definition, Supplier<Outcome> trial) {
+    try {
+      return trial.get();
+    } catch (SearchException e) {
+      throw e.status() == 403 && e.type().equals("security_exception")
+          ? new BadInputException(lacksPrivileges(definition))
+          : e;
+    }
+  }
+
+  public static String lacksPrivileges(Definition definition) {
+    return "%s: the Elasticsearch account needs the index privileges manage, read and write on %s and %s-*."
+        .formatted(definition.source().place(), definition.name(), definition.name());
+  }
+
+  private Outcome run() {
+    fields.forEach(this::checkCopies);
+    // Even an empty document goes through the pipelines, so an empty table shows a missing one.
+    scratch.refusalOf("{}".getBytes(UTF_8), null).ifPresent(this::checkPipeline);
+    if (problems.isEmpty()) {
+      tryDocuments();
+    }
+    for (int i = 0; i < definition.checks().size(); i++) {
+      trySearch(i + 1, definition.checks().get(i));
+    }
+    return new Outcome(printable(problems), printable(warnings));
+  }
+
+  /** Documents would show this too, but only those that have a value for the field. */
+  private void checkCopies(MappedField field) {
+    JsonNode copyTo = field.mapping().path("copy_to");
+    (copyTo.isArray() ? copyTo.valueStream() : Stream.of(copyTo))
+        .filter(JsonNode::isString)
+        .map(JsonNode::asString)
+        .filter(target -> !paths.has(target))
+        .forEach(
+            target ->
+                problems.add(
+                    "%s: the copy_to of %s names '%s', which is no field, so the index would refuse every document that has %s.%s Declare it under `fields`, as %s: {sql: \"NULL\", mapping: {type: text}}"
+                        .formatted(
+                            field.spec().place(),
+                            field.path(),
+                            target,
+                            field.path(),
+                            paths.hint(target),
+                            target)));
+  }
+
+  private void checkPipeline(String refusal) {
+    Matcher missing = NO_PIPELINE.matcher(refusal);
+    if (missing.find()) {
+      List<String> lines = definition.yaml().lines().toList();
+      Optional<String> place =
+          lines.stream()
+              .filter(line -> line.contains("_pipeline") && line.contains(missing.group(1)))
+              .findFirst()
+              .map(line -> definition.file() + ":" + (lines.indexOf(line) + 1));
+      problems.add(
+          "%s: the ingest pipeline '%s' does not exist, so the index would refuse every document. Create it with PUT /_ingest/pipeline/%s, or correct its name in %s."
+              .formatted(
+                  place.orElse(definition.file()),
+                  missing.group(1),
+                  missing.group(1),
+                  place.isPresent()
+                      ? "`settings`"
+                      : "the index template that matches " + definition.name() + "-*"));
+    }
+  }
+
+  private void tryDocuments() {
+    var refusals = new ArrayList<>(sample.refusals());
+    for (Document document : sample.documents()) {
+      scratch
+          .refusalOf(document.body(), document.routing())
+          .ifPresent(words -> refusals.add(new Refusal(document.id(), null, words)));
+    }
+    if (sample.condemnedBy(refusals.size())) {
+      problems.add(
+          describe(refusals)
+              + " A build would refuse most rows. Correct the field's mapping or `sql`, or leave such rows out with `where`.");
+    } else if (!refusals.isEmpty()) {
+      warnings.add(describe(refusals) + " Such rows become dead letters.");
+    } else if (sample.size() == 0
+        && sample.tableRows() > 0
+        && definition.source().where() != null) {
+      warnings.add(
+          "%s: none of the rows that were tried passes `where`, so the index may stay empty."
+              .formatted(definition.source().where().place()));
+    }
+  }
+
+  private String describe(List<Refusal> refusals) {
+    Refusal first = refusals.get(0);
+    String place =
+        fields.stream()
+            .filter(
+                field ->
+                    Objects.equals(first.field(), field.path())
+                        || first.cause().contains("[" + field.path() + "]")
+                        || first.cause().contains("[" + field.path() + "."))
+            .max(Comparator.comparing(field -> field.path().length()))
+            .map(field -> field.spec().place())
+            .orElse(definition.source().place());
+    return "%s: %d of the %d rows that were tried are refused, such as id %.100s: %.600s."
+        .formatted(
+            place,
+            refusals.size(),
+            sample.size(),
+            first.id(),
+            first.cause().replaceFirst("\\.$", ""));
+  }
+
+  /** How many hits it must find is judged on the whole index, before the switch. */
+  private void trySearch(int number, Check check) {
+    Optional<String> refusal = scratch.refusalOf(check.query());
+    if (refusal.isPresent()) {
+      problems.add(
+          "%s: check %d is no valid search: %s. Correct its `query`."
+              .formatted(check.place(), number, refusal.get()));
+      return;
+    }
+    SearchedFields.of(check.query())
+        .distinct()
+        .filter(field -> !paths.has(field))
+        .forEach(
+            field ->
+                problems.add(
+                    "%s: check %d searches '%s', which is no field of the index.%s Correct its `query`, or add the field."
+                        .formatted(check.place(), number, field, paths.hint(field))));
+  }
+
+  private static List<String> printable(List<String> lines) {
+    return lines.stream().map(Failures::printable).toList();
+  }
+}

@@ -1,0 +1,4 @@
+table: places
+fields:
+  zip: {mapping: {type: keyword}}
+  name: {mapping: {type: keyword}}

@@ -1,0 +1,2 @@
+table: reviews
+fields: [stars]

@@ -1,0 +1,3 @@
+table: visits
+fields:
+  seconds: {mapping: {type: date}}

@@ -48,6 +48,14 @@ final class StatusCommand extends ApiCommand {
                     .formatted(
                         status.path("name").asString(), status.path("owedReconcile").asString()));
       }
+      if (status.hasNonNull("ignoredFile")
+          && !status.get("ignoredFile").equals(status.get("reason"))) {
+        terminal()
+            .print(
+                "%s: %s"
+                    .formatted(
+                        status.path("name").asString(), status.path("ignoredFile").asString()));
+      }
     }
     if (index != null) {
       terminal().print("\nGenerations:");

@@ -30,12 +30,14 @@ public class Indices {
       Map<String, SearchIndex> byName, Map<Long, Generation> byId, List<SearchIndex> removed) {}
 
   private final ControlSchema control;
+  private final AppliedDefinitions applied;
   private final Cache<String, Definition> parsed =
       Caffeine.newBuilder().expireAfterAccess(Duration.ofHours(1)).executor(Runnable::run).build();
   private volatile View view = new View(Map.of(), Map.of(), List.of());
 
-  Indices(ControlSchema control) {
+  Indices(ControlSchema control, AppliedDefinitions applied) {
     this.control = control;
+    this.applied = applied;
   }
 
   public Collection<SearchIndex> all() {
@@ -99,7 +101,6 @@ public class Indices {
                   new SearchIndex(
                       name,
                       row.getBoolean("paused"),
-                      row.getString("file_meaning"),
                       row.getString("to_rebuild"),
                       row.getString("topic_ids"),
                       grouped.getOrDefault(name, List.of()));
@@ -125,6 +126,11 @@ public class Indices {
         index,
         row.getString("physical_name"),
         row.getString("physical_uuid"),
+        row.getString("history_uuid"),
+        row.getString("inherited"),
+        row.getString("mappings"),
+        row.getString("outdated"),
+        row.getBoolean("rebuild_tried"),
         definition,
         row.getString("fingerprint"),
         row.getInt("schema_epoch"),
@@ -135,27 +141,80 @@ public class Indices {
         ControlSchema.instant(row, "state_since"));
   }
 
-  /** As {@link #lock}, adding the index if it is new or was removed. */
-  public Map<Long, Generation.State> addAndLock(String index) {
+  /** Adds the index, with no generation, if it is new or was removed. */
+  public void add(String index) {
     control
         .sql("INSERT INTO search_index (name) VALUES (?) ON DUPLICATE KEY UPDATE removed = FALSE")
         .param(index)
         .update();
+  }
+
+  public Map<Long, Generation.State> addAndLock(String index) {
+    add(index);
     return lock(index);
   }
 
   /** Adds a generation in the state BUILDING. Needs the transaction of {@link #addAndLock}. */
-  public long addGeneration(DocumentModel model, String physicalName, String physicalUuid) {
+  public long addGeneration(
+      DocumentModel model, String physicalName, String physicalUuid, String inherited) {
     Definition definition = model.definition();
+    applied.add(definition);
     control
         .sql(
             """
-        INSERT INTO generation (index_name, physical_name, physical_uuid, definition, fingerprint, state, created_at, state_since)
-        VALUES (?, ?, ?, ?, ?, 'BUILDING', UTC_TIMESTAMP(3), UTC_TIMESTAMP(3))""")
-        .params(
-            definition.name(), physicalName, physicalUuid, definition.yaml(), model.fingerprint())
+            INSERT INTO generation (index_name, physical_name, physical_uuid, inherited, mappings, definition,
+              fingerprint, state, created_at, state_since)
+            VALUES (?, ?, ?, ?, ?, ?, ?, 'BUILDING', UTC_TIMESTAMP(3), UTC_TIMESTAMP(3))""")
+        .params(definition.name(), physicalName, physicalUuid, inherited)
+        .params(model.mappings().toString(), definition.yaml(), model.fingerprint())
         .update();
     return control.insertedId();
+  }
+
+  /** False if another instance has recorded these already. */
+  public boolean setUuids(long generation, String physicalUuid, String historyUuid) {
+    return control
+            .sql(
+                "UPDATE generation SET physical_uuid = :own, history_uuid = :history WHERE id = :id AND (physical_uuid, history_uuid) <> (:own, :history)")
+            .param("own", physicalUuid)
+            .param("history", historyUuid)
+            .param("id", generation)
+            .update()
+        > 0;
+  }
+
+  /** For a generation of the first release, which did not note what templates gave it. */
+  public void setNothingInherited(long generation) {
+    control.sql("UPDATE generation SET inherited = '{}' WHERE id = ?").param(generation).update();
+  }
+
+  /** For a generation of the first release, which did not store them. */
+  public void setMappings(long generation, String mappings) {
+    control
+        .sql("UPDATE generation SET mappings = ? WHERE id = ? AND mappings IS NULL")
+        .params(mappings, generation)
+        .update();
+  }
+
+  /** Does nothing if the tables have changed again since {@code judged} was read. */
+  public void setOutdated(Generation judged, @Nullable String outdated) {
+    control
+        .sql(
+            "UPDATE generation SET outdated = :outdated, rebuild_tried = FALSE WHERE id = :id AND schema_epoch = :epoch AND NOT outdated <=> :outdated")
+        .param("outdated", outdated)
+        .param("id", judged.id())
+        .param("epoch", judged.schemaEpoch())
+        .update();
+  }
+
+  /** True for only one caller, until the generation is outdated in another way. */
+  public boolean tryRebuild(long generation) {
+    return control
+            .sql(
+                "UPDATE generation SET rebuild_tried = TRUE WHERE id = ? AND outdated IS NOT NULL AND NOT rebuild_tried")
+            .param(generation)
+            .update()
+        > 0;
   }
 
   /** A retired generation stays retired, since it has missed changes. */
@@ -215,16 +274,6 @@ public class Indices {
                     > 0);
   }
 
-  /** False if that is the meaning on record already. */
-  public boolean setFileMeaning(String index, String hash) {
-    return control
-            .sql(
-                "UPDATE search_index SET file_meaning = ? WHERE name = ? AND NOT file_meaning <=> ?")
-            .params(hash, index, hash)
-            .update()
-        > 0;
-  }
-
   public void setToRebuild(Definition definition) {
     control
         .sql("UPDATE search_index SET to_rebuild = ? WHERE name = ?")
@@ -244,6 +293,7 @@ public class Indices {
 
   /** Only for a definition of the same shape, since readers and capture do not bind again. */
   public void setDefinition(long generation, Definition definition) {
+    applied.add(definition);
     control
         .sql("UPDATE generation SET definition = ? WHERE id = ?")
         .params(definition.yaml(), generation)
@@ -256,9 +306,10 @@ public class Indices {
 
   /** A file that still defines the index brings it back at the next start. */
   public void setRemoved(String index) {
+    applied.forget(index);
     control
         .sql(
-            "UPDATE search_index SET removed = TRUE, paused = FALSE, file_meaning = NULL, to_rebuild = NULL WHERE name = ?")
+            "UPDATE search_index SET removed = TRUE, paused = FALSE, to_rebuild = NULL WHERE name = ?")
         .param(index)
         .update();
   }

@@ -7,7 +7,6 @@ import org.jspecify.annotations.Nullable;
 /**
  * An alias and its generations, oldest first.
  *
- * @param fileMeaning hash of the definition last applied from the index's file
  * @param toRebuild the definition of a generation that was deleted in the cluster, until another is
  *     begun
  * @param topicIds the lanes' topics as last seen
@@ -15,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 public record SearchIndex(
     String name,
     boolean paused,
-    @Nullable String fileMeaning,
     @Nullable String toRebuild,
     @Nullable String topicIds,
     List<Generation> generations) {

@@ -3,31 +3,51 @@ package io.searchsync.reindex;
 import io.searchsync.control.ControlSchema;
 import io.searchsync.control.Generation;
 import io.searchsync.control.Indices;
+import io.searchsync.control.OpenTransaction;
+import io.searchsync.control.SearchIndex;
 import io.searchsync.job.JobFailed;
 import io.searchsync.runtime.Failures;
 import io.searchsync.runtime.Json;
+import io.searchsync.search.AliasActions;
+import io.searchsync.search.Inherited;
+import io.searchsync.search.PhysicalIndex;
+import io.searchsync.search.PhysicalIndices;
 import io.searchsync.search.SearchCluster;
 import io.searchsync.search.SearchException;
 import io.searchsync.write.GenerationGone;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Points an index's alias at a generation, and never takes a name that is someone else's unasked.
+ * Leads searches to the serving generation and to no other, whether they come by an alias or by a
+ * wildcard. Never takes a name that is someone else's unasked.
  */
 @Component
 public class Aliases {
+  private static final Logger log = LoggerFactory.getLogger(Aliases.class);
+
   private final SearchCluster cluster;
+  private final PhysicalIndices physical;
   private final ControlSchema control;
+  private final OpenTransaction transaction;
   private final Indices indices;
 
-  Aliases(SearchCluster cluster, ControlSchema control, Indices indices) {
+  Aliases(
+      SearchCluster cluster,
+      PhysicalIndices physical,
+      ControlSchema control,
+      OpenTransaction transaction,
+      Indices indices) {
     this.cluster = cluster;
+    this.physical = physical;
     this.control = control;
+    this.transaction = transaction;
     this.indices = indices;
   }
 
@@ -36,38 +56,35 @@ public class Aliases {
     return index + "-" + control.installation() + "-";
   }
 
-  /** The physical indices that answer to this name, each with its aliases. */
-  private JsonNode holders(String index) {
-    return cluster
-        .find("GET", "/" + index + "/_alias", SearchCluster.QUICK)
-        .orElseGet(Json::object);
-  }
-
   Foreign foreign(String index) {
-    return foreign(index, holders(index));
+    return foreign(index, physical.behind(index));
   }
 
-  private Foreign foreign(String index, JsonNode holders) {
+  private Foreign foreign(String index, List<PhysicalIndex> holders) {
     return new Foreign(
         index,
-        holders.propertyNames().stream()
+        holders.stream()
+            .map(PhysicalIndex::name)
             .filter(name -> !name.startsWith(physicalPrefix(index)))
             .sorted()
             .toList());
   }
 
   boolean leadsTo(Generation generation) {
-    return holders(generation.index()).has(generation.physicalName());
+    return physical.behind(generation.index()).stream()
+        .anyMatch(holder -> holder.name().equals(generation.physicalName()));
   }
 
   /**
-   * Makes a generation the serving one. A crash before the commit leaves the alias on a generation
-   * that is current too.
+   * Makes a generation the serving one. A crash before the commit leaves the aliases on a
+   * generation that is current too.
    *
-   * @param stillWanted run under the index's lock; it throws to leave the alias alone
+   * @param stillWanted run under the index's lock; it throws to leave the aliases alone
    * @throws JobFailed if the name is someone else's, or the cluster refuses for good
    */
   void moveTo(Generation target, Foreign allowed, Runnable stillWanted) {
+    SearchIndex index =
+        indices.refresh().find(target.index()).orElseThrow(() -> new GenerationGone(target.id()));
     control.transaction(
         () -> {
           Map<Long, Generation.State> states = indices.lock(target.index());
@@ -88,14 +105,14 @@ public class Aliases {
                 }
               });
           indices.takeToRebuild(target.index());
-          point(target, allowed);
+          transaction.await(() -> carryOut(plan(index, target, allowed), target));
         });
     indices.refresh();
   }
 
   /**
    * For a switch that is given up, and that a crash may have cut short after the cluster took it.
-   * The alias goes back if it can. If it cannot, searches are on this generation, so it serves.
+   * The aliases go back if they can. If they cannot, searches are on this generation, so it serves.
    */
   void settle(Generation target) {
     if (target.current() && leadsTo(target)) {
@@ -103,64 +120,141 @@ public class Aliases {
           .refresh()
           .find(target.index())
           .ifPresent(
-              index ->
-                  index
-                      .in(Generation.State.SERVING)
-                      .ifPresentOrElse(
-                          this::restore,
-                          () -> moveTo(target, Foreign.none(target.index()), () -> {})));
+              index -> {
+                if (index.in(Generation.State.SERVING).isPresent()) {
+                  restore(index);
+                } else {
+                  moveTo(target, Foreign.none(target.index()), () -> {});
+                }
+              });
     }
   }
 
-  /**
-   * Puts back an alias that a crash, a restore or a person has moved off the serving generation.
-   */
-  void restore(Generation serving) {
-    if (!Set.copyOf(holders(serving.index()).propertyNames())
-        .equals(Set.of(serving.physicalName()))) {
-      control.transaction(
-          () -> {
-            if (indices.lock(serving.index()).get(serving.id()) == Generation.State.SERVING) {
-              point(serving, Foreign.none(serving.index()));
-            }
-          });
+  /** Undoes what a crash, a snapshot or a person has done to where searches go. */
+  void restore(SearchIndex index) {
+    Generation serving = index.in(Generation.State.SERVING).orElse(null);
+    if (serving == null) {
+      return;
     }
+    Foreign none = Foreign.none(index.name());
+    AliasMove move = plan(index, serving, none);
+    if (move.actions().isEmpty() && move.toHide().isEmpty() && !wronglyHidden(move, serving)) {
+      return;
+    }
+    control.transaction(
+        () -> {
+          if (indices.lock(index.name()).get(serving.id()) == Generation.State.SERVING) {
+            transaction.await(() -> carryOut(plan(index, serving, none), serving));
+          }
+        });
   }
 
-  /** Takes the alias off this installation's indices, and off no others. */
+  /** Takes this installation's indices of that name out of searches. Needs the index's lock. */
   void remove(String index) {
-    holders(index).propertyNames().stream()
-        .filter(name -> name.startsWith(physicalPrefix(index)))
-        .forEach(
-            name -> cluster.find("DELETE", "/" + name + "/_alias/" + index, SearchCluster.QUICK));
+    transaction.await(
+        () -> {
+          List<PhysicalIndex> serving =
+              physical.behind(index).stream()
+                  .filter(holder -> holder.name().startsWith(physicalPrefix(index)))
+                  .toList();
+          // The user's own aliases go with the index, and take no privilege that way.
+          var actions = new AliasActions();
+          serving.forEach(holder -> actions.remove(holder.name(), index));
+          actions.send(cluster);
+          serving.forEach(holder -> setHidden(holder.name(), true));
+        });
   }
 
-  /** One atomic call, which keeps the alias's filter and routing. */
-  private void point(Generation target, Foreign allowed) {
-    String alias = target.index();
-    JsonNode holders = holders(alias);
-    Foreign foreign = foreign(alias, holders);
+  private AliasMove plan(SearchIndex index, Generation target, Foreign allowed) {
+    List<PhysicalIndex> holders = physical.behind(index.name());
+    Foreign foreign = foreign(index.name(), holders);
     if (!foreign.within(allowed)) {
       throw new JobFailed("Elasticsearch: " + foreign.refusal());
     }
-    ObjectNode request = Json.object();
-    ArrayNode actions = request.putArray("actions");
-    ObjectNode add = Json.object();
-    for (String holder : holders.propertyNames()) {
-      if (holder.equals(alias)) {
-        actions.addObject().putObject("remove_index").put("index", holder);
-        continue;
-      }
-      add.setAll((ObjectNode) holders.path(holder).path("aliases").path(alias));
-      if (!holder.equals(target.physicalName())) {
-        actions.addObject().putObject("remove").put("index", holder).put("alias", alias);
+    var found = new HashMap<String, PhysicalIndex>();
+    holders.forEach(holder -> found.put(holder.name(), holder));
+    for (Generation generation : index.generations()) {
+      if (!found.containsKey(generation.physicalName())) {
+        inspect(generation, target).ifPresent(one -> found.put(one.name(), one));
       }
     }
-    actions.addObject().set("add", add.put("index", target.physicalName()).put("alias", alias));
+    PhysicalIndex to = found.get(target.physicalName());
+    if (to == null) {
+      throw new Failures.Explained(
+          "Elasticsearch: the index %s was deleted".formatted(target.physicalName()));
+    }
+    var move = new AliasMove(index.name(), to, heldBack(target));
+    Optional<PhysicalIndex> serving =
+        index.in(Generation.State.SERVING).map(from -> found.remove(from.physicalName()));
+    for (PhysicalIndex other : found.values()) {
+      if (foreign.names().contains(other.name())) {
+        move.takeNameOf(other);
+      } else if (holders.contains(other) || hasStrandedAliases(index, other)) {
+        move.takeAllOf(other);
+      } else {
+        move.passOver(other);
+      }
+    }
+    serving.ifPresent(move::takeAllOf);
+    return move;
+  }
+
+  /** A blocked generation that searches are not meant to reach holds up nothing. */
+  private Optional<PhysicalIndex> inspect(Generation generation, Generation target) {
     try {
-      cluster.call("POST", "/_aliases", request, SearchCluster.QUICK);
+      return physical.inspect(generation.physicalName());
+    } catch (SearchException e) {
+      if (e.status() != 403 || generation.id() == target.id()) {
+        throw e;
+      }
+      return Optional.empty();
+    }
+  }
+
+  /** A template's aliases are given once. From then on they are the user's, to change or remove. */
+  private static ObjectNode heldBack(Generation target) {
+    return target.state() == Generation.State.BUILDING || target.state() == Generation.State.READY
+        ? Inherited.parse(target.inherited()).aliases()
+        : Json.object();
+  }
+
+  /** The first release moved only the index's own alias in a switch. */
+  private static boolean hasStrandedAliases(SearchIndex index, PhysicalIndex other) {
+    return index
+        .in(Generation.State.PREVIOUS)
+        .filter(previous -> previous.physicalName().equals(other.name()))
+        .filter(previous -> previous.inherited() == null)
+        .isPresent();
+  }
+
+  /**
+   * In this order a wildcard that matches the alias finds each document once at every moment, since
+   * it reaches a hidden index through the alias.
+   */
+  private void carryOut(AliasMove move, Generation target) {
+    move.toHide().forEach(other -> setHidden(other, true));
+    try {
+      move.actions().send(cluster);
+    } catch (AliasActions.Forbidden e) {
+      throw new JobFailed(Failures.describe(e));
     } catch (SearchException e) {
       throw e.status() == 400 ? new JobFailed(Failures.describe(e)) : e;
+    }
+    if (wronglyHidden(move, target)) {
+      setHidden(target.physicalName(), false);
+    }
+  }
+
+  private static boolean wronglyHidden(AliasMove move, Generation serving) {
+    return move.target().hidden()
+        && !PhysicalIndices.staysHidden(serving.definition(), Inherited.parse(serving.inherited()));
+  }
+
+  private void setHidden(String name, boolean hidden) {
+    try {
+      physical.setHidden(name, hidden);
+    } catch (SearchException e) {
+      log.debug("Wildcards are wrong about {} until the guard's next round", name, e);
     }
   }
 }

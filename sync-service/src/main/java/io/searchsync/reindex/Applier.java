@@ -3,6 +3,7 @@ package io.searchsync.reindex;
 import io.searchsync.control.ControlSchema;
 import io.searchsync.control.Generation;
 import io.searchsync.control.Indices;
+import io.searchsync.control.OpenTransaction;
 import io.searchsync.job.Job;
 import io.searchsync.job.Jobs;
 import io.searchsync.runtime.Failures;
@@ -32,6 +33,7 @@ public class Applier {
   private final Planner planner;
   private final Reindexer reindexer;
   private final ControlSchema control;
+  private final OpenTransaction transaction;
   private final Indices indices;
   private final Jobs jobs;
   private final PhysicalIndices physical;
@@ -40,12 +42,14 @@ public class Applier {
       Planner planner,
       Reindexer reindexer,
       ControlSchema control,
+      OpenTransaction transaction,
       Indices indices,
       Jobs jobs,
       PhysicalIndices physical) {
     this.planner = planner;
     this.reindexer = reindexer;
     this.control = control;
+    this.transaction = transaction;
     this.indices = indices;
     this.jobs = jobs;
     this.physical = physical;
@@ -62,12 +66,12 @@ public class Applier {
     if (building.isPresent()) {
       return new Applied(planner.plan(model, options), building.get());
     }
-    reindexer.requireIdle(definition.name());
+    reindexer.requireFree(definition.name());
     return carryOut(model, options, states -> {});
   }
 
   /** The job that is building just this definition. */
-  Optional<Job> building(DocumentModel model) {
+  private Optional<Job> building(DocumentModel model) {
     return jobs.holding(Reindexer.slot(model.definition().name()))
         .filter(job -> job.kind().equals(ReindexJob.KIND) && !job.cancelling())
         .filter(
@@ -93,7 +97,7 @@ public class Applier {
         () -> {
           Map<Long, Generation.State> states = indices.lock(plan.index());
           underLock.accept(states);
-          reindexer.requireIdle(plan.index());
+          reindexer.makeWay(plan.index());
           var changes = new Changes(serving, model);
           if (states.get(serving.id()) != Generation.State.SERVING
               || changes.action() == Plan.Action.REINDEX) {
@@ -112,7 +116,8 @@ public class Applier {
   private void changeInPlace(Generation serving, Definition definition, Changes changes) {
     try {
       if (!changes.settings().isEmpty()) {
-        physical.changeSettings(serving.physicalName(), changes.settings());
+        transaction.await(
+            () -> physical.changeSettings(serving.physicalName(), changes.settings()));
       }
     } catch (SearchException e) {
       throw Refusals.explain(e, definition);

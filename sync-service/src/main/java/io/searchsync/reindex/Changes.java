@@ -33,13 +33,20 @@ final class Changes {
 
   private final List<Plan.Change> all = new ArrayList<>();
   private final ObjectNode settings = Json.object();
-  private final boolean sameShape;
+  private final boolean sameDocuments;
 
   Changes(Generation generation, DocumentModel model) {
     Definition from = generation.definition();
     Definition to = model.definition();
-    sameShape = from.shape().equals(to.shape());
-    compare("", from.toJson().without("settings"), to.toJson().without("settings"));
+    boolean sameShape = from.shape().equals(to.shape());
+    all.addAll(between("", from.toJson().without("settings"), to.toJson().without("settings")));
+    // Under another shape the mappings differ as a matter of course.
+    List<Plan.Change> ofMappings =
+        sameShape && generation.mappings() != null
+            ? MappingChanges.between(generation.mappings(), model.mappings())
+            : List.of();
+    all.addAll(ofMappings);
+    sameDocuments = sameShape && ofMappings.isEmpty();
     ObjectNode before = PhysicalIndices.settings(model, from);
     ObjectNode after = PhysicalIndices.settings(model, to);
     for (String key : keys(before, after)) {
@@ -62,20 +69,24 @@ final class Changes {
   }
 
   Plan.Action action() {
-    if (!sameShape || !settings.propertyNames().stream().allMatch(IN_PLACE.asMatchPredicate())) {
+    if (!sameDocuments
+        || !settings.propertyNames().stream().allMatch(IN_PLACE.asMatchPredicate())) {
       return Plan.Action.REINDEX;
     }
     return all.isEmpty() ? Plan.Action.NONE : Plan.Action.SETTINGS;
   }
 
-  private void compare(String path, @Nullable JsonNode from, @Nullable JsonNode to) {
-    if (from != null && to != null && from.isObject() && to.isObject()) {
-      for (String key : keys(from, to)) {
-        compare(path.isEmpty() ? key : path + "." + key, from.get(key), to.get(key));
-      }
-    } else if (!Objects.equals(from, to)) {
-      all.add(new Plan.Change(path, from, to));
+  /** The values that differ between two trees, each with its path under {@code path}. */
+  static List<Plan.Change> between(String path, @Nullable JsonNode from, @Nullable JsonNode to) {
+    if (from == null || to == null || !from.isObject() || !to.isObject()) {
+      return Objects.equals(from, to) ? List.of() : List.of(new Plan.Change(path, from, to));
     }
+    return keys(from, to).stream()
+        .flatMap(
+            key ->
+                between(path.isEmpty() ? key : path + "." + key, from.get(key), to.get(key))
+                    .stream())
+        .toList();
   }
 
   private static Set<String> keys(JsonNode one, JsonNode other) {

@@ -1,12 +1,17 @@
 package io.searchsync.reindex;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
 import io.searchsync.config.BadInputException;
 import io.searchsync.config.ConfigFile;
 import io.searchsync.schema.InvalidDefinitionException;
 import io.searchsync.schema.Nearest;
 import io.searchsync.schema.definition.Definition;
 import io.searchsync.schema.definition.DefinitionParser;
+import java.io.File;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,32 +34,67 @@ public final class DefinitionFolder {
     folder = config.indicesDir();
   }
 
-  /** Each index's file, by the index's name. */
-  public Map<String, Path> files() {
-    var files = new TreeMap<String, Path>();
+  /** The files that bear an index's name, of which there must be just one. */
+  record Entry(String index, List<Path> files) {
+    Path file() {
+      if (files.size() > 1) {
+        throw new BadInputException(
+            "%s: index %s has two files. Keep one.".formatted(files.get(1), index));
+      }
+      return files.get(0);
+    }
+
+    Definition read() {
+      return DefinitionFolder.read(file());
+    }
+
+    /** Equal for as long as the file is unchanged. */
+    List<Object> stamp() {
+      File file = file().toFile();
+      return List.of(file, file.lastModified(), file.length());
+    }
+  }
+
+  /** In order of name. */
+  List<Entry> entries() {
     if (!Files.isDirectory(folder)) {
       if (folder.equals(config.resolve("indices"))) {
-        return files; // Definitions may all come over REST.
+        return List.of(); // Definitions may all come over REST.
       }
       throw new BadInputException(
           "%s: there is no folder %s. Create it, or correct the path."
               .formatted(config.place("indices-dir"), folder));
     }
     try (Stream<Path> listed = Files.list(folder)) {
-      for (Path file : listed.sorted().toList()) {
-        String name = file.getFileName().toString();
-        if (!name.startsWith(".")
-            && EXTENSION.matcher(name).find()
-            && files.put(indexName(file), file) != null) {
-          throw new BadInputException(
-              "%s: index %s has two files. Keep one.".formatted(file, indexName(file)));
-        }
-      }
-    } catch (IOException e) {
+      return listed
+          .filter(DefinitionFolder::isDefinition)
+          .sorted()
+          .collect(groupingBy(DefinitionFolder::indexName, TreeMap::new, toList()))
+          .entrySet()
+          .stream()
+          .map(named -> new Entry(named.getKey(), named.getValue()))
+          .toList();
+    } catch (IOException | UncheckedIOException e) {
       throw new BadInputException(
           "%s: cannot list %s (%s). Make it readable by this user."
               .formatted(config.place("indices-dir"), folder, e));
     }
+  }
+
+  private static boolean isDefinition(Path file) {
+    String name = file.getFileName().toString();
+    return !name.startsWith(".") && EXTENSION.matcher(name).find();
+  }
+
+  /** Throws unless the folder can be listed. */
+  public void requireReadable() {
+    var unused = entries();
+  }
+
+  /** Each index's file, by the index's name. */
+  public Map<String, Path> files() {
+    var files = new TreeMap<String, Path>();
+    entries().forEach(entry -> files.put(entry.index(), entry.file()));
     return files;
   }
 

@@ -1,95 +1,141 @@
 package io.searchsync.reindex;
 
+import static java.util.Objects.requireNonNull;
+
 import io.searchsync.config.BadInputException;
-import io.searchsync.config.Settings;
+import io.searchsync.config.ConfigFile;
+import io.searchsync.control.AppliedDefinitions;
 import io.searchsync.control.Generation;
 import io.searchsync.control.Indices;
+import io.searchsync.control.SearchIndex;
 import io.searchsync.job.Jobs;
 import io.searchsync.runtime.Failures;
-import io.searchsync.runtime.Hashes;
+import io.searchsync.schema.InvalidDefinitionException;
 import io.searchsync.schema.definition.Definition;
+import io.searchsync.schema.definition.DefinitionParser;
 import io.searchsync.schema.document.DocumentModel;
-import java.util.HexFormat;
+import io.searchsync.search.SearchException;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
 
 /**
- * Applies, at start-up, the files whose meaning differs from what was last applied from them. The
- * meaning is recorded in the transaction that applies it, so that happens once, whatever crashes
- * and however many instances start together.
+ * Applies, at start-up, the files whose meaning their indices have never had. The meaning is
+ * recorded in the transaction that applies it, so that happens once, whatever crashes and however
+ * many instances start together, and an old file undoes no rollback and no newer definition.
  */
 @Component
 public class FileDefinitions {
   private static final Logger log = LoggerFactory.getLogger(FileDefinitions.class);
 
+  private final DefinitionFolder folder;
   private final Indices indices;
+  private final AppliedDefinitions applied;
   private final Jobs jobs;
   private final Planner planner;
   private final Applier applier;
   private final Aliases aliases;
+  private final IndexGuard guard;
+  private final IgnoredFiles ignored;
   private final List<String> takeOver;
 
   FileDefinitions(
+      ConfigFile config,
       Indices indices,
+      AppliedDefinitions applied,
       Jobs jobs,
       Planner planner,
       Applier applier,
       Aliases aliases,
-      Settings settings) {
+      IndexGuard guard,
+      IgnoredFiles ignored) {
+    folder = new DefinitionFolder(config);
     this.indices = indices;
+    this.applied = applied;
     this.jobs = jobs;
     this.planner = planner;
     this.applier = applier;
     this.aliases = aliases;
-    takeOver = settings.reindex().takeOver();
+    this.guard = guard;
+    this.ignored = ignored;
+    takeOver = config.settings().reindex().takeOver();
   }
 
-  public void apply(List<Definition> definitions) {
-    indices.refresh();
-    // Nothing is started if any is wrong.
-    List<DocumentModel> changed =
-        definitions.stream().filter(this::changed).map(this::validate).toList();
-    for (DocumentModel model : changed) {
+  /**
+   * A file that is refused affects only its own index, whose status says why.
+   *
+   * @throws BadInputException if that leaves the service with nothing to do
+   */
+  public void apply() {
+    guard.lookBeforeStart();
+    // The first release kept no record of these.
+    indices.refresh().all().stream()
+        .flatMap(index -> index.generations().stream())
+        .forEach(generation -> applied.add(generation.definition()));
+    var problems = new TreeMap<String, String>();
+    for (DefinitionFolder.Entry entry : folder.entries()) {
       try {
-        apply(model);
-      } catch (Conflict e) {
-        indices.refresh();
-        if (changed(model.definition())) {
-          throw new Failures.Explained(Failures.describe(e), e); // Start-up tries again.
-        }
+        applyIfNew(entry.read());
+      } catch (InvalidDefinitionException | BadInputException e) {
+        problems.put(entry.index(), requireNonNull(e.getMessage()));
       }
+    }
+    if (!problems.isEmpty() && indices.refresh().all().stream().noneMatch(FileDefinitions::alive)) {
+      throw new BadInputException(List.copyOf(problems.values()));
+    }
+    problems.keySet().stream().filter(DefinitionParser::isIndexName).forEach(indices::add);
+    indices.refresh();
+    ignored.run();
+    problems.putAll(ignored.byIndex());
+    problems.values().forEach(problem -> log.warn("{}", Failures.printable(problem)));
+  }
+
+  private static boolean alive(SearchIndex index) {
+    return index.main().isPresent() || index.toRebuild() != null;
+  }
+
+  private boolean isNew(Definition definition) {
+    return indices.find(definition.name()).filter(FileDefinitions::alive).isEmpty()
+        || !applied.contains(definition);
+  }
+
+  private void applyIfNew(Definition definition) {
+    try {
+      if (isNew(definition)) {
+        apply(validate(definition));
+      }
+    } catch (Conflict e) {
+      indices.refresh();
+      if (isNew(definition)) {
+        throw new Failures.Explained(Failures.describe(e), e); // Start-up tries again.
+      }
+    } catch (InvalidDefinitionException | BadInputException e) {
+      ignored.refused(definition, Failures.describe(e));
+      throw e;
+    } catch (SearchException e) {
+      if (e.status() != 400 && e.status() != 403) {
+        throw e; // An outage, and not this index's privileges or blocks.
+      }
+      String problem = "%s: %s.".formatted(definition.file(), Failures.describe(e));
+      ignored.refused(definition, problem);
+      throw new BadInputException(problem);
     }
   }
 
   private DocumentModel validate(Definition definition) {
     DocumentModel model = planner.validate(definition);
     Foreign foreign = aliases.foreign(definition.name());
-    if (foreign.any() && !takeOver.contains(definition.name()) && !underWay(model)) {
+    if (foreign.any() && !takeOver.contains(definition.name())) {
       throw new BadInputException(definition.file() + ": " + foreign.refusal());
     }
     return model;
   }
 
-  /** The operator has applied it already, and a restart must not overrule their manual switch. */
-  private boolean underWay(DocumentModel model) {
-    return applier.building(model).isPresent()
-        || indices
-            .find(model.definition().name())
-            .flatMap(index -> index.in(Generation.State.READY))
-            .filter(ready -> new Changes(ready, model).all().isEmpty())
-            .isPresent();
-  }
-
   private void apply(DocumentModel model) {
     String index = model.definition().name();
-    String meaning = hash(model.definition());
-    if (underWay(model)) {
-      var unused = indices.setFileMeaning(index, meaning);
-      return;
-    }
     jobs.holding(Reindexer.slot(index))
         .flatMap(job -> indices.lookUp(job.generation()))
         .ifPresent(aliases::settle);
@@ -104,7 +150,7 @@ public class FileDefinitions {
                           state ->
                               state != Generation.State.RETIRED
                                   && state != Generation.State.PREVIOUS);
-              if (!indices.setFileMeaning(index, meaning) && alive) {
+              if (alive && applied.contains(model.definition())) {
                 throw new Conflict("Another instance has applied the file of " + index + ".");
               }
               supersede(index, states);
@@ -129,16 +175,5 @@ public class FileDefinitions {
             indices.setState(id, Generation.State.RETIRED, "the definition's file changed");
           }
         });
-  }
-
-  private boolean changed(Definition definition) {
-    return indices
-        .find(definition.name())
-        .filter(index -> index.main().isPresent() && hash(definition).equals(index.fileMeaning()))
-        .isEmpty();
-  }
-
-  private static String hash(Definition definition) {
-    return HexFormat.of().formatHex(Hashes.sha256(definition.meaning()));
   }
 }

@@ -41,7 +41,7 @@ record Foreign(String index, List<String> names) {
 
   String consequence() {
     return concrete()
-        ? "Taking it over DELETES the index %s, with any aliases on it, once the new one is built and verified. That cannot be rolled back."
+        ? "Taking it over DELETES the index %s once the new one is built and verified, which gets its aliases. That cannot be rolled back."
             .formatted(index)
         : "Taking it over moves the alias once the new index is built and verified, and leaves %s in place."
             .formatted(String.join(", ", names));

@@ -1,6 +1,7 @@
 package io.searchsync.reindex;
 
 import io.searchsync.control.ControlSchema;
+import io.searchsync.control.Debts;
 import io.searchsync.control.Generation;
 import io.searchsync.control.Indices;
 import io.searchsync.control.SearchIndex;
@@ -12,12 +13,14 @@ import io.searchsync.runtime.Troubles;
 import io.searchsync.schema.InvalidDefinitionException;
 import io.searchsync.schema.definition.DefinitionParser;
 import io.searchsync.schema.document.DocumentModel;
+import io.searchsync.search.AliasActions;
+import io.searchsync.search.Inherited;
+import io.searchsync.search.PhysicalIndex;
 import io.searchsync.search.PhysicalIndices;
 import io.searchsync.search.SearchException;
 import io.searchsync.write.GenerationGone;
 import io.searchsync.write.Snapshots;
 import java.time.Duration;
-import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
@@ -36,6 +39,8 @@ public class IndexGuard implements Chore {
   private final Aliases aliases;
   private final LaneTopics topics;
   private final Reindexer reindexer;
+  private final Remapper remapper;
+  private final Debts debts;
   private final Troubles troubles;
 
   IndexGuard(
@@ -47,6 +52,8 @@ public class IndexGuard implements Chore {
       Aliases aliases,
       LaneTopics topics,
       Reindexer reindexer,
+      Remapper remapper,
+      Debts debts,
       Troubles troubles) {
     this.control = control;
     this.planner = planner;
@@ -56,6 +63,8 @@ public class IndexGuard implements Chore {
     this.aliases = aliases;
     this.topics = topics;
     this.reindexer = reindexer;
+    this.remapper = remapper;
+    this.debts = debts;
     this.troubles = troubles;
   }
 
@@ -80,6 +89,30 @@ public class IndexGuard implements Chore {
     }
   }
 
+  /**
+   * Finds out what happened while the service was stopped, before anything is written or any status
+   * given. What fails here is met again, and reported, in the first round.
+   */
+  void lookBeforeStart() {
+    for (SearchIndex index : indices.refresh().all()) {
+      for (Generation generation : index.current()) {
+        attempt(
+            () -> {
+              var unused = isIntact(generation);
+            });
+      }
+      attempt(() -> remapper.compare(index));
+    }
+  }
+
+  private static void attempt(Runnable look) {
+    try {
+      look.run();
+    } catch (SearchException | AliasActions.Forbidden e) {
+      log.debug("One index does not hold up the start of the others", e);
+    }
+  }
+
   /** Throws while the index's main generation cannot be kept in step. */
   public void check(SearchIndex index) {
     index
@@ -94,12 +127,20 @@ public class IndexGuard implements Chore {
         ACTIVITY,
         () -> {
           var unused = topics.ensure(index.name());
-          check(main, true);
+          if (check(main, true)) {
+            restoreAliases(index);
+            remapper.compare(index);
+          }
         });
     for (Generation other : index.current()) {
       try {
         if (other.id() != main.id()) {
-          watch(other, ACTIVITY, () -> check(other, false));
+          watch(
+              other,
+              ACTIVITY,
+              () -> {
+                var unused = check(other, false);
+              });
         }
       } catch (SearchException e) {
         log.debug("Generation {} is broken, and does not hold up the main one", other.id(), e);
@@ -117,25 +158,66 @@ public class IndexGuard implements Chore {
     }
   }
 
-  private void check(Generation generation, boolean main) {
-    if (!physical.uuid(generation.physicalName()).equals(Optional.of(generation.physicalUuid()))) {
+  /** False if the generation is retired now. */
+  private boolean check(Generation generation, boolean main) {
+    if (!isIntact(generation)) {
       retire(generation, "its index was deleted in Elasticsearch", main);
       indices.find(generation.index()).ifPresent(this::rebuildIfOwed);
-      return;
+      return false;
     }
     try {
       var unused = snapshots.model(generation.id());
+      return true;
     } catch (InvalidDefinitionException e) {
       if (main) {
         throw e; // It keeps its documents, and resumes when the table is mended.
       }
       retire(generation, Failures.describe(e), false);
+      return false;
     } catch (GenerationGone retiredMeanwhile) {
-      return;
+      return false;
     }
-    if (generation.state() == Generation.State.SERVING) {
-      aliases.restore(generation);
+  }
+
+  /** Whether the generation has its index, or a copy from a snapshot that a pass can mend. */
+  private boolean isIntact(Generation generation) {
+    PhysicalIndex found = physical.inspect(generation.physicalName()).orElse(null);
+    if (found == null) {
+      return false;
     }
+    boolean same = found.uuid().equals(generation.physicalUuid());
+    if (!same && !found.createdBy(control.installation())) {
+      return false;
+    }
+    if (!same || !found.historyUuid().equals(generation.historyUuid())) {
+      takeUpRestored(generation, found);
+    }
+    if (!found.writable()) {
+      physical.addWriteAlias(found.name());
+    }
+    return true;
+  }
+
+  private void takeUpRestored(Generation generation, PhysicalIndex found) {
+    // The snapshot may be from the time of its load.
+    if (generation.state() != Generation.State.BUILDING && PhysicalIndices.setUpForLoad(found)) {
+      physical.restoreAfterLoad(
+          found.name(), generation.definition(), Inherited.parse(generation.inherited()));
+    }
+    control.transaction(
+        () -> {
+          if (indices.setUuids(generation.id(), found.uuid(), found.historyUuid())) {
+            debts.owe(generation.id(), "its index was restored from a snapshot");
+          }
+        });
+    indices.refresh();
+  }
+
+  private void restoreAliases(SearchIndex index) {
+    aliases.restore(index);
+    index.current().stream()
+        .filter(generation -> generation.inherited() == null)
+        .forEach(generation -> indices.setNothingInherited(generation.id()));
   }
 
   /** Does nothing if the generation's state has changed since it was judged. */

@@ -6,7 +6,13 @@ package io.searchsync.reindex;
  * @param manualSwitch whether to stop before the alias moves
  * @param takeOver whether the name may be taken from an alias or index that is someone else's
  * @param rate documents a second, or 0 for no limit
+ * @param unasked whether the build is the service's own idea, and so gives way to any other
  */
-public record Options(boolean manualSwitch, boolean takeOver, int rate) {
+public record Options(boolean manualSwitch, boolean takeOver, int rate, boolean unasked) {
   static final Options USUAL = new Options(false, false, 0);
+  static final Options UNASKED = new Options(false, false, 0, true);
+
+  public Options(boolean manualSwitch, boolean takeOver, int rate) {
+    this(manualSwitch, takeOver, rate, false);
+  }
 }

@@ -10,6 +10,7 @@ import io.searchsync.job.RangeTask;
 import io.searchsync.job.RunningJob;
 import io.searchsync.reconcile.Verification;
 import io.searchsync.runtime.Failures;
+import io.searchsync.search.Inherited;
 import io.searchsync.search.PhysicalIndices;
 import io.searchsync.search.SearchException;
 import io.searchsync.write.Snapshots;
@@ -119,7 +120,10 @@ class ReindexJob implements JobKind {
 
   private void restore(RunningJob job, Generation generation) {
     try {
-      physical.restoreAfterLoad(generation.physicalName(), snapshots.model(generation.id()));
+      physical.restoreAfterLoad(
+          generation.physicalName(),
+          generation.definition(),
+          Inherited.parse(generation.inherited()));
     } catch (SearchException e) {
       throw e.status() == 400
           ? new JobFailed(Failures.describe(Refusals.explain(e, generation.definition())))

@@ -1,5 +1,6 @@
 package io.searchsync.reindex;
 
+import io.searchsync.config.BadInputException;
 import io.searchsync.control.ControlSchema;
 import io.searchsync.control.Generation;
 import io.searchsync.control.Indices;
@@ -8,6 +9,7 @@ import io.searchsync.job.Jobs;
 import io.searchsync.runtime.Json;
 import io.searchsync.schema.definition.Definition;
 import io.searchsync.schema.document.DocumentModel;
+import io.searchsync.search.AliasActions;
 import io.searchsync.search.PhysicalIndices;
 import io.searchsync.search.SearchException;
 import java.time.Instant;
@@ -15,6 +17,7 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -28,6 +31,7 @@ public class Reindexer {
   static final DateTimeFormatter STAMP =
       DateTimeFormatter.ofPattern("yyyyMMdd't'HHmmssSSS", Locale.ROOT).withZone(ZoneOffset.UTC);
 
+  private static final String UNASKED = "unasked";
   private static final Logger log = LoggerFactory.getLogger(Reindexer.class);
 
   private final Planner planner;
@@ -65,6 +69,35 @@ public class Reindexer {
             });
   }
 
+  /** As {@link #requireIdle}, but a build that nobody asked for is in nobody's way. */
+  void requireFree(String index) {
+    if (unasked(index).isEmpty()) {
+      requireIdle(index);
+    }
+  }
+
+  private Optional<Job> unasked(String index) {
+    return jobs.holding(slot(index)).filter(job -> job.memo().path(UNASKED).asBoolean(false));
+  }
+
+  /** Frees the slot for a definition that was asked for, or throws. Needs the index's lock. */
+  void makeWay(String index) {
+    stopUnasked(index, "another was asked for");
+    requireIdle(index);
+  }
+
+  /** Needs the index's lock. */
+  void stopUnasked(String index, String reason) {
+    unasked(index)
+        .ifPresent(
+            job -> {
+              jobs.supersede(job.id());
+              if (indices.lock(index).get(job.generation()) == Generation.State.BUILDING) {
+                indices.setState(job.generation(), Generation.State.RETIRED, reason);
+              }
+            });
+  }
+
   /**
    * Builds the index again from the definition that it has.
    *
@@ -72,7 +105,7 @@ public class Reindexer {
    */
   public Job reindex(String index, Options options) {
     Definition definition = indices.refresh().requireMain(index).definition();
-    requireIdle(index);
+    requireFree(index);
     return start(planner.validate(definition), options, this::discardWaiting);
   }
 
@@ -98,24 +131,27 @@ public class Reindexer {
     if (foreign.any() && !options.takeOver()) {
       throw new Conflict(foreign.refusal());
     }
-    // The physical index comes first: a write to a missing one would create it with guessed
-    // mappings.
-    String name = create(model);
-    String uuid = physical.uuid(name).orElseThrow();
-    ObjectNode memo = foreign.addTo(Json.object().put(ReindexJob.MANUAL, options.manualSwitch()));
+    PhysicalIndices.Created created = create(model);
+    String name = created.name();
+    ObjectNode memo =
+        foreign.addTo(
+            Json.object()
+                .put(ReindexJob.MANUAL, options.manualSwitch())
+                .put(UNASKED, options.unasked()));
     Job job;
     try {
       job =
           control.transaction(
               () -> {
                 underLock.accept(indices.addAndLock(index));
-                requireIdle(index);
+                makeWay(index);
                 indices.takeToRebuild(index);
                 long id =
                     jobs.start(
                             new Job.Request(
                                 index,
-                                indices.addGeneration(model, name, uuid),
+                                indices.addGeneration(
+                                    model, name, created.uuid(), created.inherited().toJson()),
                                 ReindexJob.KIND,
                                 slot(index),
                                 memo))
@@ -135,12 +171,15 @@ public class Reindexer {
     return job;
   }
 
-  private String create(DocumentModel model) {
+  private PhysicalIndices.Created create(DocumentModel model) {
     while (true) {
       String name = aliases.physicalPrefix(model.definition().name()) + STAMP.format(Instant.now());
       try {
-        physical.createForLoad(name, model, control.installation());
-        return name;
+        return physical.createForLoad(name, model, control.installation());
+      } catch (AliasActions.Forbidden e) {
+        throw new BadInputException(
+            "%s: an index template gives each new generation aliases, which must wait for the switch. %s"
+                .formatted(model.definition().file(), e.getMessage()));
       } catch (SearchException e) {
         if (!e.type().equals("resource_already_exists_exception")) {
           throw Refusals.explain(e, model.definition());

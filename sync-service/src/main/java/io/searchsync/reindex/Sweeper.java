@@ -10,6 +10,7 @@ import io.searchsync.job.Jobs;
 import io.searchsync.lanes.LaneTopics;
 import io.searchsync.runtime.Chore;
 import io.searchsync.runtime.Troubles;
+import io.searchsync.search.PhysicalIndex;
 import io.searchsync.search.PhysicalIndices;
 import io.searchsync.search.SearchCluster;
 import io.searchsync.search.SearchException;
@@ -143,17 +144,14 @@ class Sweeper implements Chore {
     return indices.find(retired.index()).isPresent() && aliases.leadsTo(retired);
   }
 
-  /**
-   * A late write creates a dropped index again, and a crash can leave one that never got its
-   * generation.
-   */
+  /** A crash can leave an index that never got its generation. */
   private void dropStrays(SearchIndex index, Instant now) {
     String prefix = aliases.physicalPrefix(index.name());
     String oldEnough = prefix + Reindexer.STAMP.format(now.minus(STRAY_AGE));
     Set<String> known =
         index.generations().stream().map(Generation::physicalName).collect(Collectors.toSet());
     cluster
-        .call("GET", "/" + prefix + "*/_alias", null)
+        .call("GET", "/" + prefix + "*/_alias?expand_wildcards=all", null)
         .properties()
         .forEach(
             found -> {
@@ -161,7 +159,8 @@ class Sweeper implements Chore {
               if (name.substring(prefix.length()).matches("\\d{8}t\\d{9}")
                   && name.compareTo(oldEnough) < 0
                   && !known.contains(name)
-                  && found.getValue().path("aliases").isEmpty()) {
+                  && found.getValue().path("aliases").propertyNames().stream()
+                      .allMatch(PhysicalIndex.writeAlias(name)::equals)) {
                 physical.drop(name);
                 log.info("Dropped {}, which belongs to no generation", name);
               }

@@ -1,6 +1,10 @@
 package io.searchsync.search;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.searchsync.runtime.Failures;
 import io.searchsync.runtime.Json;
+import io.searchsync.runtime.Pause;
 import io.searchsync.schema.definition.Definition;
 import io.searchsync.schema.document.DocumentModel;
 import java.time.Duration;
@@ -20,7 +24,16 @@ public class PhysicalIndices {
   private static final String REFRESH = "index.refresh_interval";
   private static final String DURABILITY = "index.translog.durability";
 
+  private static final Duration SEGMENT_COPYING = Duration.ofSeconds(30);
+
   private final SearchCluster cluster;
+
+  /** By index, whose kind of replication is fixed when it is created. */
+  private final Cache<String, Boolean> copiesSegments =
+      Caffeine.newBuilder()
+          .expireAfterWrite(Duration.ofMinutes(10))
+          .executor(Runnable::run)
+          .build();
 
   public PhysicalIndices(SearchCluster cluster) {
     this.cluster = cluster;
@@ -62,30 +75,83 @@ public class PhysicalIndices {
   }
 
   /**
-   * Creates the index with no replicas, refreshes or syncs, as suits a load. What a node's crash
-   * loses meanwhile, the verification finds.
+   * Creates an index that no search meets but one that names it, with no replicas, refreshes or
+   * syncs, as suits a load. What a node's crash loses meanwhile, the verification finds.
+   *
+   * <p>It begins as the index that will serve, which is the only way to learn what templates give
+   * it without a cluster privilege, and is set apart while it is still empty.
    */
-  public void createForLoad(String name, DocumentModel model, String installation) {
-    ObjectNode body = Json.object();
-    body.set(
-        "settings", settings(model).put(REPLICAS, 0).put(REFRESH, "-1").put(DURABILITY, "async"));
+  public Created createForLoad(String name, DocumentModel model, String installation) {
     ObjectNode mappings = model.mappings();
     mappings
         .withObjectProperty("_meta")
         .putObject("searchsync")
         .put("format", 1)
         .put("installation", installation);
-    body.set("mappings", mappings);
+    ObjectNode body = Json.object().set("settings", settings(model)).set("mappings", mappings);
+    body.putObject("aliases").set(PhysicalIndex.writeAlias(name), hiddenAlias());
     cluster.call("PUT", "/" + name, body);
+    try {
+      return setApart(inspect(name).orElseThrow());
+    } catch (RuntimeException e) {
+      drop(name);
+      throw e;
+    }
+  }
+
+  private Created setApart(PhysicalIndex created) {
+    var actions = new AliasActions();
+    created.aliases().propertyNames().forEach(alias -> actions.remove(created.name(), alias));
+    actions.send(cluster);
+    ObjectNode meanwhile = loadSettings().put(PhysicalIndex.HIDDEN, true);
+    changeSettings(created.name(), meanwhile);
+    ObjectNode overridden = created.settings().deepCopy().retain(meanwhile.propertyNames());
+    return new Created(
+        created.name(), created.uuid(), new Inherited(overridden, created.aliases()));
+  }
+
+  /** A new generation's index. */
+  public record Created(String name, String uuid, Inherited inherited) {}
+
+  private static ObjectNode loadSettings() {
+    return Json.object().put(REPLICAS, "0").put(REFRESH, "-1").put(DURABILITY, "async");
+  }
+
+  /** Whether the index is as {@link #createForLoad} leaves it. */
+  public static boolean setUpForLoad(PhysicalIndex index) {
+    return loadSettings()
+        .propertyStream()
+        .allMatch(one -> one.getValue().equals(index.settings().get(one.getKey())));
   }
 
   /** Puts back what {@link #createForLoad} changed. Null brings back the cluster's default. */
-  public void restoreAfterLoad(String name, DocumentModel model) {
-    ObjectNode wanted = settings(model);
+  public void restoreAfterLoad(String name, Definition definition, Inherited inherited) {
+    ObjectNode wanted = outsideLoads(definition, inherited);
     ObjectNode restored = Json.object();
-    List.of(REPLICAS, REFRESH, DURABILITY).forEach(key -> restored.set(key, wanted.get(key)));
+    loadSettings().propertyNames().forEach(key -> restored.set(key, wanted.get(key)));
     changeSettings(name, restored);
     everyShard(name, "_flush"); // So that what is verified next is on disk.
+  }
+
+  /** Whether the user wants the index hidden even while it serves. */
+  public static boolean staysHidden(Definition definition, Inherited inherited) {
+    return outsideLoads(definition, inherited).path(PhysicalIndex.HIDDEN).asBoolean(false);
+  }
+
+  private static ObjectNode outsideLoads(Definition definition, Inherited inherited) {
+    return inherited.settings().deepCopy().setAll(settings(definition));
+  }
+
+  public void setHidden(String name, boolean hidden) {
+    changeSettings(name, Json.object().put(PhysicalIndex.HIDDEN, hidden));
+  }
+
+  public void addWriteAlias(String name) {
+    new AliasActions().add(name, PhysicalIndex.writeAlias(name), hiddenAlias()).send(cluster);
+  }
+
+  private static ObjectNode hiddenAlias() {
+    return Json.object().put("is_hidden", true);
   }
 
   public void changeSettings(String name, ObjectNode flat) {
@@ -93,10 +159,25 @@ public class PhysicalIndices {
   }
 
   /** Empty if there is no such index. */
-  public Optional<String> uuid(String name) {
-    return cluster
-        .find("GET", "/" + name + "/_settings/index.uuid", SearchCluster.QUICK)
-        .map(found -> found.path(name).path("settings").path("index").path("uuid").asString(""));
+  public Optional<PhysicalIndex> inspect(String name) {
+    return behind(name).stream().filter(index -> index.name().equals(name)).findFirst();
+  }
+
+  /**
+   * The indices that answer to a name. Unlike _alias, this call also shows the aliases that the
+   * account has no privilege on.
+   */
+  public List<PhysicalIndex> behind(String name) {
+    String path = "/" + name + "?flat_settings=true&filter_path=" + PhysicalIndex.PARTS;
+    return cluster.find("GET", path, SearchCluster.QUICK).stream()
+        .flatMap(JsonNode::propertyStream)
+        .map(found -> PhysicalIndex.of(found.getKey(), found.getValue()))
+        .toList();
+  }
+
+  /** As the cluster has them, which is not word for word as they were sent. */
+  public JsonNode mappings(String name) {
+    return cluster.call("GET", "/" + name + "/_mapping", null).path(name).path("mappings");
   }
 
   /** Of the three counts, the last two take primaries and replicas together. */
@@ -126,15 +207,52 @@ public class PhysicalIndices {
     return new Copies(primaries, wanted, started, started < placed.size());
   }
 
+  /** Returns once every copy of every shard shows what was written before the call. */
   public void refresh(String name) {
     everyShard(name, "_refresh");
+    if (copiesSegments.get(name, this::replicatesBySegment)) {
+      awaitReplicas(name);
+    }
+  }
+
+  private boolean replicatesBySegment(String name) {
+    return inspect(name)
+        .map(index -> index.settings().path("index.replication.type").asString(""))
+        .filter("SEGMENT"::equalsIgnoreCase)
+        .isPresent();
+  }
+
+  private void awaitReplicas(String name) {
+    SegmentCopies refreshed = segments(name);
+    long deadline = System.nanoTime() + SEGMENT_COPYING.toNanos();
+    for (SegmentCopies now = refreshed; !now.reached(refreshed); now = segments(name)) {
+      if (System.nanoTime() - deadline > 0) {
+        throw new Failures.Explained(
+            "Elasticsearch: replicas of %s have not copied their primaries' segments in %d s. See GET /_cat/segment_replication."
+                .formatted(name, SEGMENT_COPYING.toSeconds()));
+      }
+      Pause.millis(100);
+    }
+  }
+
+  private SegmentCopies segments(String name) {
+    return new SegmentCopies(
+        complete(cluster.call("GET", "/" + name + "/_segments", null))
+            .path("indices")
+            .path(name)
+            .path("shards"));
   }
 
   private void everyShard(String name, String action) {
-    JsonNode shards = cluster.call("POST", "/" + name + "/" + action, null).path("_shards");
+    var unused = complete(cluster.call("POST", "/" + name + "/" + action, null));
+  }
+
+  private static JsonNode complete(JsonNode answer) {
+    JsonNode shards = answer.path("_shards");
     if (shards.path("failed").asInt(0) > 0) {
       throw new SearchException(503, shards.path("failures").path(0).path("reason"));
     }
+    return answer;
   }
 
   public long count(String name) {

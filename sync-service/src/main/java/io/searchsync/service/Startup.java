@@ -13,7 +13,6 @@ import io.searchsync.runtime.Failures;
 import io.searchsync.runtime.Loop;
 import io.searchsync.runtime.Pause;
 import io.searchsync.schema.InvalidDefinitionException;
-import io.searchsync.schema.definition.Definition;
 import io.searchsync.search.SearchCluster;
 import io.searchsync.source.Binlog;
 import io.searchsync.source.Mysql;
@@ -76,14 +75,14 @@ class Startup {
     this.readiness = readiness;
   }
 
-  void prepare(List<Definition> definitions) {
+  void prepare() {
     untilDone("MySQL at " + mysql.settings().address(), this::prepareMysql);
     untilDone("Elasticsearch at " + config.settings().elasticsearch().url(), cluster::checkAccess);
     untilDone("Kafka", () -> join(kafka.connect()));
     untilDone(
         "the definitions to be applied",
         () -> {
-          files.apply(definitions);
+          files.apply();
           topics.rewindToEnds();
         });
   }

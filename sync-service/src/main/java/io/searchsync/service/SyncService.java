@@ -7,8 +7,6 @@ import io.searchsync.config.Settings;
 import io.searchsync.reindex.DefinitionFolder;
 import io.searchsync.runtime.Compilers;
 import io.searchsync.runtime.Failures;
-import io.searchsync.schema.definition.Definition;
-import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
@@ -27,12 +25,12 @@ public class SyncService {
   /** Returns once the service runs, on threads of its own. */
   public static void start(ConfigFile config) {
     config.settings(); // Wrong settings are told before anything is created.
-    List<Definition> definitions = new DefinitionFolder(config).readAll();
+    new DefinitionFolder(config).requireReadable();
     var folder = new DataFolder(config);
     Compilers.confine(folder);
     ConfigurableApplicationContext context = launch(config, folder);
     try {
-      context.getBean(Startup.class).prepare(definitions);
+      context.getBean(Startup.class).prepare();
     } catch (RuntimeException e) {
       context.close();
       throw e;

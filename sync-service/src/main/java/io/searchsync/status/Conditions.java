@@ -54,7 +54,10 @@ public class Conditions {
             .orElse(0L);
     if (main == null) {
       return new Condition(
-          IndexStatus.State.STALLED, whyEmpty(index, reports), captureLag, captureLag);
+          IndexStatus.State.STALLED,
+          ignoredFile(index).orElseGet(() -> whyEmpty(index, reports)),
+          captureLag,
+          captureLag);
     }
     long lag =
         Math.max(
@@ -81,16 +84,30 @@ public class Conditions {
               : null;
       return new Condition(IndexStatus.State.LOADING, next, lag, captureLag);
     }
-    return index
-        .in(Generation.State.BUILDING)
-        .map(
-            building ->
-                new Condition(
-                    IndexStatus.State.REINDEXING,
-                    trouble(reports, building.id()).orElse(null),
-                    lag,
-                    captureLag))
-        .orElseGet(() -> new Condition(IndexStatus.State.LIVE, null, lag, captureLag));
+    Optional<OutdatedMapping> outdated = OutdatedMapping.of(index);
+    if (outdated.filter(OutdatedMapping::stuck).isPresent()) {
+      return new Condition(IndexStatus.State.STALLED, outdated.get().reason(), lag, captureLag);
+    }
+    Optional<Generation> building = index.in(Generation.State.BUILDING);
+    if (building.isEmpty() && outdated.isEmpty()) {
+      return new Condition(IndexStatus.State.LIVE, null, lag, captureLag);
+    }
+    Optional<String> reason =
+        building
+            .flatMap(next -> trouble(reports, next.id()))
+            .or(() -> outdated.map(OutdatedMapping::reason));
+    return new Condition(IndexStatus.State.REINDEXING, reason.orElse(null), lag, captureLag);
+  }
+
+  /** Why the index's file, on any instance, is not what the index is built from. */
+  Optional<String> ignoredFile(SearchIndex index) {
+    return heartbeat.reports().stream()
+        .flatMap(
+            report ->
+                Optional.ofNullable(report.ignoredFiles())
+                    .map(files -> files.get(index.name()))
+                    .stream())
+        .findFirst();
   }
 
   private static String whyEmpty(SearchIndex index, List<InstanceReport> reports) {

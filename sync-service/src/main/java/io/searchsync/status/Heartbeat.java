@@ -7,6 +7,7 @@ import io.searchsync.control.Instances;
 import io.searchsync.control.SourceClock;
 import io.searchsync.lanes.KafkaCluster;
 import io.searchsync.lanes.LaneWriters;
+import io.searchsync.reindex.IgnoredFiles;
 import io.searchsync.runtime.Chore;
 import io.searchsync.runtime.Failures;
 import io.searchsync.runtime.Json;
@@ -29,6 +30,7 @@ public class Heartbeat implements Chore {
   private final KafkaCluster kafka;
   private final LaneWriters writers;
   private final Troubles troubles;
+  private final IgnoredFiles files;
   private final Set<Settings.Role> roles;
   private volatile List<InstanceReport> others = List.of();
   private volatile CaptureState.@Nullable Progress captureProgress;
@@ -41,6 +43,7 @@ public class Heartbeat implements Chore {
       KafkaCluster kafka,
       LaneWriters writers,
       Troubles troubles,
+      IgnoredFiles files,
       Settings settings) {
     this.instances = instances;
     this.indices = indices;
@@ -49,6 +52,7 @@ public class Heartbeat implements Chore {
     this.kafka = kafka;
     this.writers = writers;
     this.troubles = troubles;
+    this.files = files;
     roles = settings.roles();
   }
 
@@ -102,6 +106,7 @@ public class Heartbeat implements Chore {
     return new InstanceReport(
         roles,
         Stream.concat(troubles.lasting().stream(), writers.stuck().stream()).toList(),
-        writers.lagMillis());
+        writers.lagMillis(),
+        files.byIndex());
   }
 }

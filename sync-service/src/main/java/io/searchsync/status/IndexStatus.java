@@ -9,12 +9,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * An index as the API shows it.
  *
- * @param reason why it is stalled, or what holds up its reindex
+ * @param reason why it is stalled, or why it is being reindexed or what holds that up
  * @param documents null while the cluster cannot be asked
  * @param lagMillis the age of the oldest change that is not written yet
  * @param captureLagMillis the part of the lag that lies in reading the binlog
  * @param deadLetters null while MySQL cannot be asked
  * @param owedReconcile why a reconcile is owed
+ * @param ignoredFile why the index's file is not what it is built from
  * @param jobs the running ones
  */
 public record IndexStatus(
@@ -27,6 +28,7 @@ public record IndexStatus(
     @Nullable Long deadLetters,
     boolean deadLettersOverflowed,
     @Nullable String owedReconcile,
+    @Nullable String ignoredFile,
     List<GenerationStatus> generations,
     List<JobView> jobs) {
 
@@ -41,12 +43,14 @@ public record IndexStatus(
 
   /**
    * @param index the physical index
+   * @param outdatedMapping how its mapping differs from what the tables call for now
    */
   public record GenerationStatus(
       long id,
       String index,
       Generation.State state,
       @Nullable String reason,
+      @Nullable String outdatedMapping,
       Instant createdAt,
       Instant stateSince) {}
 }

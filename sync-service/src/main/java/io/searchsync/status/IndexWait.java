@@ -132,6 +132,10 @@ public class IndexWait {
       physical.refresh(serving.physicalName());
     }
     guard.check(index(name)); // The tables may have stopped fitting while capture caught up.
+    while (OutdatedMapping.of(index(name)).isPresent()) {
+      waiting.accept("a generation whose mapping fits the tables");
+      Pause.millis(4 * POLL_MILLIS);
+    }
     return serves(name, generation);
   }
 

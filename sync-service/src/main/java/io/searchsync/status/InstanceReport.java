@@ -5,12 +5,18 @@ import io.searchsync.runtime.Troubles;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one instance tells the others, so that any of them can answer for all.
  *
  * @param lagMillis the age of each generation's oldest change that this instance has not written
  *     yet
+ * @param ignoredFiles by index, why this instance's file is not in effect. Null from an instance of
+ *     the first release.
  */
 record InstanceReport(
-    Set<Settings.Role> roles, List<Troubles.Trouble> troubles, Map<Long, Long> lagMillis) {}
+    Set<Settings.Role> roles,
+    List<Troubles.Trouble> troubles,
+    Map<Long, Long> lagMillis,
+    @Nullable Map<String, String> ignoredFiles) {}

@@ -8,6 +8,7 @@ import io.searchsync.deadletter.DeadLetters;
 import io.searchsync.job.Job;
 import io.searchsync.job.JobView;
 import io.searchsync.job.Jobs;
+import io.searchsync.reindex.IgnoredFiles;
 import io.searchsync.runtime.Pause;
 import io.searchsync.runtime.Threads;
 import io.searchsync.search.PhysicalIndices;
@@ -45,6 +46,7 @@ public class Statuses {
   private final DeadLetters deadLetters;
   private final Debts debts;
   private final Jobs jobs;
+  private final IgnoredFiles files;
   private final ExecutorService askers = Executors.newCachedThreadPool(Threads.named("status"));
 
   Statuses(
@@ -54,7 +56,8 @@ public class Statuses {
       PhysicalIndices physical,
       DeadLetters deadLetters,
       Debts debts,
-      Jobs jobs) {
+      Jobs jobs,
+      IgnoredFiles files) {
     this.indices = indices;
     this.heartbeat = heartbeat;
     this.conditions = conditions;
@@ -62,6 +65,7 @@ public class Statuses {
     this.deadLetters = deadLetters;
     this.debts = debts;
     this.jobs = jobs;
+    this.files = files;
   }
 
   private record Stored(
@@ -80,6 +84,7 @@ public class Statuses {
                 Probes.MYSQL,
                 () -> {
                   heartbeat.refresh();
+                  files.run();
                   List<SearchIndex> fresh = chosen.get();
                   return new Stored(
                       fresh,
@@ -113,6 +118,7 @@ public class Statuses {
             .map(Debts.Debt::reason)
             .findFirst()
             .orElse(null),
+        conditions.ignoredFile(index).orElse(null),
         index.generations().stream()
             .map(
                 generation ->
@@ -121,6 +127,7 @@ public class Statuses {
                         generation.physicalName(),
                         generation.state(),
                         generation.reason(),
+                        generation.current() ? generation.outdated() : null,
                         generation.createdAt(),
                         generation.stateSince()))
             .toList(),

@@ -31,6 +31,7 @@ export function IndexPage({ name, indices, samples }) {
     </div>
     <${Tabs} label="Index" pages=${TITLES} current=${page} parameters=${{ index: name }} />
     ${reason && html`<${Notice} tone=${index.state === "stalled" ? "bad" : "warn"}>${reason}<//>`}
+    ${index.ignoredFile && index.ignoredFile !== index.reason && html`<${Notice} tone="warn">${index.ignoredFile}<//>`}
     ${index.owedReconcile && html`<${Notice} tone="warn">A reconcile is owed: ${index.owedReconcile}<//>`}
     ${index.jobs.length > 0 && html`
       <${Card} title="Running">${index.jobs.map((job) => html`<${Progress} key=${job.id} job=${job} />`)}<//>`}

@@ -18,7 +18,8 @@ export function Overview({ indices, samples }) {
   }
   const columns = {
     Index: ({ name }) => html`<a class="name" href=${link("status", { index: name })}>${name}</a>`,
-    State: ({ state }) => html`<${Badge} text=${state} />`,
+    State: ({ state, ignoredFile }) => html`
+      <span><${Badge} text=${state} /> ${ignoredFile && html`<span class="muted" title=${ignoredFile}>file not applied</span>`}</span>`,
     ...indexFigures(samples),
   };
   return html`

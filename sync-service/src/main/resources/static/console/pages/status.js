@@ -44,7 +44,7 @@ function Generations({ index: { name, generations } }) {
   const columns = {
     Generation: ({ id }) => id,
     "Physical index": ({ index }) => html`<code>${index}</code>`,
-    State: ({ state, reason }) => noted(state, reason),
+    State: ({ state, reason, outdatedMapping }) => noted(state, reason ?? (outdatedMapping && `Outdated mapping: ${outdatedMapping}`)),
     Created: ({ createdAt }) => html`<${Time} at=${createdAt} />`,
     Alias: (generation) => (generation.state === "serving" ? "points here" : MOVES[generation.state] && actions(generation)),
   };

@@ -72,6 +72,7 @@ final class SearchHosts {
     String image = version.isOpenSearch() ? "opensearchproject/opensearch" : "elasticsearch";
     GenericContainer<?> container = new GenericContainer<>(image + ":" + version.number);
     container.withEnv(settings);
+    container.addEnv("path.repo", "/tmp/snapshots");
     container.addEnv(prefix + "_JAVA_OPTS", String.join(" ", jvmFlags()));
     container.addEnv("DISABLE_SECURITY_PLUGIN", "true");
     container.addEnv("DISABLE_INSTALL_DEMO_CONFIG", "true");
@@ -126,6 +127,7 @@ final class SearchHosts {
     all.put("http.port", String.valueOf(port));
     all.put("transport.port", "0");
     all.put("path.data", config.resolveSibling("data").toString());
+    all.put("path.repo", config.resolveSibling("snapshots").toString());
     all.put("path.logs", config.resolveSibling("logs").toString());
     var yaml = new StringBuilder();
     all.forEach((key, value) -> yaml.append(key).append(": ").append(value).append('\n'));

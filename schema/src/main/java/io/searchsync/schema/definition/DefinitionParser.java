@@ -31,13 +31,17 @@ public final class DefinitionParser {
 
   private DefinitionParser() {}
 
+  public static boolean isIndexName(String name) {
+    return INDEX_NAME.matcher(name).matches();
+  }
+
   /**
    * @param sourceLabel how problems name the file
    * @throws InvalidDefinitionException with every problem found
    */
   public static Definition parse(String indexName, String sourceLabel, String yaml) {
     YamlDocument document = new YamlDocument(sourceLabel);
-    if (!INDEX_NAME.matcher(indexName).matches()) {
+    if (!isIndexName(indexName)) {
       document.problem(
           sourceLabel,
           "'"

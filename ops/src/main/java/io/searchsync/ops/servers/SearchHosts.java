@@ -62,6 +62,11 @@ final class SearchHosts {
   private List<String> jvmFlags() {
     String heap = System.getProperty("servers.search.heap", tuning == Tuning.REAL ? "2g" : "768m");
     var flags = new ArrayList<>(List.of("-Xms" + heap, "-Xmx" + heap));
+    if (!version.isOpenSearch()) {
+      // On Java 17, Elasticsearch 8.19 forbids its own calendar provider, and exits when a date
+      // such as HH:mm:ss needs it.
+      flags.add("-Djava.locale.providers=CLDR");
+    }
     if (tuning == Tuning.LIGHT) {
       flags.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=160m"));
     }

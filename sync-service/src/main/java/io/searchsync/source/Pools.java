@@ -2,6 +2,7 @@ package io.searchsync.source;
 
 import com.mysql.cj.jdbc.JdbcConnection;
 import com.zaxxer.hikari.HikariDataSource;
+import com.zaxxer.hikari.util.DriverDataSource;
 import io.searchsync.config.Settings;
 import io.searchsync.runtime.Failures;
 import io.searchsync.runtime.Threads;
@@ -19,6 +20,7 @@ import java.util.concurrent.TimeUnit;
 import javax.sql.DataSource;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.jdbc.datasource.IsolationLevelDataSourceAdapter;
 import org.springframework.stereotype.Component;
 
 /** Two pools, so that slow reads of the user's tables never keep the clock from ticking. */
@@ -49,26 +51,36 @@ public class Pools implements AutoCloseable {
   private final Set<Reading> readings = ConcurrentHashMap.newKeySet();
 
   Pools(Mysql mysql, Settings settings) {
-    control = pool("control", mysql, 10);
-    control.setCatalog(mysql.settings().controlSchema());
+
     // Gap locks would make claims and dead letters of different instances wait for each other.
-    control.setTransactionIsolation("TRANSACTION_READ_COMMITTED");
-    readers = pool("reader", mysql, 5 * settings.write().inFlight() + 6);
+    control = pool("control", mysql, 10, Connection.TRANSACTION_READ_COMMITTED);
+    control.setCatalog(mysql.settings().controlSchema());
+    readers =
+        pool(
+            "reader",
+            mysql,
+            5 * settings.write().inFlight() + 6,
+            Connection.TRANSACTION_REPEATABLE_READ);
     // A snapshot that a lost connection leaves open blocks the user's DDL until the server hangs
     // up.
     readers.setConnectionInitSql(SourceSession.INIT_SQL + ", wait_timeout = 90");
     readers.setKeepaliveTime(TimeUnit.MINUTES.toMillis(1));
-    readers.setTransactionIsolation("TRANSACTION_REPEATABLE_READ");
+
     readers.setAutoCommit(false);
     readers.setReadOnly(true);
   }
 
   /** Connects on first use. */
-  private static HikariDataSource pool(String name, Mysql mysql, int size) {
+  private static HikariDataSource pool(String name, Mysql mysql, int size, int isolation) {
+    // The pool's own setting is skipped while it equals the level of its first connection, though
+    // the server's default may have changed since.
+    var source = new IsolationLevelDataSourceAdapter();
+    source.setTargetDataSource(
+        new DriverDataSource(mysql.url(), null, mysql.properties(ANSWER), null, null));
+    source.setIsolationLevel(isolation);
     var pool = new HikariDataSource();
     pool.setPoolName(name);
-    pool.setJdbcUrl(mysql.url());
-    pool.setDataSourceProperties(mysql.properties(ANSWER));
+    pool.setDataSource(source);
     pool.setConnectionInitSql(SourceSession.INIT_SQL);
     pool.setMaximumPoolSize(size);
     pool.setMinimumIdle(1);

@@ -36,6 +36,25 @@ public record Column(
         && (charset.equals("ucs2") || charset.startsWith("utf16") || charset.equals("utf32"));
   }
 
+  /** A date and time of the same precision that is spelled in UTC. */
+  public Column asTimestamp() {
+    return new Column(
+        name,
+        position,
+        ColumnKind.TIMESTAMP,
+        "timestamp",
+        "timestamp",
+        unsigned,
+        charset,
+        collation,
+        labels,
+        nullable,
+        size,
+        scale,
+        generation,
+        srid);
+  }
+
   /** The catalog is utf8mb3 and shows an emoji as '?', so such a label may be something else. */
   public boolean hasDoubtfulLabels() {
     return String.valueOf(charset).matches("utf8mb4|utf16.*|utf32|gb18030")

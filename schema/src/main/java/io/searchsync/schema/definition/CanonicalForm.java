@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.searchsync.schema.Sql;
 import io.searchsync.schema.sql.Ordering;
 import io.searchsync.schema.sql.SqlExpression;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
 import tools.jackson.databind.node.ArrayNode;
@@ -58,6 +59,10 @@ final class CanonicalForm {
       }
       if (field.counter()) {
         json.put("counter", true);
+      }
+      ZoneId zone = field.timeZone();
+      if (zone != null) {
+        json.put("time-zone", zone.getId());
       }
       ObjectNode mapping = field.mapping();
       if (mapping != null && !mapping.isEmpty()) {

@@ -26,6 +26,7 @@ final class FieldParser {
           "column",
           "sql",
           "mapping",
+          "time-zone",
           "counter",
           "one",
           "many",
@@ -135,7 +136,7 @@ final class FieldParser {
                 + scalar.getValue()
                 + "}`.");
       }
-      return new FieldSpec.Value(name, place, null, false, sameName);
+      return new FieldSpec.Value(name, place, null, null, false, sameName);
     }
     Section section = new Section(yaml, node, "A field", KEYS);
     if (section.has("one") || section.has("many")) {
@@ -156,6 +157,7 @@ final class FieldParser {
         name,
         place,
         section.object("mapping"),
+        section.zone("time-zone"),
         section.flag("counter"),
         expression == null ? sameName : expression);
   }
@@ -199,6 +201,9 @@ final class FieldParser {
       yaml.problem(
           place, "'" + name + "' needs exactly one of `fields`, `value`, `sql` and `aggregate`.");
     }
+    if (section.has("fields")) {
+      section.forbid("applies to one value. Put it on the field that holds the date.", "time-zone");
+    }
     ObjectNode mapping = section.object("mapping");
     if (mapping != null
         && section.has("fields")
@@ -215,6 +220,7 @@ final class FieldParser {
         name,
         place,
         mapping,
+        section.zone("time-zone"),
         section.flag("counter"),
         many,
         section.source(many ? "many" : "one"),

@@ -3,6 +3,7 @@ package io.searchsync.schema.definition;
 import io.searchsync.schema.sql.Aggregate;
 import io.searchsync.schema.sql.Ordering;
 import io.searchsync.schema.sql.SqlExpression;
+import java.time.ZoneId;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
@@ -15,6 +16,9 @@ public sealed interface FieldSpec {
 
   @Nullable ObjectNode mapping();
 
+  /** Whose clock a date format without an offset shows. */
+  @Nullable ZoneId timeZone();
+
   boolean counter();
 
   /** A column of the row, or an expression over its columns. */
@@ -22,6 +26,7 @@ public sealed interface FieldSpec {
       String name,
       String place,
       @Nullable ObjectNode mapping,
+      @Nullable ZoneId timeZone,
       boolean counter,
       Located<SqlExpression> expression)
       implements FieldSpec {}
@@ -31,6 +36,7 @@ public sealed interface FieldSpec {
       String name,
       String place,
       @Nullable ObjectNode mapping,
+      @Nullable ZoneId timeZone,
       boolean counter,
       boolean many,
       Source source,

@@ -3,6 +3,8 @@ package io.searchsync.schema.definition;
 import io.searchsync.schema.Nearest;
 import io.searchsync.schema.sql.InvalidSqlException;
 import io.searchsync.schema.sql.SqlExpression;
+import java.time.DateTimeException;
+import java.time.ZoneId;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -126,6 +128,20 @@ final class Section {
             + text.value()
             + "'.");
     return null;
+  }
+
+  @Nullable ZoneId zone(String key) {
+    Located<String> text = text(key);
+    try {
+      return text == null ? null : ZoneId.of(text.value());
+    } catch (DateTimeException e) {
+      yaml.problem(
+          place(key),
+          "`"
+              + key
+              + "` must be a zone such as Asia/Shanghai or UTC, or an offset such as \"+08:00\".");
+      return null;
+    }
   }
 
   @Nullable ObjectNode object(String key) {

@@ -163,6 +163,11 @@ final class BatchRead implements RowLayout.Groups {
       refusals.add(tooLarge(id, content.culprit()));
       return;
     }
+    Refusal misfit = content.misfit(id);
+    if (misfit != null) {
+      refusals.add(misfit);
+      return;
+    }
     checkBatch(documentBytes + content.size());
     Document document = assembler.assemble(id, routing, query.slot(id), content);
     documentBytes += document.body().length;

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 
 import io.searchsync.schema.catalog.Catalog;
 import io.searchsync.schema.catalog.Column;
-import io.searchsync.schema.catalog.ColumnKind;
 import io.searchsync.schema.catalog.Table;
 import io.searchsync.schema.catalog.TableName;
 import io.searchsync.schema.catalog.UnreadableTableException;
@@ -17,27 +16,31 @@ import io.searchsync.schema.sql.Aggregate;
 import io.searchsync.schema.sql.Ordering;
 import io.searchsync.schema.sql.SqlExpression;
 import java.sql.SQLException;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.StringJoiner;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Binds a definition to the live tables, noting every problem and going on where it can. */
 final class Binder {
   private final Catalog catalog;
   private final Findings findings;
+  private final Revisions revisions;
   private final Probe probe;
   private final JoinBinder joins;
+  private final ValueBinder values;
   private final List<TableUse> uses = new ArrayList<>();
 
-  Binder(Catalog catalog, Findings findings) {
+  Binder(Catalog catalog, Findings findings, Revisions revisions, ZoneId zone) {
     this.catalog = catalog;
     this.findings = findings;
     this.probe = new Probe(catalog.connection(), findings);
-    this.joins = new JoinBinder(findings, probe);
+    this.joins = new JoinBinder(findings, probe, zone);
+    this.values = new ValueBinder(findings, probe, revisions, zone);
+    this.revisions = revisions;
   }
 
   /** Every use of a table, parents first. */
@@ -115,13 +118,16 @@ final class Binder {
       throws SQLException {
     TableUse use = new TableUse(uses.size(), table, path, source.place(), parent, join);
     uses.add(use);
+    if (join.pairsTextWithInteger()) {
+      revisions.add(path, "is joined only by text that is a whole number");
+    }
     findings.requireKnownLabels(join.own(), source.place());
     Located<SqlExpression> where = source.where();
     List<Column> columns =
         where == null ? null : findings.columns(table, where.value(), where.place());
     if (where != null && columns != null) {
       use.select(columns);
-      use.where = where.value().render(use.alias());
+      use.where = values.sql(use, path, where.value(), where.place());
       probe.type("1", use.from() + " WHERE " + use.where, where.place());
     }
     return use;
@@ -136,84 +142,12 @@ final class Binder {
       Field field =
           spec instanceof FieldSpec.Joined joined
               ? branch(use, joined, path, counter)
-              : scalar(use, spec, path, ((FieldSpec.Value) spec).expression(), counter);
+              : values.scalar(use, spec, path, ((FieldSpec.Value) spec).expression(), counter);
       if (field != null) {
         fields.add(field);
       }
     }
     return List.copyOf(fields);
-  }
-
-  private Field.@Nullable Scalar scalar(
-      TableUse use, FieldSpec spec, String path, Located<SqlExpression> expression, boolean counter)
-      throws SQLException {
-    List<Column> columns = findings.columns(use.table, expression.value(), expression.place());
-    if (columns == null) {
-      return null;
-    }
-    use.use(columns, counter);
-    String sql = expression.value().render(use.alias());
-    Column type =
-        expression.value().isColumn()
-            ? columns.get(0)
-            : computed(use, sql, columns, expression.place());
-    return type == null
-        ? null
-        : new Field.Scalar(
-            spec.name(),
-            path,
-            sql,
-            type,
-            ValueMappings.of(type, use.table.primaryKey().contains(type), spec.mapping()));
-  }
-
-  private Field.@Nullable Scalar aggregate(
-      TableUse use, FieldSpec spec, String path, Located<Aggregate> aggregate, boolean counter)
-      throws SQLException {
-    SqlExpression argument = aggregate.value().argument();
-    List<Column> columns =
-        argument == null ? List.of() : findings.columns(use.table, argument, aggregate.place());
-    if (columns == null) {
-      return null;
-    }
-    use.use(columns, counter);
-    String sql = aggregate.value().render(use.alias());
-    Column type = computed(use, sql, columns, aggregate.place());
-    return type == null
-        ? null
-        : new Field.Scalar(
-            spec.name(), path, sql, type, ValueMappings.of(type, false, spec.mapping()));
-  }
-
-  /**
-   * MySQL calls arithmetic on a TIMESTAMP a DATETIME, but it is in the session's zone, which is
-   * UTC.
-   */
-  private @Nullable Column computed(TableUse use, String sql, List<Column> columns, String place)
-      throws SQLException {
-    Column type = probe.type(sql, use.from(), place);
-    if (type == null || type.kind() != ColumnKind.DATETIME) {
-      return type;
-    }
-    Set<ColumnKind> kinds = columns.stream().map(Column::kind).collect(Collectors.toSet());
-    boolean instant = kinds.contains(ColumnKind.TIMESTAMP) || sql.contains("FROM_UNIXTIME(");
-    return instant && !kinds.contains(ColumnKind.DATETIME) && !kinds.contains(ColumnKind.DATE)
-        ? new Column(
-            "",
-            -1,
-            ColumnKind.TIMESTAMP,
-            "timestamp",
-            "timestamp",
-            false,
-            null,
-            null,
-            List.of(),
-            true,
-            type.size(),
-            type.scale(),
-            "",
-            0)
-        : type;
   }
 
   private Field.@Nullable Branch branch(
@@ -242,7 +176,7 @@ final class Binder {
           chain,
           false,
           List.of(),
-          aggregate(use, spec, path, aggregate, counter),
+          values.aggregate(use, spec, path, aggregate, counter),
           "",
           null,
           null,
@@ -255,7 +189,7 @@ final class Binder {
         chain,
         spec.many(),
         fields(use, spec.fields(), path + ".", counter),
-        spec.value() == null ? null : scalar(use, spec, path, spec.value(), counter),
+        spec.value() == null ? null : values.scalar(use, spec, path, spec.value(), counter),
         single ? "" : order(use, spec),
         spec.limit(),
         spec.mapping(),
@@ -299,8 +233,9 @@ final class Binder {
         List<Column> columns = findings.columns(use.table, term.expression(), orderBy.place());
         if (columns != null) {
           ordering.addAll(columns);
-          order.add(term.render(use.alias()));
-          probe.type(term.expression().render(use.alias()), use.from(), orderBy.place());
+          String sql = values.sql(use, use.path, term.expression(), orderBy.place());
+          order.add(term.by(sql));
+          probe.type(sql, use.from(), orderBy.place());
         }
       }
     }

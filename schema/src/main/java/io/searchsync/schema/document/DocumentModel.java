@@ -13,6 +13,7 @@ import io.searchsync.schema.sql.InvalidSqlException;
 import io.searchsync.schema.sql.SqlExpression;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.ZoneId;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
@@ -24,6 +25,8 @@ public final class DocumentModel {
   private final List<Watch> watches;
   private final List<Cascade> cascades;
   private final ObjectNode mappings;
+  private final ZoneId zone;
+  private final List<String> revisions;
   private final String fingerprint;
   private final RootQuery query;
   private final DocumentReader reader;
@@ -36,13 +39,16 @@ public final class DocumentModel {
       @Nullable Column routing,
       List<TableUse> uses,
       List<Cascade> cascades,
+      List<String> revisions,
       ReadOptions options) {
     this.definition = definition;
     this.routing = routing;
     this.cascades = cascades;
     watches = uses.stream().map(TableUse::watch).toList();
     mappings = Mappings.of(root);
-    fingerprint = Fingerprint.of(watches, cascades, options.zone());
+    zone = options.zone().normalized();
+    this.revisions = revisions;
+    fingerprint = Fingerprint.of(watches, cascades, zone, revisions);
     query = new RootQuery(root, routing, options);
     reader = new DocumentReader(query, options);
     fanOut = new FanOut(uses);
@@ -57,7 +63,8 @@ public final class DocumentModel {
   public static DocumentModel bind(Definition definition, Catalog catalog, ReadOptions options)
       throws SQLException {
     Findings findings = new Findings();
-    Binder binder = new Binder(catalog, findings);
+    Revisions revisions = new Revisions();
+    Binder binder = new Binder(catalog, findings, revisions, options.zone());
     Field.Branch root = binder.root(definition);
     Located<String> routedBy = definition.routing();
     Column routing =
@@ -71,7 +78,13 @@ public final class DocumentModel {
     List<Cascade> cascades = new CascadePlanner(catalog, findings, binder.uses()).plan();
     findings.throwIfAny();
     return new DocumentModel(
-        definition, requireNonNull(root), routing, binder.uses(), cascades, options);
+        definition,
+        requireNonNull(root),
+        routing,
+        binder.uses(),
+        cascades,
+        revisions.list(),
+        options);
   }
 
   public Definition definition() {
@@ -97,9 +110,17 @@ public final class DocumentModel {
     return Mappings.requiredSettings(mappings);
   }
 
-  /** Changes when DDL changed something that can change a document, and only then. */
+  /**
+   * Changes when DDL, the time zone or a release changed something that can change a document, and
+   * only then.
+   */
   public String fingerprint() {
     return fingerprint;
+  }
+
+  /** How values are written now that were written otherwise under an earlier fingerprint. */
+  public List<String> revisionsSince(String earlierFingerprint) {
+    return Fingerprint.covers(earlierFingerprint, revisions) ? List.of() : revisions;
   }
 
   public List<Watch> watches() {
@@ -153,7 +174,7 @@ public final class DocumentModel {
       Findings findings = new Findings();
       findings.columns(root(), expression, "where");
       findings.throwIfAny();
-      return new RowFilter(expression.render(query.key.alias()));
+      return new RowFilter(ValueBinder.zoned(expression, root(), query.key.alias(), zone).value());
     } catch (InvalidSqlException e) {
       throw new InvalidDefinitionException(
           List.of(new Problem("where", requireNonNull(e.getMessage()))));

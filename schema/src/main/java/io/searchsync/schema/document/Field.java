@@ -17,7 +17,13 @@ sealed interface Field {
    *
    * @param type the column, or one that describes the expression's result
    */
-  record Scalar(String name, String path, String sql, Column type, ObjectNode mapping)
+  record Scalar(
+      String name,
+      String path,
+      String sql,
+      Column type,
+      ObjectNode mapping,
+      ValueFit.Encoding encoding)
       implements Field {}
 
   /**

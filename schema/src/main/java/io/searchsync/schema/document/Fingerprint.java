@@ -11,13 +11,28 @@ import java.util.List;
 import java.util.Locale;
 
 /**
- * A short hash of everything about the tables, and the meaning of DATETIME, that can change a
+ * A short hash of everything about the tables, the time zone and this release that can change a
  * document.
  */
 final class Fingerprint {
   private Fingerprint() {}
 
-  static String of(List<Watch> watches, List<Cascade> cascades, ZoneId zone) {
+  /** Without revisions it is what the first release stored. */
+  static String of(
+      List<Watch> watches, List<Cascade> cascades, ZoneId zone, List<String> revisions) {
+    return ofTables(watches, cascades, zone) + revisionsPart(revisions);
+  }
+
+  /** Whether documents that were written under that fingerprint have these revisions. */
+  static boolean covers(String fingerprint, List<String> revisions) {
+    return fingerprint.endsWith(revisionsPart(revisions));
+  }
+
+  private static String revisionsPart(List<String> revisions) {
+    return revisions.isEmpty() ? "" : "-" + hash(revisions);
+  }
+
+  private static String ofTables(List<Watch> watches, List<Cascade> cascades, ZoneId zone) {
     List<Object> facts = new ArrayList<>();
     for (Watch watch : watches) {
       List<Column> used =
@@ -48,6 +63,10 @@ final class Fingerprint {
               cascade.reach().name(),
               cascade.number()));
     }
+    return hash(facts);
+  }
+
+  private static String hash(List<?> facts) {
     return HexFormat.of().toHexDigits(Hashing.komihash5_0().hashCharsToLong(facts.toString()));
   }
 

@@ -19,6 +19,8 @@ final class Fragment {
 
   private record Hole(int offset, Fragment content) {}
 
+  private record Unfit(String field, Misfit cause) {}
+
   final JsonBuffer json = new JsonBuffer();
   private final Field.Branch branch;
   private List<Hole> holes = List.of();
@@ -27,6 +29,7 @@ final class Fragment {
   private int largestSize;
   private @Nullable String largestField;
   private boolean oversized;
+  private @Nullable Unfit unfit;
 
   Fragment(Field.Branch branch) {
     this.branch = branch;
@@ -39,6 +42,7 @@ final class Fragment {
     size = -1;
     largestSize = 0;
     oversized = false;
+    unfit = null;
   }
 
   void hole(Fragment content) {
@@ -67,6 +71,26 @@ final class Fragment {
   void noteOversized(String field) {
     oversized = true;
     largestField = field;
+  }
+
+  void noteMisfit(String field, Misfit cause) {
+    if (unfit == null) {
+      unfit = new Unfit(field, cause);
+    }
+  }
+
+  /** The refusal of its document, if a value at any depth does not fit its mapping. */
+  @Nullable Refusal misfit(String id) {
+    if (unfit != null) {
+      return new Refusal(id, unfit.field(), unfit.cause().about(unfit.field()));
+    }
+    for (Hole hole : holes) {
+      Refusal refusal = hole.content().misfit(id);
+      if (refusal != null) {
+        return refusal;
+      }
+    }
+    return null;
   }
 
   /** The bytes that it expands to, at most 2^31, known before any are copied. */

@@ -8,6 +8,8 @@ import io.searchsync.schema.catalog.ColumnKind;
 import io.searchsync.schema.catalog.Table;
 import io.searchsync.schema.definition.Source;
 import java.sql.SQLException;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -51,10 +53,12 @@ final class JoinBinder {
 
   private final Findings findings;
   private final Probe probe;
+  private final boolean utc;
 
-  JoinBinder(Findings findings, Probe probe) {
+  JoinBinder(Findings findings, Probe probe, ZoneId zone) {
     this.findings = findings;
     this.probe = probe;
+    this.utc = zone.normalized().equals(ZoneOffset.UTC);
   }
 
   /** The join, or null with a problem noted. */
@@ -122,9 +126,13 @@ final class JoinBinder {
       if (a == null || b == null) {
         continue;
       }
+      // A TIMESTAMP is read in UTC, and would be compared with a time on another clock.
+      boolean oneClock =
+          utc || (a.kind() != ColumnKind.TIMESTAMP && b.kind() != ColumnKind.TIMESTAMP);
       if (a.kind() == b.kind()
-          || Stream.of(NUMBERS, TEXTS, DATES, NUMBER_OR_ITS_TEXT)
-              .anyMatch(family -> family.contains(a.kind()) && family.contains(b.kind()))) {
+          || (oneClock
+              && Stream.of(NUMBERS, TEXTS, DATES, NUMBER_OR_ITS_TEXT)
+                  .anyMatch(family -> family.contains(a.kind()) && family.contains(b.kind())))) {
         pairs.add(new Pair(a, b));
       } else {
         findings.add(

@@ -12,6 +12,7 @@ import java.sql.SQLNonTransientConnectionException;
 import java.sql.SQLRecoverableException;
 import java.sql.SQLTransientException;
 import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -52,6 +53,16 @@ final class Probe {
         || e instanceof SQLNonTransientConnectionException
         || e.getErrorCode() == 0
         || "70100".equals(e.getSQLState()));
+  }
+
+  /** Whether MySQL knows time zones by name. */
+  boolean hasZoneTables() throws SQLException {
+    List<byte[][]> rows = new ArrayList<>();
+    Rows.each(
+        connection,
+        "SELECT 1 FROM DUAL WHERE CONVERT_TZ('2000-01-01', '+00:00', 'Europe/Paris') IS NOT NULL",
+        rows::add);
+    return !rows.isEmpty();
   }
 
   /** The collation by which MySQL compares two columns. */

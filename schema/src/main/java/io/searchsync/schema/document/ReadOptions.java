@@ -3,7 +3,7 @@ package io.searchsync.schema.document;
 import java.time.ZoneId;
 
 /**
- * @param zone what DATETIME columns mean
+ * @param zone what DATETIME columns mean, and where expressions run
  * @param maxDocumentBytes a larger document is refused
  * @param maxBatchBytes a larger batch of several documents is given up, to be read in halves
  */

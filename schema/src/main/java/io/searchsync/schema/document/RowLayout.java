@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 
 import io.searchsync.schema.catalog.Column;
 import io.searchsync.schema.catalog.ColumnKind;
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +16,7 @@ final class RowLayout {
 
   private sealed interface Member {}
 
-  private record Cell(String path, int index, ValueFormat format) implements Member {}
+  private record Cell(String path, int index, CellWriter writer) implements Member {}
 
   private record Child(NodeQuery node, KeyCells key) implements Member {}
 
@@ -28,7 +27,6 @@ final class RowLayout {
     Fragment of(NodeQuery node, @Nullable String key);
   }
 
-  private final ZoneId zone;
   private final Member[] members;
   private final byte[][] prefixes;
   private final boolean object;
@@ -38,7 +36,7 @@ final class RowLayout {
   private final int oversizedCell;
 
   RowLayout(Field.Branch branch, Selection selection, ReadOptions options) {
-    zone = options.zone().normalized();
+
     object = branch.value() == null;
     List<Field> fields = branch.value() == null ? branch.fields() : List.of(branch.value());
     large =
@@ -57,15 +55,12 @@ final class RowLayout {
       Field field = fields.get(i);
       prefixes[i] = object ? JsonBuffer.member(i == 0 ? '{' : ',', field.name()) : new byte[0];
       if (field instanceof Field.Scalar scalar) {
-        String sql =
-            scalar.type().kind() == ColumnKind.GEOMETRY
-                ? "ST_AsGeoJSON(" + scalar.sql() + ")"
-                : KeyText.select(scalar.type(), scalar.sql());
+        String sql = scalar.encoding().select();
         members[i] =
             new Cell(
                 scalar.path(),
                 selection.add(isLarge(scalar) ? "IF(" + tooLarge + ", NULL, " + sql + ")" : sql),
-                ValueFormat.of(scalar.type(), scalar.mapping().path("type").asString("")));
+                scalar.encoding().writer());
       } else {
         NodeQuery node = new NodeQuery((Field.Branch) field, options);
         children.add(node);
@@ -99,8 +94,7 @@ final class RowLayout {
         if (cell == null) {
           json.put(JsonBuffer.NULL);
         } else {
-          member.format().write(cell, zone, json);
-          fragment.noteSize(member.path(), cell.length);
+          write(member, cell, fragment);
         }
       } else if (members[i] instanceof Child child) {
         fragment.hole(groups.of(child.node(), child.key().id(row)));
@@ -121,6 +115,16 @@ final class RowLayout {
       }
     }
     return overhead;
+  }
+
+  private static void write(Cell member, byte[] cell, Fragment fragment) {
+    try {
+      member.writer().write(cell, fragment.json);
+      fragment.noteSize(member.path(), cell.length);
+    } catch (Misfit e) {
+      fragment.json.put(JsonBuffer.NULL);
+      fragment.noteMisfit(member.path(), e);
+    }
   }
 
   private static boolean isLarge(Field.Scalar field) {

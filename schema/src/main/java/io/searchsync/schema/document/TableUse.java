@@ -1,7 +1,6 @@
 package io.searchsync.schema.document;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import io.searchsync.schema.catalog.Column;
 import io.searchsync.schema.catalog.Table;
@@ -14,7 +13,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -84,12 +82,7 @@ final class TableUse {
 
   /** SQL that joins this table to its parent. */
   String joinClause() {
-    return " JOIN "
-        + from()
-        + " ON "
-        + IntStream.range(0, join.own().size())
-            .mapToObj(i -> parentKey().column(i) + " = " + key(join.own()).column(i))
-            .collect(joining(" AND "));
+    return " JOIN " + from() + " ON " + join.condition(parentKey(), key(join.own()));
   }
 
   void use(Collection<Column> columns, boolean counter) {

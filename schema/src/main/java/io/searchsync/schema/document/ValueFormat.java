@@ -2,21 +2,15 @@ package io.searchsync.schema.document;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.searchsync.schema.catalog.Column;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.Base64;
 import tools.jackson.core.io.NumberOutput;
 
-/** How a cell becomes JSON. */
-enum ValueFormat {
+/** The spellings that take every value of their type. {@link ValueFit} chooses among them. */
+enum ValueFormat implements CellWriter {
   AS_IS,
   BOOLEAN,
   WIDE_DECIMAL,
   FLOAT,
-  DATE,
-  DATETIME,
-  TIMESTAMP,
   STRING,
   BASE64,
   LABELS,
@@ -30,25 +24,8 @@ enum ValueFormat {
   private static final byte[] TRUE = JsonBuffer.bytes("true");
   private static final byte[] FALSE = JsonBuffer.bytes("false");
 
-  static ValueFormat of(Column type, String mappedType) {
-    boolean flag = mappedType.equals("boolean");
-    return switch (type.kind()) {
-      case INTEGER, YEAR, DOUBLE, BIT -> flag ? BOOLEAN : AS_IS;
-      case DECIMAL ->
-          flag ? BOOLEAN : type.scale() > 0 && type.size() > DOUBLE_DIGITS ? WIDE_DECIMAL : AS_IS;
-      case FLOAT -> flag ? BOOLEAN : FLOAT;
-      case DATE -> DATE;
-      case DATETIME -> DATETIME;
-      case TIMESTAMP -> TIMESTAMP;
-      case BINARY -> BASE64;
-      case SET -> LABELS;
-      case JSON -> type.dataType().equals("json") ? AS_IS : JSON_TEXT;
-      case GEOMETRY -> AS_IS;
-      case TIME, TEXT, ENUM, OTHER -> STRING;
-    };
-  }
-
-  void write(byte[] cell, ZoneId zone, JsonBuffer json) {
+  @Override
+  public void write(byte[] cell, JsonBuffer json) {
     switch (this) {
       case AS_IS -> json.put(cell);
       case STRING -> json.string(cell);
@@ -66,9 +43,6 @@ enum ValueFormat {
               JsonBuffer.bytes(
                   NumberOutput.toString(
                       (float) Double.parseDouble(new String(cell, UTF_8)), true)));
-      case DATE -> Timestamps.date(cell, json);
-      case DATETIME -> Timestamps.dateTime(cell, zone, json);
-      case TIMESTAMP -> Timestamps.dateTime(cell, ZoneOffset.UTC, json);
       case BASE64 -> json.put('"').put(Base64.getEncoder().encode(cell)).put('"');
       case LABELS -> labels(cell, json);
       case JSON_TEXT -> oneLine(cell, json);

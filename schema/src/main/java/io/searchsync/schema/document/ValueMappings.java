@@ -1,7 +1,6 @@
 package io.searchsync.schema.document;
 
 import io.searchsync.schema.catalog.Column;
-import io.searchsync.schema.catalog.ColumnKind;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.JsonNodeFactory;
@@ -22,9 +21,16 @@ final class ValueMappings {
     if (given == null || given.isEmpty()) {
       return derived(column, key);
     }
+    boolean holdsJson =
+        switch (column.kind()) {
+          case JSON -> true;
+          case TEXT, BINARY ->
+              (given.has("type") || given.has("properties"))
+                  && given.path("enabled").asBoolean(true);
+          default -> false;
+        };
     boolean objects =
-        column.kind() == ColumnKind.JSON
-            && Set.of("object", "nested").contains(given.path("type").asString("object"));
+        holdsJson && Set.of("object", "nested").contains(given.path("type").asString("object"));
     // Keys that the user did not map stay in _source: the root's strictness would refuse the
     // document.
     ObjectNode mapping =

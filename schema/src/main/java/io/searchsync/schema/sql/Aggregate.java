@@ -28,15 +28,12 @@ public record Aggregate(String function, boolean distinct, @Nullable SqlExpressi
         function, distinct, SqlExpression.of(tokens.subList(distinct ? 3 : 2, last)));
   }
 
-  public String render(String alias) {
-    return call(argument == null ? "*" : argument.render(alias));
-  }
-
   public String canonical() {
-    return call(argument == null ? "*" : argument.canonical());
+    return over(argument == null ? "*" : argument.canonical());
   }
 
-  private String call(String over) {
-    return function + (distinct ? "(DISTINCT " : "(") + over + ")";
+  /** The call, with this SQL as its argument. */
+  public String over(String sql) {
+    return function + (distinct ? "(DISTINCT " : "(") + sql + ")";
   }
 }

@@ -33,11 +33,12 @@ public record Ordering(SqlExpression expression, boolean descending) {
     return new Ordering(expression, descending);
   }
 
-  public String render(String alias) {
-    return expression.render(alias) + (descending ? " DESC" : "");
+  public String canonical() {
+    return by(expression.canonical());
   }
 
-  public String canonical() {
-    return expression.canonical() + (descending ? " DESC" : "");
+  /** The term, with this SQL as its expression. */
+  public String by(String sql) {
+    return sql + (descending ? " DESC" : "");
   }
 }

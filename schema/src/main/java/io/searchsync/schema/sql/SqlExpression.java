@@ -27,7 +27,7 @@ public final class SqlExpression {
 
   private final List<Token> tokens;
 
-  private SqlExpression(List<Token> tokens) {
+  SqlExpression(List<Token> tokens) {
     this.tokens = tokens;
   }
 
@@ -69,7 +69,7 @@ public final class SqlExpression {
             case NAME -> "c";
             case STRING -> "'s'";
             case NUMBER -> "1";
-            case WORD, SYMBOL -> token.text();
+            case WORD, SYMBOL, WRITTEN -> token.text();
           });
     }
     if (!isOneExpression(CONVERT_TYPE.matcher(skeleton.toString()).replaceAll(", c )"))) {
@@ -103,6 +103,10 @@ public final class SqlExpression {
         && !tokens.get(at - 1).is(")");
   }
 
+  List<Token> tokens() {
+    return tokens;
+  }
+
   /** The columns used, as the user spelled them. */
   public List<String> columns() {
     return tokens.stream()
@@ -117,7 +121,7 @@ public final class SqlExpression {
     return tokens.size() == 1 && tokens.get(0).kind() == Token.Kind.NAME;
   }
 
-  /** SQL for MySQL, on the table with the given alias. */
+  /** SQL on the table with the given alias, in the session's zone: see {@link ZonedSql}. */
   public String render(String alias) {
     String sql = write(name -> alias + "." + Sql.quote(name), Sql::text);
     return isColumn() ? sql : "(" + sql + ")";
@@ -153,7 +157,7 @@ public final class SqlExpression {
                 plain
                     ? "'" + token.text().replace("\\", "\\\\").replace("'", "''") + "'"
                     : string.apply(token.text());
-            case WORD, NUMBER, SYMBOL -> token.text();
+            case WORD, NUMBER, SYMBOL, WRITTEN -> token.text();
           });
       last = token;
     }

@@ -9,7 +9,9 @@ record Token(Kind kind, String text) {
     NAME,
     STRING,
     NUMBER,
-    SYMBOL
+    SYMBOL,
+    /** SQL of our own, put in the place of a part of the user's. */
+    WRITTEN
   }
 
   String upper() {

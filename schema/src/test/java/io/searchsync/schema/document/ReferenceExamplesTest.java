@@ -18,12 +18,13 @@ class ReferenceExamplesTest {
         """
         CREATE TABLE brands (id INT PRIMARY KEY, name VARCHAR(50), country CHAR(2));
         CREATE TABLE goods (id INT PRIMARY KEY, title VARCHAR(99), code VARCHAR(9), price DECIMAL(10,2), list_price DECIMAL(10,2), sales INT,
-          seller_id INT, attributes JSON, brand_id INT, FOREIGN KEY (brand_id) REFERENCES brands (id));
+          seller_id INT, attributes JSON, brand_id INT, created DATETIME,
+          FOREIGN KEY (brand_id) REFERENCES brands (id));
         CREATE TABLE skus (id INT PRIMARY KEY, goods_id INT, colour VARCHAR(9), stock INT, price INT, FOREIGN KEY (goods_id) REFERENCES goods (id));
         CREATE TABLE tags (id INT PRIMARY KEY, name VARCHAR(9));
         CREATE TABLE goods_tags (goods_id INT, tag_id INT);
         INSERT INTO brands VALUES (1, 'Acme', 'NL');
-        INSERT INTO goods VALUES (1, 'A phone', 'P1', 5, 6, 7, 8, '{"colour": "red"}', 1);
+        INSERT INTO goods VALUES (1, 'A phone', 'P1', 5, 6, 7, 8, '{"colour": "red"}', 1, '2031-04-05 06:07:08');
         INSERT INTO skus VALUES (1, 1, 'red', 2, 5);
         INSERT INTO tags VALUES (1, 'new');
         INSERT INTO goods_tags VALUES (1, 1)""");

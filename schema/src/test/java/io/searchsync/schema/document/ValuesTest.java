@@ -244,7 +244,7 @@ class ValuesTest {
     TIMESTAMP(day) => "2031-04-05T00:00:00+08:00"
     TIMESTAMPDIFF(DAY, DATE '2031-04-01', day) => 4
     EXTRACT(YEAR FROM day) + YEAR(day) => 4062
-    TIME(at) => "06:07:08"
+    TIME(at) => "14:07:08"
     j->>'$.a."颜色"' => "red"
     j->'$.l' => [1, 2]
     2 MEMBER OF (j->'$.l') => 1

@@ -27,7 +27,7 @@ final class MappingAdvice {
   static List<String> of(DocumentModel model, long rows) {
     var advice = new ArrayList<String>();
     for (MappedField field : MappedField.all(model.definition(), model)) {
-      String words = ofField(field, column(model, field));
+      String words = ofField(field, field.column(model));
       if (words != null) {
         advice.add("%s: %s %s".formatted(field.spec().place(), field.path(), words));
       }
@@ -62,9 +62,6 @@ final class MappingAdvice {
     if (SecretNames.matches(column.name())) {
       return "looks like a secret, and everyone who may search can read it. Remove the field if it is one.";
     }
-    if (column.dataType().endsWith("blob")) {
-      return "is binary data, which is stored in every document and cannot be searched. Remove it unless results need it.";
-    }
     if (field.spec().mapping() != null
         || column.kind() != ColumnKind.TEXT
         || !mapping.has("fields")) {
@@ -76,19 +73,5 @@ final class MappingAdvice {
     return column.size() >= PROSE
         ? "is long text, and is indexed twice, as words and whole. Unless you sort or filter by all of it, add mapping: {type: text}."
         : null;
-  }
-
-  private static @Nullable Column column(DocumentModel model, MappedField field) {
-    if (!(field.spec() instanceof FieldSpec.Value value)
-        || value.expression().value().columns().size() != 1) {
-      return null;
-    }
-    // A link table has the same path as the table that it leads to, and comes first.
-    return model.watches().stream()
-        .filter(watch -> watch.path().equals(field.parentPath()))
-        .reduce((link, table) -> table)
-        .flatMap(
-            watch -> watch.table().column(value.expression().value().columns().iterator().next()))
-        .orElse(null);
   }
 }

@@ -19,7 +19,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
-/** What a definition's joins will cost MySQL. */
+/** What a definition's joins will cost MySQL, and what its tables' rows advise. */
 final class TableAdvice {
   private static final long LARGE_FAN_OUT = 1000;
 
@@ -55,6 +55,7 @@ final class TableAdvice {
       }
     }
     model.cascades().stream().map(this::cascade).forEach(advice::add);
+    advice.addAll(ValueAdvice.of(model, catalog));
     return advice;
   }
 

@@ -16,11 +16,15 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.StringJoiner;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A first definition for a table: its columns, its parents, and its children as comments. */
 public final class StarterDefinition {
+  private static final String TEXT_AND_KEYWORD =
+      "{type: text, fields: {keyword: {type: keyword, ignore_above: 8191}}}";
+
   private final Catalog catalog;
   private final Table root;
 
@@ -151,8 +155,8 @@ public final class StarterDefinition {
     return link ? other : null;
   }
 
-  private static List<String> node(
-      String field, List<String> head, Table table, List<Column> omitted) {
+  private List<String> node(String field, List<String> head, Table table, List<Column> omitted)
+      throws SQLException {
     List<String> columns = columns(table, omitted, new FieldNames(table));
     if (columns.stream().allMatch(line -> line.startsWith("#"))) {
       return List.of();
@@ -164,30 +168,42 @@ public final class StarterDefinition {
     return lines;
   }
 
-  private static List<String> columns(Table table, List<Column> omitted, FieldNames names) {
-    return table.columns().stream()
-        .filter(column -> !omitted.contains(column))
-        .map(
-            column -> {
-              String line =
-                  FieldNames.usable(column.name())
-                      ? Yaml.scalar(column.name()) + ":"
-                      : "%s: {column: %s}"
-                          .formatted(
-                              Yaml.scalar(names.claim(column.name())), Yaml.scalar(column.name()));
-              if (SecretNames.matches(column.name())) {
-                return "# "
-                    + line
-                    + "  # left out: it looks like a secret"
-                    + (table.primaryKey().contains(column)
-                        ? ". Mind that a root table's key shows in _id"
-                        : "");
-              }
-              return column.dataType().endsWith("blob")
-                  ? "# " + line + "  # left out: binary data cannot be searched"
-                  : line;
-            })
-        .toList();
+  private List<String> columns(Table table, List<Column> omitted, FieldNames names)
+      throws SQLException {
+    var lines = new ArrayList<String>();
+    for (Column column : table.columns()) {
+      if (!omitted.contains(column)) {
+        lines.add(column(table, column, names));
+      }
+    }
+    return lines;
+  }
+
+  private String column(Table table, Column column, FieldNames names) throws SQLException {
+    boolean secret = SecretNames.matches(column.name());
+    boolean blob = column.dataType().endsWith("blob");
+    boolean key = table.primaryKey().contains(column);
+    boolean text =
+        !secret
+            && column.kind() == ColumnKind.BINARY
+            && new ColumnSample(catalog, table, column).isText();
+    var keys = new StringJoiner(", ", " {", "}").setEmptyValue("");
+    String name = column.name();
+    if (!FieldNames.usable(name)) {
+      keys.add("column: " + Yaml.scalar(name));
+      name = names.claim(name);
+    }
+    if (text) {
+      keys.add("mapping: " + (blob ? "{type: text}" : key ? "{type: keyword}" : TEXT_AND_KEYWORD));
+    }
+    String line = Yaml.scalar(name) + ":" + keys;
+    if (secret) {
+      return "# "
+          + line
+          + "  # left out: it looks like a secret"
+          + (key ? ". Mind that a root table's key shows in _id" : "");
+    }
+    return blob && !text ? "# " + line + "  # left out: binary data cannot be searched" : line;
   }
 
   /** The table that a foreign key leads to, if it can be joined as {@code one}. */

@@ -1,9 +1,13 @@
 package io.searchsync.trial;
 
 import io.searchsync.runtime.Json;
+import io.searchsync.schema.catalog.Column;
+import io.searchsync.schema.catalog.Table;
 import io.searchsync.schema.definition.Definition;
 import io.searchsync.schema.definition.FieldSpec;
+import io.searchsync.schema.definition.Located;
 import io.searchsync.schema.document.DocumentModel;
+import io.searchsync.schema.sql.SqlExpression;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +27,36 @@ public record MappedField(FieldSpec spec, String parentPath, JsonNode mapping) {
 
   public String path() {
     return parentPath.isEmpty() ? spec.name() : parentPath + "." + spec.name();
+  }
+
+  /** The table that its value is read from. */
+  public Table table(DocumentModel model) {
+    String join = spec instanceof FieldSpec.Joined ? path() : parentPath;
+    // A link table has the same path as the table that it leads to, and comes first.
+    return model.watches().stream()
+        .filter(watch -> watch.path().equals(join))
+        .reduce((link, table) -> table)
+        .orElseThrow()
+        .table();
+  }
+
+  /** The column that its value is made of, if that is only one. */
+  public @Nullable Column column(DocumentModel model) {
+    Located<SqlExpression> value = value();
+    return value == null || value.value().columns().size() != 1
+        ? null
+        : table(model).column(value.value().columns().get(0)).orElse(null);
+  }
+
+  public boolean isPlainColumn() {
+    Located<SqlExpression> value = value();
+    return value != null && value.value().isColumn();
+  }
+
+  private @Nullable Located<SqlExpression> value() {
+    return spec instanceof FieldSpec.Joined joined
+        ? joined.value()
+        : ((FieldSpec.Value) spec).expression();
   }
 
   private static Stream<MappedField> below(

@@ -7,7 +7,9 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Locale;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import org.apache.catalina.core.StandardHost;
 import org.springframework.boot.jackson.autoconfigure.JsonMapperBuilderCustomizer;
 import org.springframework.boot.tomcat.servlet.TomcatServletWebServerFactory;
@@ -32,6 +34,10 @@ class ApiSetup implements WebMvcConfigurer {
 
   /** An ordinary start-up is over within this, so a script need not poll for it. */
   private static final Duration START_UP = Duration.ofSeconds(5);
+
+  /** What is answered while start-up waits for the operator's word. */
+  private static final Pattern IN_DOUBT =
+      Pattern.compile("GET /api/(jobs|indices(/[^/]+)?)|POST /api/source/confirm");
 
   private final Readiness readiness;
 
@@ -80,7 +86,7 @@ class ApiSetup implements WebMvcConfigurer {
     registry.addInterceptor(before(ApiSetup::limitBody));
     registry.addInterceptor(new KnownParameters()).addPathPatterns("/api/**");
     registry
-        .addInterceptor(before(request -> awaitStartUp()))
+        .addInterceptor(before(this::awaitStartUp))
         .addPathPatterns("/api/**")
         .excludePathPatterns("/api/indices/*/wait");
   }
@@ -93,8 +99,14 @@ class ApiSetup implements WebMvcConfigurer {
     }
   }
 
-  private void awaitStartUp() {
-    if (!readiness.await(START_UP)) {
+  private void awaitStartUp(HttpServletRequest request) {
+    BooleanSupplier allowedInDoubt =
+        () ->
+            readiness.doubt().isPresent()
+                && IN_DOUBT.matcher(request.getMethod() + " " + request.getServletPath()).matches();
+    if (!allowedInDoubt.getAsBoolean()
+        && !readiness.await(START_UP)
+        && !allowedInDoubt.getAsBoolean()) {
       throw new ResponseStatusException(
           HttpStatus.SERVICE_UNAVAILABLE,
           "The service is waiting for " + readiness.waitingFor() + ".");

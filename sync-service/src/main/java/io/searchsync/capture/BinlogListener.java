@@ -5,6 +5,7 @@ import com.github.shyiko.mysql.binlog.event.EventHeaderV4;
 import com.github.shyiko.mysql.binlog.event.EventType;
 import com.github.shyiko.mysql.binlog.event.RotateEventData;
 import io.searchsync.control.CaptureState;
+import io.searchsync.control.UsedTables;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Objects;
@@ -37,13 +38,17 @@ final class BinlogListener implements Consumer<Event> {
   private Findings findings = new Findings();
 
   BinlogListener(
-      CaptureState.Position from, Watchlist watchlist, TableEvents tables, Outbox outbox) {
+      CaptureState.Position from,
+      Watchlist watchlist,
+      TableEvents tables,
+      UsedTables usedTables,
+      Outbox outbox) {
     this.position = from;
     this.watchlist = watchlist;
     this.tables = tables;
     this.outbox = outbox;
     prepared = new PreparedTransactions();
-    statements = new StatementEvents(watchlist, tables, prepared);
+    statements = new StatementEvents(watchlist, tables, prepared, usedTables);
   }
 
   /**
@@ -80,7 +85,11 @@ final class BinlogListener implements Consumer<Event> {
     switch (type) {
       case TABLE_MAP -> tables.onTableMap(RawEvents.body(event), findings);
       case QUERY ->
-          statements.onQuery(event.getData(), position.file(), header.getNextPosition(), findings);
+          statements.onQuery(
+              event.getData(),
+              new StatementEvents.Logged(
+                  position.file(), header.getNextPosition(), header.getTimestamp(), commitMillis),
+              findings);
       case GTID, ANONYMOUS_GTID, GTID_TAGGED, MARIADB_GTID ->
           beginTransaction(header, RawEvents.body(event));
       case XID -> moveTo(header.getNextPosition());

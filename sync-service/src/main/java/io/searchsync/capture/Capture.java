@@ -6,13 +6,15 @@ import io.searchsync.control.ControlSchema;
 import io.searchsync.control.Debts;
 import io.searchsync.control.Indices;
 import io.searchsync.control.SourceClock;
+import io.searchsync.control.StreamMeters;
+import io.searchsync.control.UsedTables;
 import io.searchsync.lanes.KafkaCluster;
 import io.searchsync.lanes.LaneProducer;
 import io.searchsync.lanes.LaneTopics;
 import io.searchsync.lanes.LaneWriters;
+import io.searchsync.lanes.LostRecords;
 import io.searchsync.runtime.Failures;
 import io.searchsync.runtime.Loop;
-import io.searchsync.runtime.Meters;
 import io.searchsync.runtime.Troubles;
 import io.searchsync.source.Binlog;
 import io.searchsync.source.Mysql;
@@ -44,8 +46,10 @@ public class Capture {
   private final KafkaCluster kafka;
   private final LaneTopics topics;
   private final LaneWriters writers;
-  private final Meters meters;
+  private final StreamMeters meters;
   private final Troubles troubles;
+  private final LostRecords lost;
+  private final UsedTables usedTables;
   private final Loop loop = new Loop("capture", Duration.ofMillis(500), this::captureIfFree);
 
   Capture(
@@ -59,8 +63,12 @@ public class Capture {
       KafkaCluster kafka,
       LaneTopics topics,
       LaneWriters writers,
-      Meters meters,
-      Troubles troubles) {
+      StreamMeters meters,
+      Troubles troubles,
+      LostRecords lost,
+      UsedTables usedTables) {
+    this.lost = lost;
+    this.usedTables = usedTables;
     this.mysql = mysql;
     this.pools = pools;
     this.control = control;
@@ -101,7 +109,7 @@ public class Capture {
     CaptureState.Position from = state.progress().position();
     var outbox = new Outbox();
     Throwable failure;
-    try (var producer = new LaneProducer(kafka, topics, writers);
+    try (var producer = new LaneProducer(kafka, topics, writers, lost);
         var checkpoints =
             new Checkpoints(
                 control,
@@ -132,7 +140,7 @@ public class Capture {
 
   private BinlogListener listener(CaptureState.Position from, Outbox outbox)
       throws InterruptedException {
-    var watchlist = new Watchlist(pools, mysql, clock, indices, topics);
+    var watchlist = new Watchlist(pools, mysql, clock, indices, topics, usedTables);
     var findings = new Findings();
     watchlist.update(Set.of(), findings);
     outbox.add(findings, System.currentTimeMillis());
@@ -143,6 +151,7 @@ public class Capture {
         watchlist,
         new TableEvents(
             watchlist, new KeyTexts(pools), meters, outbox, control.name(), caseSensitive),
+        usedTables,
         outbox);
   }
 

@@ -1,8 +1,8 @@
 package io.searchsync.capture;
 
 import io.searchsync.control.SourceClock;
+import io.searchsync.control.StreamMeters;
 import io.searchsync.lanes.LaneProducer;
-import io.searchsync.runtime.Meters;
 import io.searchsync.runtime.Pause;
 import java.io.IOException;
 import java.time.Duration;
@@ -29,7 +29,7 @@ final class Publisher {
   private static final int REST_MILLIS = 4;
 
   private final SourceClock clock;
-  private final Meters meters;
+  private final StreamMeters meters;
   private final LaneProducer producer;
   private final Checkpoints checkpoints;
 
@@ -37,7 +37,8 @@ final class Publisher {
   private long firstTick;
   private long seenTick;
 
-  Publisher(SourceClock clock, Meters meters, LaneProducer producer, Checkpoints checkpoints) {
+  Publisher(
+      SourceClock clock, StreamMeters meters, LaneProducer producer, Checkpoints checkpoints) {
     this.clock = clock;
     this.meters = meters;
     this.producer = producer;
@@ -88,7 +89,7 @@ final class Publisher {
                   destination.generation(),
                   "a join or routing value was too large for a Kafka record");
             }
-            meters.of(destination.index()).eventsPublished().increment(subjects.size());
+            meters.of(destination.generation()).eventsPublished().increment(subjects.size());
           });
       producer.flush();
       Pause.millis(REST_MILLIS);

@@ -31,6 +31,17 @@ final class RawEvents extends EventDeserializer {
   private static final int CRC32_BYTES = 4;
   private static final int ZSTD = 0;
 
+  private static final int STATUS_START = 13;
+  private static final long STRICT_MODES = 3L << 21;
+
+  /** A QUERY event, with more than the library keeps of it. */
+  static final class Query extends QueryEventData {
+    private static final long serialVersionUID = 1;
+
+    /** Whether its session refuses a value that does not fit, rather than change it. */
+    boolean strict;
+  }
+
   private final EventHeaderV4Deserializer headers = new EventHeaderV4Deserializer();
   private int checksumBytes;
 
@@ -69,11 +80,18 @@ final class RawEvents extends EventDeserializer {
   }
 
   /** The library's own decoder would read the text in the platform's character set. */
-  private static QueryEventData query(ByteBuffer body) {
+  private static Query query(ByteBuffer body) {
     int databaseLength = Byte.toUnsignedInt(body.get(8));
-    int databaseStart = 13 + Short.toUnsignedInt(body.getShort(11));
+    int databaseStart = STATUS_START + Short.toUnsignedInt(body.getShort(11));
     int sqlStart = databaseStart + databaseLength + 1;
-    var query = new QueryEventData();
+    var query = new Query();
+    query.setExecutionTime(body.getInt(4));
+    // The status variables open with the flags (code 0, four bytes) and sql_mode (code 1, eight).
+    query.strict =
+        databaseStart >= STATUS_START + 14
+            && body.get(STATUS_START) == 0
+            && body.get(STATUS_START + 5) == 1
+            && (body.getLong(STATUS_START + 6) & STRICT_MODES) != 0;
     query.setDatabase(new String(body.array(), databaseStart, databaseLength, UTF_8));
     query.setSql(new String(body.array(), sqlStart, body.limit() - sqlStart, UTF_8));
     return query;

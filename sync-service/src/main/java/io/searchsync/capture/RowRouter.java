@@ -35,30 +35,50 @@ final class RowRouter {
     counters = watched.lane(Lane.COUNTERS);
   }
 
-  /** One listener for each use of the table, and for each cascade that starts at it. */
+  /** Follows rows for one use of their table. */
+  private interface UseListener {
+    /** False if the change touches no column of that use. */
+    boolean follow(@Nullable RowImage before, @Nullable RowImage after, Findings findings);
+  }
+
+  /** One listener for all uses of the table, and one for each cascade that starts at it. */
   List<LoggedTable.RowListener> listeners(TableName table) {
+    List<UseListener> uses =
+        watched.model().watches().stream()
+            .filter(watch -> watch.table().name().equals(table))
+            .map(this::listener)
+            .toList();
     return Stream.concat(
-            watched.model().watches().stream()
-                .filter(watch -> watch.table().name().equals(table))
-                .map(this::listener),
+            uses.isEmpty() ? Stream.empty() : Stream.of(countingOnce(uses)),
             watched.model().cascades().stream()
                 .filter(cascade -> cascade.parent().name().equals(table))
                 .map(this::listener))
         .toList();
   }
 
-  private LoggedTable.RowListener listener(Watch watch) {
+  private LoggedTable.RowListener countingOnce(List<UseListener> uses) {
+    return (before, after, findings) -> {
+      boolean followed = false;
+      for (UseListener use : uses) {
+        followed |= use.follow(before, after, findings);
+      }
+      meters.changesSeen().increment();
+      if (!followed) {
+        meters.changesDropped().increment();
+      }
+    };
+  }
+
+  private UseListener listener(Watch watch) {
     BitSet counted = watch.counters();
     BitSet urgent = (BitSet) watch.used().clone();
     urgent.andNot(counted);
     BitSet link = positions(watch.link());
     return (before, after, findings) -> {
-      meters.changesSeen().increment();
       LaneProducer.Destination lane = changes;
       if (before != null && after != null && !after.changedAny(urgent, before)) {
         if (!after.changedAny(counted, before)) {
-          meters.changesDropped().increment();
-          return;
+          return false;
         }
         lane = counters;
       }
@@ -74,6 +94,7 @@ final class RowRouter {
       if (after != null && (before == null || after.changedAny(link, before))) {
         publish(lane, watch, values(watch.link(), after, before, findings), null, findings);
       }
+      return true;
     };
   }
 

@@ -11,16 +11,31 @@ import org.jspecify.annotations.Nullable;
  * unfamiliar as {@link Reach#UNKNOWN}, so no statement can stop the sync.
  *
  * @param tables the tables that it names
- * @param columns the columns that it drops, renames or redefines
+ * @param creates whether it creates the table
+ * @param columns what it does to columns
  * @param database the database that it drops
  */
 record StatementEffect(
-    Reach reach, List<TableName> tables, List<String> columns, @Nullable String database) {
+    Reach reach,
+    List<TableName> tables,
+    boolean creates,
+    Columns columns,
+    @Nullable String database) {
+
+  /**
+   * @param replaced those that it drops or renames
+   * @param rearranged whether rows logged before it may be misread by the table as it is
+   *     afterwards, or may have cascaded otherwise
+   */
+  record Columns(List<String> replaced, List<Redefinition> redefined, boolean rearranged) {
+    static final Columns UNTOUCHED = new Columns(List.of(), List.of(), false);
+  }
+
   enum Reach {
     NOTHING,
     /** A table that did not exist, so no earlier rows of it can have been misread. */
     NEW_TABLE,
-    /** Columns, keys or indexes. */
+    /** Columns, keys, indexes or options. */
     STRUCTURE,
     /** Rows have come or gone without row events. */
     ROWS,
@@ -33,6 +48,9 @@ record StatementEffect(
   /** On a partition or tablespace. REORGANIZE drops the rows that no new list takes. */
   private static final Set<String> ROW_MOVING_ACTIONS =
       Set.of("DROP", "TRUNCATE", "DISCARD", "IMPORT", "REORGANIZE");
+
+  private static final Set<String> REARRANGING_WORDS =
+      Set.of("FIRST", "AFTER", "CONVERT", "FOREIGN", "REFERENCES", "PRIMARY", "VERSIONING");
 
   static StatementEffect parse(String sql, String defaultDatabase) {
     var words = new SqlWords(sql);
@@ -57,11 +75,14 @@ record StatementEffect(
           "REVOKE",
           "FLUSH",
           "ANALYZE",
-          "OPTIMIZE",
           "REPAIR",
           "INSTALL",
           "UNINSTALL" ->
           NOTHING;
+      case "OPTIMIZE" -> {
+        words.skip("LOCAL", "TABLE", "TABLES");
+        yield of(Reach.STRUCTURE, tableList(words, defaultDatabase));
+      }
       case "TRUNCATE" -> {
         words.skip("TABLE");
         yield of(Reach.ROWS, List.of(words.takeTable(defaultDatabase)));
@@ -78,7 +99,7 @@ record StatementEffect(
     if (words.accept("DATABASE", "SCHEMA")) {
       words.skip("IF", "EXISTS");
       return verb.equals("DROP") || replacing
-          ? new StatementEffect(Reach.ROWS, List.of(), List.of(), words.take())
+          ? new StatementEffect(Reach.ROWS, List.of(), false, Columns.UNTOUCHED, words.take())
           : NOTHING;
     }
     if (words.accept("INDEX")) {
@@ -89,13 +110,23 @@ record StatementEffect(
       return NOTHING;
     }
     words.skip("IF", "NOT", "EXISTS");
-    var tables = new ArrayList<>(List.of(words.takeTable(defaultDatabase)));
+
     if (verb.equals("ALTER")) {
-      return alteration(words, tables, ignoring, defaultDatabase);
+      return alteration(words, ignoring, defaultDatabase);
     }
     if (verb.equals("CREATE")) {
-      return of(replacing ? Reach.ROWS : Reach.NEW_TABLE, tables);
+      return new StatementEffect(
+          replacing ? Reach.ROWS : Reach.NEW_TABLE,
+          List.of(words.takeTable(defaultDatabase)),
+          true,
+          Columns.UNTOUCHED,
+          null);
     }
+    return of(Reach.ROWS, tableList(words, defaultDatabase));
+  }
+
+  private static List<TableName> tableList(SqlWords words, String defaultDatabase) {
+    var tables = new ArrayList<>(List.of(words.takeTable(defaultDatabase)));
     while (!words.ended()) {
       if (words.accept(",", "TO")) {
         tables.add(words.takeTable(defaultDatabase));
@@ -103,13 +134,16 @@ record StatementEffect(
         var unused = words.take();
       }
     }
-    return of(Reach.ROWS, tables);
+    return tables;
   }
 
   private static StatementEffect alteration(
-      SqlWords words, List<TableName> tables, boolean dropsDuplicates, String defaultDatabase) {
-    var columns = new ArrayList<String>();
+      SqlWords words, boolean dropsDuplicates, String defaultDatabase) {
+    var tables = new ArrayList<>(List.of(words.takeTable(defaultDatabase)));
+    var replaced = new ArrayList<String>();
+    var redefined = new ArrayList<Redefinition>();
     boolean rows = dropsDuplicates;
+    boolean rearranged = false;
     while (!words.ended()) {
       String action = words.keyword();
       var unused = words.take();
@@ -123,15 +157,35 @@ record StatementEffect(
         words.skip("TO", "AS");
         tables.add(words.takeTable(defaultDatabase));
         rows = true;
-      } else if (Set.of("DROP", "CHANGE", "MODIFY", "RENAME").contains(action)) {
+      } else if (action.equals("MODIFY") || action.equals("CHANGE")) {
         words.skip("COLUMN", "IF", "EXISTS");
-        columns.add(words.take());
+        String column = words.take();
+        if (action.equals("MODIFY") || words.take().equalsIgnoreCase(column)) {
+          redefined.add(new Redefinition(column, words.takeClause()));
+        } else {
+          replaced.add(column);
+        }
+      } else if ((action.equals("DROP") || action.equals("RENAME"))
+          && !words.accept("INDEX", "KEY", "CHECK", "DEFAULT")) {
+        words.skip("COLUMN", "IF", "EXISTS");
+        replaced.add(words.take());
+      } else if (action.equals("ENGINE")) {
+        words.skip("=");
+        rearranged |= !words.accept("INNODB");
+      } else {
+        rearranged |= REARRANGING_WORDS.contains(action);
       }
     }
-    return new StatementEffect(rows ? Reach.ROWS : Reach.STRUCTURE, tables, columns, null);
+    rearranged |= !replaced.isEmpty() || redefined.stream().anyMatch(Redefinition::moves);
+    return new StatementEffect(
+        rows ? Reach.ROWS : Reach.STRUCTURE,
+        tables,
+        false,
+        new Columns(replaced, redefined, rearranged),
+        null);
   }
 
   private static StatementEffect of(Reach reach, List<TableName> tables) {
-    return new StatementEffect(reach, tables, List.of(), null);
+    return new StatementEffect(reach, tables, false, Columns.UNTOUCHED, null);
   }
 }

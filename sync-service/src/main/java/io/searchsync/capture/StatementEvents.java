@@ -1,13 +1,18 @@
 package io.searchsync.capture;
 
-import com.github.shyiko.mysql.binlog.event.QueryEventData;
+import io.searchsync.control.UsedTables;
+import io.searchsync.schema.catalog.Column;
 import io.searchsync.schema.catalog.Table;
 import io.searchsync.schema.catalog.TableName;
+import java.time.Instant;
 import java.util.HashSet;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * QUERY events: DDL, XA, and changes logged as statements. Their text can hold passwords, and is
@@ -17,20 +22,30 @@ final class StatementEvents {
   private static final Pattern XA =
       Pattern.compile("XA (START|COMMIT|ROLLBACK) (\\S+).*", Pattern.DOTALL);
 
+  /**
+   * Where and when a statement was logged.
+   *
+   * @param end where its event ends in {@code file}
+   */
+  record Logged(String file, long end, long startMillis, long commitMillis) {}
+
   private final Watchlist watchlist;
   private final TableEvents tables;
   private final PreparedTransactions prepared;
+  private final UsedTables usedTables;
 
-  StatementEvents(Watchlist watchlist, TableEvents tables, PreparedTransactions prepared) {
+  StatementEvents(
+      Watchlist watchlist,
+      TableEvents tables,
+      PreparedTransactions prepared,
+      UsedTables usedTables) {
+    this.usedTables = usedTables;
     this.watchlist = watchlist;
     this.tables = tables;
     this.prepared = prepared;
   }
 
-  /**
-   * @param end where the event ends in {@code file}
-   */
-  void onQuery(QueryEventData query, String file, long end, Findings findings) {
+  void onQuery(RawEvents.Query query, Logged logged, Findings findings) {
     String sql = query.getSql();
     if (sql.equals("BEGIN")) {
       return;
@@ -44,7 +59,7 @@ final class StatementEvents {
     if (effect.reach() == StatementEffect.Reach.UNKNOWN) {
       oweAll("a session logged a statement instead of its rows", findings);
     } else if (effect.reach() != StatementEffect.Reach.NOTHING) {
-      onDdl(effect, file, end, findings);
+      onDdl(effect, query, logged, findings);
     }
   }
 
@@ -65,7 +80,7 @@ final class StatementEvents {
     }
   }
 
-  private void onDdl(StatementEffect effect, String file, long end, Findings findings) {
+  private void onDdl(StatementEffect effect, RawEvents.Query query, Logged at, Findings findings) {
     Predicate<TableName> named =
         known ->
             effect.tables().stream()
@@ -81,11 +96,13 @@ final class StatementEvents {
       if (table.isEmpty() || effect.reach() == StatementEffect.Reach.NEW_TABLE) {
         continue;
       }
+      boolean late = watched.boundAfter(at.file(), at.end());
       if (effect.reach() == StatementEffect.Reach.ROWS) {
         findings.debts.put(watched.id(), "DDL replaced rows of " + table.get());
-      } else if (effect.columns().stream().anyMatch(column -> watched.uses(named, column))) {
+      } else if (changesValues(
+          effect.columns(), name -> watched.used(named, name), query.strict, late)) {
         findings.debts.put(watched.id(), "DDL changed a column of " + table.get());
-      } else if (watched.boundAfter(file, end)) {
+      } else if (late && effect.columns().rearranged()) {
         findings.debts.put(
             watched.id(),
             "rows of %s were logged before DDL that had already run".formatted(table.get()));
@@ -93,6 +110,38 @@ final class StatementEvents {
     }
     if (!touched.isEmpty() || watchlist.anyUnfit()) {
       watchlist.update(touched, findings);
+      noteCreationTimes(effect, query, at, named);
+    }
+  }
+
+  /**
+   * @param late whether the columns were looked up after the statement had run
+   */
+  private static boolean changesValues(
+      StatementEffect.Columns columns,
+      Function<String, Stream<Column>> used,
+      boolean strict,
+      boolean late) {
+    return columns.replaced().stream().flatMap(used).findAny().isPresent()
+        || columns.redefined().stream()
+            .anyMatch(
+                again ->
+                    used.apply(again.column())
+                        .anyMatch(column -> !again.keepsValues(column, strict, !late)));
+  }
+
+  /** Most DDL gives its table a new creation time, which must not be taken for a restore's. */
+  private void noteCreationTimes(
+      StatementEffect effect, RawEvents.Query query, Logged at, Predicate<TableName> named) {
+    long start = TimeUnit.MILLISECONDS.toSeconds(at.startMillis());
+    if (effect.creates()) {
+      usedTables.created(named, start, Instant.ofEpochMilli(at.commitMillis()));
+    } else {
+      // A table that is renamed into place keeps the time that it had.
+      usedTables.altered(
+          named,
+          effect.reach() == StatementEffect.Reach.ROWS ? 0 : start,
+          start + query.getExecutionTime() + 1);
     }
   }
 

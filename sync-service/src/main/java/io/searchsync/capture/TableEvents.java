@@ -1,7 +1,7 @@
 package io.searchsync.capture;
 
 import com.github.shyiko.mysql.binlog.event.EventType;
-import io.searchsync.runtime.Meters;
+import io.searchsync.control.StreamMeters;
 import io.searchsync.schema.catalog.Table;
 import io.searchsync.schema.catalog.TableName;
 import java.io.IOException;
@@ -42,11 +42,11 @@ final class TableEvents {
       @Nullable LoggedTable rows,
       List<Long> readers,
       List<Long> blind,
-      int watchlistVersion) {}
+      int watchlistUpdates) {}
 
   private final Watchlist watchlist;
   private final KeyTexts keyTexts;
-  private final Meters meters;
+  private final StreamMeters meters;
   private final Outbox outbox;
   private final String controlSchema;
   private final boolean caseSensitive;
@@ -55,7 +55,7 @@ final class TableEvents {
   TableEvents(
       Watchlist watchlist,
       KeyTexts keyTexts,
-      Meters meters,
+      StreamMeters meters,
       Outbox outbox,
       String controlSchema,
       boolean caseSensitive) {
@@ -85,7 +85,7 @@ final class TableEvents {
     long id = RawEvents.littleEndian(body, TABLE_ID_BYTES);
     Mapped known = mapped.get(id);
     boolean newLayout = known == null || !Arrays.equals(known.event(), body.array());
-    if (known == null || newLayout || known.watchlistVersion() != watchlist.version()) {
+    if (known == null || newLayout || known.watchlistUpdates() != watchlist.updates()) {
       known = map(body, newLayout, findings);
       mapped.put(id, known);
     }
@@ -128,7 +128,7 @@ final class TableEvents {
     TableName name = RowLayout.readName(body);
     if (name.table().equals("clock") && name.database().equals(controlSchema)) {
       var clock = new LoggedTable(new RowLayout(body.array()), List.of(this::onTick));
-      return new Mapped(body.array(), name, clock, List.of(), List.of(), watchlist.version());
+      return new Mapped(body.array(), name, clock, List.of(), List.of(), watchlist.updates());
     }
     Map<Watched, Table> users = users(name);
     RowLayout layout = users.isEmpty() ? null : layout(body);
@@ -152,8 +152,7 @@ final class TableEvents {
         (watched, table) -> {
           if (layout != null && layout.fits(table)) {
             listeners.addAll(
-                new RowRouter(watched, keyTexts, meters.of(watched.generation().index()))
-                    .listeners(table.name()));
+                new RowRouter(watched, keyTexts, meters.of(watched.id())).listeners(table.name()));
             readers.add(watched.id());
           } else {
             blind.add(watched.id());
@@ -161,7 +160,7 @@ final class TableEvents {
         });
     LoggedTable rows =
         layout == null || listeners.isEmpty() ? null : new LoggedTable(layout, listeners);
-    return new Mapped(body.array(), name, rows, readers, blind, watchlist.version());
+    return new Mapped(body.array(), name, rows, readers, blind, watchlist.updates());
   }
 
   /** Null if the table has a column whose cells cannot be measured. */

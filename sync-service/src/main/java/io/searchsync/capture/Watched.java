@@ -3,6 +3,7 @@ package io.searchsync.capture;
 import io.searchsync.control.Generation;
 import io.searchsync.lanes.Lane;
 import io.searchsync.lanes.LaneProducer;
+import io.searchsync.schema.catalog.Column;
 import io.searchsync.schema.catalog.ForeignKey;
 import io.searchsync.schema.catalog.Table;
 import io.searchsync.schema.catalog.TableName;
@@ -43,7 +44,8 @@ record Watched(Generation generation, DocumentModel model, Binlog.Head boundAt) 
     return tables().flatMap(table -> table.foreignKeys().stream()).map(ForeignKey::parent);
   }
 
-  boolean uses(Predicate<TableName> table, String columnName) {
+  /** The column of that name in these tables, if it is used. */
+  Stream<Column> used(Predicate<TableName> table, String columnName) {
     return Stream.concat(
             model.watches().stream()
                 .filter(watch -> table.test(watch.table().name()))
@@ -54,7 +56,7 @@ record Watched(Generation generation, DocumentModel model, Binlog.Head boundAt) 
             model.cascades().stream()
                 .filter(cascade -> table.test(cascade.parent().name()))
                 .flatMap(cascade -> cascade.referenced().stream()))
-        .anyMatch(column -> column.name().equalsIgnoreCase(columnName));
+        .filter(column -> column.name().equalsIgnoreCase(columnName));
   }
 
   /** File names end in a growing number. */

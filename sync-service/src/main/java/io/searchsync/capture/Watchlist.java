@@ -3,8 +3,10 @@ package io.searchsync.capture;
 import io.searchsync.control.Generation;
 import io.searchsync.control.Indices;
 import io.searchsync.control.SourceClock;
+import io.searchsync.control.UsedTables;
 import io.searchsync.lanes.LaneTopics;
 import io.searchsync.schema.InvalidDefinitionException;
+import io.searchsync.schema.catalog.Table;
 import io.searchsync.source.Binlog;
 import io.searchsync.source.Mysql;
 import io.searchsync.source.Pools;
@@ -27,6 +29,7 @@ final class Watchlist {
   private final SourceClock clock;
   private final Indices indices;
   private final LaneTopics topics;
+  private final UsedTables usedTables;
   private final Map<Long, Watched> watched = new LinkedHashMap<>();
 
   /**
@@ -36,8 +39,16 @@ final class Watchlist {
 
   private long boundNanos;
   private int version;
+  private int updates;
 
-  Watchlist(Pools pools, Mysql mysql, SourceClock clock, Indices indices, LaneTopics topics) {
+  Watchlist(
+      Pools pools,
+      Mysql mysql,
+      SourceClock clock,
+      Indices indices,
+      LaneTopics topics,
+      UsedTables usedTables) {
+    this.usedTables = usedTables;
     this.pools = pools;
     this.mysql = mysql;
     this.clock = clock;
@@ -52,6 +63,13 @@ final class Watchlist {
   /** Changes whenever {@link #all} does. */
   int version() {
     return version;
+  }
+
+  /**
+   * Changes with {@link #version}, and also when another generation may have become the main one.
+   */
+  int updates() {
+    return updates;
   }
 
   boolean anyUnfit() {
@@ -85,6 +103,7 @@ final class Watchlist {
       }
     }
     boundNanos = System.nanoTime();
+    updates++;
   }
 
   private void bind(Generation generation, Findings findings) {
@@ -97,6 +116,8 @@ final class Watchlist {
                       generation,
                       mysql.bind(generation.definition(), connection),
                       Binlog.head(connection)));
+      usedTables.register(
+          generation.id(), bound.tables().map(Table::name).collect(Collectors.toSet()));
       watched.put(generation.id(), bound);
       version++;
       fingerprint = bound.model().fingerprint();

@@ -50,6 +50,7 @@ public final class Main {
           ExplainCommand.class,
           DeadLettersCommand.class,
           JobsCommand.class,
+          ConfirmSourceCommand.class,
           CompletionCommand.class);
 
   @Option(

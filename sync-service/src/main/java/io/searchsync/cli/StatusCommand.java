@@ -39,7 +39,9 @@ final class StatusCommand extends ApiCommand {
               "There is no index yet. Add one with: searchsync init TABLE, then searchsync apply");
       return;
     }
-    table(all, List.of("name", "state", "documents", "lagMillis", "deadLetters", "reason"));
+    table(
+        all,
+        List.of("name", "state", "documents", "lagMillis", "waiting", "deadLetters", "reason"));
     for (JsonNode status : all) {
       if (status.hasNonNull("owedReconcile")) {
         terminal()

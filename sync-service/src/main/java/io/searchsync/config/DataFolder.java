@@ -45,6 +45,15 @@ public final class DataFolder implements AutoCloseable {
     return instanceId;
   }
 
+  /** Differs in a copy of the folder, unless that is an image of its whole disk. */
+  public String inode() {
+    try {
+      return Files.getAttribute(path("instance-id"), "unix:ino").toString();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
   public Path path(String name) {
     return root.resolve(name);
   }

@@ -1,5 +1,6 @@
 package io.searchsync.config;
 
+import java.time.Duration;
 import java.util.Map;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
@@ -8,14 +9,18 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  *     in UTC, or off
  * @param schedules the same for single indices, by name
  * @param rate documents a second that a pass may compare, or 0 for no limit
+ * @param settleTime how long a table that was created anew, as by a restore, must stand still
+ *     before passes repair from it
  */
 public record ReconcileSettings(
     @DefaultValue("1h") String schedule,
     @DefaultValue Map<String, String> schedules,
-    @DefaultValue("0") int rate) {
+    @DefaultValue("0") int rate,
+    @DefaultValue("20s") Duration settleTime) {
 
   public ReconcileSettings {
     Require.between(rate, 0, Integer.MAX_VALUE, "rate");
+    Require.atLeast(settleTime, Duration.ofSeconds(1), "settle-time");
     check("schedule", schedule);
     schedules.forEach((index, text) -> check("schedules." + index, text));
   }

@@ -18,7 +18,11 @@ public class CaptureState {
    * @param silentMillis time since capture last met an event, its own ticks included
    */
   public record Progress(
-      long era, Position position, long publishedTick, long behindMillis, long silentMillis) {}
+      long era, Position position, long publishedTick, long behindMillis, long silentMillis) {
+    public Progress silentForAnother(long millis) {
+      return new Progress(era, position, publishedTick, behindMillis, silentMillis + millis);
+    }
+  }
 
   private final ControlSchema control;
   private final String self;

@@ -110,6 +110,11 @@ public class ControlSchema {
     return serverIdentitySql;
   }
 
+  /** An SQL condition on the clock's row: that this server made its last tick. */
+  String onServerSql() {
+    return "server = CONVERT(" + serverIdentitySql + " USING utf8mb4) COLLATE utf8mb4_bin";
+  }
+
   public JdbcClient.StatementSpec sql(String statement) {
     return sql.sql(statement);
   }

@@ -3,6 +3,9 @@ package io.searchsync.control;
 import static java.util.Objects.requireNonNull;
 
 import io.searchsync.runtime.Failures;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
 import org.slf4j.Logger;
@@ -13,16 +16,9 @@ import org.springframework.stereotype.Component;
 @Component
 public class Debts {
   /** A pass that begins now and finishes pays everything up to {@code owed}. */
-  public record Debt(long generation, long owed, String reason) {
-    /** Whether the generation is known to lack changes that the serving one has. */
-    public boolean forSkippedWrites() {
-      return reason.startsWith(SKIPPED_WRITES);
-    }
-  }
+  public record Debt(long generation, long owed, String reason) {}
 
-  private static final String SKIPPED_WRITES = "it could not be written to: ";
   private static final Logger log = LoggerFactory.getLogger(Debts.class);
-  private static final String MERGE = " ON DUPLICATE KEY UPDATE owed = owed + 1, debt.reason = ?";
 
   private final ControlSchema control;
 
@@ -35,13 +31,34 @@ public class Debts {
       log.info("Generation {} owes a reconcile: {}", generation, Failures.printable(reason));
     }
     control
-        .sql("INSERT INTO debt (generation, owed, paid, reason) VALUES (?, 1, 0, ?)" + MERGE)
+        .sql(
+            """
+            INSERT INTO debt (generation, owed, paid, reason, since) VALUES (?, 1, 0, ?, UTC_TIMESTAMP(3))
+            ON DUPLICATE KEY UPDATE since = IF(owed > paid, debt.since, UTC_TIMESTAMP(3)), owed = owed + 1, debt.reason = ?""")
         .params(generation, reason, reason)
         .update();
   }
 
   public void oweForSkippedWrites(long generation, RuntimeException cause) {
-    owe(generation, SKIPPED_WRITES + Failures.describe(cause));
+    control.transaction(
+        () -> {
+          owe(generation, "it could not be written to: " + Failures.describe(cause));
+          control
+              .sql("UPDATE debt SET skipped = owed, skipped_reason = reason WHERE generation = ?")
+              .param(generation)
+              .update();
+        });
+  }
+
+  /**
+   * Why the generation lacks changes that the serving one has, until a pass has made up for them.
+   */
+  public Optional<String> skippedWrites(long generation) {
+    return control
+        .sql("SELECT skipped_reason FROM debt WHERE generation = ? AND skipped > paid")
+        .param(generation)
+        .query((row, n) -> row.getString(1))
+        .optional();
   }
 
   public void oweAll(String reason) {
@@ -50,6 +67,25 @@ public class Debts {
         .query(Long.class)
         .list()
         .forEach(generation -> owe(requireNonNull(generation), reason));
+  }
+
+  public void oweAll(String index, String reason) {
+    control
+        .sql("SELECT id FROM generation WHERE index_name = ? AND state <> 'RETIRED'")
+        .param(index)
+        .query((row, n) -> row.getLong(1))
+        .list()
+        .forEach(generation -> owe(generation, reason));
+  }
+
+  /** What a debt stands for is not known, so it counts as one change. */
+  public List<Waiting> waiting() {
+    return control
+        .sql("SELECT generation, since FROM debt WHERE owed > paid")
+        .query(
+            (row, n) ->
+                new Waiting(row.getLong(1), 1, ControlSchema.instant(row, "since").toEpochMilli()))
+        .list();
   }
 
   public List<Debt> unpaid() {
@@ -72,10 +108,14 @@ public class Debts {
         == 0;
   }
 
-  public void pay(Debt debt) {
+  /**
+   * @param begun when the pass began. Whatever is still owed came later.
+   */
+  public void pay(long generation, long owed, Instant begun) {
     control
-        .sql("UPDATE debt SET paid = GREATEST(paid, ?) WHERE generation = ?")
-        .params(debt.owed(), debt.generation())
+        .sql(
+            "UPDATE debt SET paid = GREATEST(paid, ?), since = GREATEST(since, ?) WHERE generation = ?")
+        .params(owed, LocalDateTime.ofInstant(begun, ZoneOffset.UTC), generation)
         .update();
   }
 }

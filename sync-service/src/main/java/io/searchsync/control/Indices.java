@@ -3,6 +3,7 @@ package io.searchsync.control;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.searchsync.config.BadInputException;
+import io.searchsync.runtime.Failures;
 import io.searchsync.schema.definition.Definition;
 import io.searchsync.schema.definition.DefinitionParser;
 import io.searchsync.schema.document.DocumentModel;
@@ -88,6 +89,7 @@ public class Indices {
         .query((row, n) -> toGeneration(row))
         .list()
         .forEach(generation -> byId.put(generation.id(), generation));
+    byId.values().forEach(this::requireOwn);
     Map<String, List<Generation>> grouped =
         byId.values().stream().collect(Collectors.groupingBy(Generation::index));
     var byName = new TreeMap<String, SearchIndex>();
@@ -112,6 +114,17 @@ public class Indices {
             });
     view = new View(byName, byId, removed);
     return this;
+  }
+
+  /** A dump of another installation may have been restored over this one's control schema. */
+  private void requireOwn(Generation generation) {
+    if (!generation
+        .physicalName()
+        .startsWith(generation.index() + "-" + control.installation() + "-")) {
+      throw new Failures.Explained(
+          "MySQL: the control schema %s has been replaced by another installation's, whose indices are left alone. Put this one's back, or drop the schema and restart."
+              .formatted(control.name()));
+    }
   }
 
   private Generation toGeneration(ResultSet row) throws SQLException {
@@ -261,6 +274,8 @@ public class Indices {
             .param(generation)
             .update()
         > 0) {}
+    control.sql("DELETE FROM kept_copy WHERE generation = ?").param(generation).update();
+    control.sql("DELETE FROM used_table WHERE generation = ?").param(generation).update();
     control.sql("DELETE FROM debt WHERE generation = ?").param(generation).update();
     control.sql("DELETE FROM generation WHERE id = ?").param(generation).update();
   }

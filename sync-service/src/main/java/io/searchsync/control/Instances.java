@@ -1,8 +1,12 @@
 package io.searchsync.control;
 
+import io.searchsync.config.ConfigFile;
 import io.searchsync.config.DataFolder;
+import java.security.SecureRandom;
 import java.time.Duration;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.Optional;
 import org.springframework.stereotype.Component;
 
 /** The running instances. One that has not been seen for {@link #LEASE} loses what it owns. */
@@ -16,45 +20,69 @@ public class Instances {
           + LEASE.toSeconds()
           + " SECOND";
 
+  /** A few heartbeats, and about as long as a restart takes. */
+  private static final Duration SILENCE_OF_EARLIER_RUN = Duration.ofSeconds(3);
+
+  private static final String SAME_FOLDER = "SUBSTRING_INDEX(id, '-', 1) = ?";
+
   private final ControlSchema control;
+  private final ConfigFile config;
+  private final String folderId;
   private final String self;
 
-  Instances(ControlSchema control, DataFolder folder) {
+  Instances(ControlSchema control, ConfigFile config, DataFolder folder) {
     this.control = control;
-    this.self = folder.instanceId();
+    this.config = config;
+    folderId = folder.instanceId();
+    self = folderId + "-" + HexFormat.of().toHexDigits(new SecureRandom().nextInt());
   }
 
+  /** The data folder's id, and one for this run, so that two processes never pass for one owner. */
   public String self() {
     return self;
   }
 
   /**
-   * Registers this instance, unless a live one uses another Kafka cluster and so could not see its
-   * events.
+   * Registers this instance in the place of its folder's earlier run, or else says what is in the
+   * way. An instance that has crashed is in the way until it has been silent for a while.
    */
-  public boolean join(String kafkaCluster) {
+  public Optional<String> join(String kafkaCluster) {
     return control.transaction(
         () -> {
           control.sql("SELECT id FROM installation FOR UPDATE").query(Integer.class).single();
           control
               .sql(
-                  "DELETE FROM instance WHERE id = ? OR seen_at <= UTC_TIMESTAMP(3) - INTERVAL ? SECOND")
-              .params(self, LEASE.toSeconds())
+                  "DELETE FROM instance WHERE id = ? OR seen_at <= UTC_TIMESTAMP(3) - INTERVAL IF("
+                      + SAME_FOLDER
+                      + ", ?, ?) SECOND")
+              .params(self, folderId, SILENCE_OF_EARLIER_RUN.toSeconds(), LEASE.toSeconds())
               .update();
-          if (control
-                  .sql("SELECT COUNT(*) FROM instance WHERE kafka <> ?")
-                  .param(kafkaCluster)
-                  .query(Integer.class)
-                  .single()
-              > 0) {
-            return false;
+          if (any(SAME_FOLDER, folderId)) {
+            return Optional.of(
+                "%s: another searchsync is running on this folder or a copy of it. Give each instance an empty folder of its own."
+                    .formatted(config.place("data-dir")));
+          }
+          if (any("kafka <> ?", kafkaCluster)) {
+            return Optional.of(
+                ("%s: another instance is running on the control schema %s with another Kafka cluster or its own embedded broker. "
+                        + "Give all instances one external cluster, or give this one its own mysql.control-schema.")
+                    .formatted(config.place("kafka.bootstrap-servers"), control.name()));
           }
           control
               .sql("INSERT INTO instance VALUES (?, ?, UTC_TIMESTAMP(3), '{}')")
               .params(self, kafkaCluster)
               .update();
-          return true;
+          return Optional.empty();
         });
+  }
+
+  private boolean any(String condition, String value) {
+    return control
+            .sql("SELECT COUNT(*) FROM instance WHERE " + condition)
+            .param(value)
+            .query(Integer.class)
+            .single()
+        > 0;
   }
 
   /**

@@ -62,6 +62,11 @@ public class SourceClock {
     highest.accumulateAndGet(tick, Math::max);
   }
 
+  /** The last tick made on this server. */
+  public long stored() {
+    return control.sql("SELECT tick FROM clock").query(Long.class).single();
+  }
+
   public long highestSeen() {
     return highest.get();
   }
@@ -83,7 +88,7 @@ public class SourceClock {
 
   /** Writes the highest tick, by any instance, to the data folder. */
   public void remember() {
-    saw(control.sql("SELECT tick FROM clock").query(Long.class).single());
+    saw(stored());
     var unused = era();
     folder.write(HIGHEST_FILE, Long.toString(highest.get()));
   }
@@ -126,11 +131,7 @@ public class SourceClock {
   }
 
   private String continuous(long floor) {
-    return "tick >= "
-        + floor
-        + " AND server = CONVERT("
-        + control.serverIdentitySql()
-        + " USING utf8mb4) COLLATE utf8mb4_bin";
+    return "tick >= " + floor + " AND " + control.onServerSql();
   }
 
   /**

@@ -80,7 +80,7 @@ public class ReplayJob implements JobKind {
   @Override
   public void run(RunningJob job) {
     job.update(memo -> job.count(job.current().done(), memo.path("entries").asLong()));
-    job.awaitTasks(0);
+    job.awaitTasks();
     Job stored = job.current();
     Selection selection = Json.MAPPER.treeToValue(stored.memo().path("selection"), Selection.class);
     indices.refresh();

@@ -3,9 +3,13 @@ package io.searchsync.job;
 import io.searchsync.schema.document.KeyRange;
 import io.searchsync.write.DocumentWriter;
 import io.searchsync.write.Snapshots;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Writes every document of a key range. */
 @Component
@@ -13,6 +17,11 @@ public class RangeTask implements TaskKind {
   public static final String KIND = "load";
 
   private static final int ROWS = 50_000;
+  private static final String PLANNED = "planned";
+  private static final String PLANNED_UP_TO = "plannedUpTo";
+
+  /** The fingerprint of the tables for which the ranges were cut. */
+  private static final String PLANNED_FOR = "plannedFor";
 
   /** Enough to keep several instances busy, and few enough that jobs take turns. */
   private static final int OUTSTANDING = 12;
@@ -33,28 +42,58 @@ public class RangeTask implements TaskKind {
     forAll(job, KIND, range -> range);
   }
 
-  /** The same for tasks of another kind. */
+  /**
+   * The same for tasks of another kind. It starts over when DDL changes the tables, since a range
+   * of one key means nothing under another.
+   */
   public void forAll(RunningJob job, String kind, Function<KeyRange, Object> spec) {
     long generation = job.current().generation();
-    while (!job.current().memo().path("planned").asBoolean(false)) {
-      job.awaitTasks(OUTSTANDING);
-      String after = job.current().memo().path("plannedUpTo").stringValue(null);
-      String upTo =
-          snapshots
-              .read(
-                  generation,
-                  0,
-                  (connection, model) ->
-                      Optional.ofNullable(model.ranges().boundary(connection, after, ROWS)))
-              .value()
-              .orElse(null);
-      job.update(
-          memo -> {
-            job.addTask(kind, spec.apply(new KeyRange(after, upTo)));
-            memo.put("plannedUpTo", upTo).put("planned", upTo == null);
-          });
+    Supplier<String> tables = () -> snapshots.generation(generation).fingerprint();
+    while (true) {
+      String fingerprint = tables.get();
+      ObjectNode memo = job.current().memo();
+      if (!fingerprint.equals(memo.path(PLANNED_FOR).stringValue(null))) {
+        planFor(job, fingerprint);
+        continue;
+      }
+      boolean planned = memo.path(PLANNED).asBoolean(false);
+      if (job.awaitTasks(planned ? 0 : OUTSTANDING, () -> tables.get().equals(fingerprint))) {
+        if (planned) {
+          return;
+        }
+        planRange(job, memo.path(PLANNED_UP_TO).stringValue(null), kind, spec);
+      }
     }
-    job.awaitTasks(0);
+  }
+
+  private static void planFor(RunningJob job, String fingerprint) {
+    job.update(
+        memo -> {
+          if (memo.has(PLANNED_FOR)) {
+            memo.remove(List.of(PLANNED, PLANNED_UP_TO));
+            job.discardTasks();
+            job.count(0, job.current().total());
+          }
+          memo.put(PLANNED_FOR, fingerprint);
+        });
+  }
+
+  private void planRange(
+      RunningJob job, @Nullable String after, String kind, Function<KeyRange, Object> spec) {
+    String upTo =
+        snapshots
+            .read(
+                job.current().generation(),
+                0,
+                (connection, model) ->
+                    Optional.ofNullable(model.ranges().boundary(connection, after, ROWS)))
+            .value()
+            .orElse(null);
+    job.update(
+        memo -> {
+          job.addTask(kind, spec.apply(new KeyRange(after, upTo)));
+          memo.put(PLANNED_UP_TO, upTo).put(PLANNED, upTo == null);
+        });
   }
 
   @Override
@@ -65,7 +104,8 @@ public class RangeTask implements TaskKind {
   @Override
   public Outcome step(Task task, int pageSize, long tick) {
     KeyRange range = task.spec(KeyRange.class);
-    DocumentWriter.Page page = writer.writeRange(task.generation(), range, pageSize, tick);
+    DocumentWriter.Page page =
+        writer.writeRange(snapshots.generation(task.generation()), range, pageSize, tick);
     return page.resumeAfter() == null || page.resumeAfter().equals(range.upTo())
         ? Outcome.finished(page.rows())
         : Outcome.more(new KeyRange(page.resumeAfter(), range.upTo()), page.rows());

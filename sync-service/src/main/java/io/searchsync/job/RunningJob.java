@@ -2,6 +2,7 @@ package io.searchsync.job;
 
 import io.searchsync.control.ControlSchema;
 import io.searchsync.runtime.Pause;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -84,13 +85,25 @@ public final class RunningJob {
     tasks.add(current().generation(), id, kind, spec);
   }
 
-  /** Blocks until no more than {@code most} of this job's tasks are left. */
-  public void awaitTasks(int most) {
-    for (int round = 0; tasksLeft() > most; round++) {
+  public void discardTasks() {
+    control.sql("DELETE FROM task WHERE job = ?").param(id).update();
+  }
+
+  /** Blocks until this job has no task left. */
+  public void awaitTasks() {
+    var unused = awaitTasks(0, () -> true);
+  }
+
+  /**
+   * Blocks until no more than {@code most} are left. False if they stopped being worth it first.
+   */
+  boolean awaitTasks(int most, BooleanSupplier worthIt) {
+    for (int round = 0; tasksLeft() > most && worthIt.getAsBoolean(); round++) {
       stillWanted();
       // With tasks to spare, nothing waits for this thread.
       Pause.millis(most > 0 ? 4 * POLL_MILLIS : Math.min(4 * POLL_MILLIS, 10 + 5L * round));
     }
+    return worthIt.getAsBoolean();
   }
 
   public long tasksLeft() {

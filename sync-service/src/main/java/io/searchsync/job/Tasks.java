@@ -2,6 +2,7 @@ package io.searchsync.job;
 
 import io.searchsync.control.ControlSchema;
 import io.searchsync.control.Instances;
+import io.searchsync.control.Waiting;
 import io.searchsync.runtime.Json;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -45,14 +46,40 @@ public class Tasks {
    * @param spec anything that Jackson can write and {@link Task#spec} read back
    */
   public void add(long generation, @Nullable Long job, String kind, Object spec) {
+    insert(generation, job, kind, spec, null);
+  }
+
+  /**
+   * Adds work for changes that are not written until it is done, the oldest of them committed then.
+   */
+  public void addForChanges(long generation, String kind, Object spec, long committedMillis) {
+    insert(generation, null, kind, spec, committedMillis);
+  }
+
+  private void insert(
+      long generation,
+      @Nullable Long job,
+      String kind,
+      Object spec,
+      @Nullable Long committedMillis) {
     control
         .sql(
-            "INSERT INTO task (generation, job, kind, spec, not_before) VALUES (?, ?, ?, ?, UTC_TIMESTAMP(3))")
+            "INSERT INTO task (generation, job, kind, spec, committed_millis, not_before) VALUES (?, ?, ?, ?, ?, UTC_TIMESTAMP(3))")
         .param(generation)
         .param(job)
         .params(kind, Json.MAPPER.writeValueAsString(spec))
+        .param(committedMillis)
         .update();
     control.afterCommit(added::fire);
+  }
+
+  /** Each task that changes have caused counts as one. */
+  public List<Waiting> waiting() {
+    return control
+        .sql(
+            "SELECT generation, COUNT(*), MIN(committed_millis) FROM task WHERE job IS NULL AND committed_millis IS NOT NULL GROUP BY generation")
+        .query((row, n) -> new Waiting(row.getLong(1), row.getLong(2), row.getLong(3)))
+        .list();
   }
 
   public long lastId() {

@@ -5,6 +5,7 @@ import io.searchsync.control.Generation;
 import io.searchsync.control.Indices;
 import io.searchsync.control.SearchIndex;
 import io.searchsync.control.SourceClock;
+import io.searchsync.control.UsedTables;
 import io.searchsync.job.Tasks;
 import io.searchsync.runtime.Pause;
 import io.searchsync.search.PhysicalIndices;
@@ -48,6 +49,8 @@ public class Barrier {
   private final Hurry hurry;
   private final Tasks tasks;
   private final PhysicalIndices physical;
+  private final GroupOffsets offsets;
+  private final UsedTables tables;
 
   Barrier(
       SourceClock clock,
@@ -56,7 +59,11 @@ public class Barrier {
       LaneTopics topics,
       Hurry hurry,
       Tasks tasks,
-      PhysicalIndices physical) {
+      PhysicalIndices physical,
+      GroupOffsets offsets,
+      UsedTables tables) {
+    this.offsets = offsets;
+    this.tables = tables;
     this.clock = clock;
     this.capture = capture;
     this.indices = indices;
@@ -72,10 +79,12 @@ public class Barrier {
    * @param waiting told before each pause what is awaited; it may throw to give up
    */
   public void await(long generation, Consumer<String> waiting) {
+    List<UsedTables.Renewal> renewals = tables.renewals(generation);
     Mark mark = null;
     for (int round = 0; ; round++) {
       mark = advance(current(generation), mark, EnumSet.allOf(Lane.class), CAUSED_BY_CHANGES);
       if (mark.waitingFor() == null) {
+        tables.takeAsUnlogged(renewals);
         return;
       }
       waiting.accept(mark.waitingFor());
@@ -116,7 +125,7 @@ public class Barrier {
         hurry.ask(generation.index());
       }
       long unsettled =
-          topics.unsettled(
+          offsets.unsettled(
               ends.stream()
                   .collect(
                       Collectors.toMap(

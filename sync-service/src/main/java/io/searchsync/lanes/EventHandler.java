@@ -1,8 +1,8 @@
 package io.searchsync.lanes;
 
+import io.searchsync.control.StreamMeters;
 import io.searchsync.job.Pace;
 import io.searchsync.job.Tasks;
-import io.searchsync.runtime.Meters;
 import io.searchsync.write.DocumentWriter;
 import io.searchsync.write.Snapshots;
 import io.searchsync.write.Stale;
@@ -27,7 +27,7 @@ class EventHandler {
   private final Snapshots snapshots;
   private final Tasks tasks;
   private final Pace pace;
-  private final Meters meters;
+  private final StreamMeters meters;
 
   EventHandler(
       DocumentWriter writer,
@@ -35,7 +35,7 @@ class EventHandler {
       Snapshots snapshots,
       Tasks tasks,
       Pace pace,
-      Meters meters) {
+      StreamMeters meters) {
     this.writer = writer;
     this.fanOuts = fanOuts;
     this.snapshots = snapshots;
@@ -44,8 +44,9 @@ class EventHandler {
     this.meters = meters;
   }
 
-  void handle(LaneProducer.Destination destination, List<LaneQueue.Entry> entries) {
+  void handle(LaneProducer.Destination destination, LaneQueue.Batch batch) {
     long generation = destination.generation();
+    List<LaneQueue.Entry> entries = batch.entries;
     var stale = new ArrayList<Stale>(entries.size());
     var links = new TreeMap<Integer, List<List<String>>>();
     var terms = new ArrayList<String>();
@@ -67,7 +68,7 @@ class EventHandler {
       }
     }
     pace.noteLiveWork();
-    writer.write(generation, stale, tick);
+    writer.write(generation, stale, tick, batch::noteProgress);
     for (var ofWatch : links.entrySet()) {
       List<List<String>> values = ofWatch.getValue();
       for (int from = 0; from < values.size(); from += LINKS_PER_QUERY) {
@@ -75,30 +76,38 @@ class EventHandler {
             generation,
             ofWatch.getKey(),
             values.subList(from, Math.min(values.size(), from + LINKS_PER_QUERY)),
-            tick);
+            tick,
+            batch);
       }
     }
     if (!terms.isEmpty()) {
-      tasks.add(generation, null, CascadeTask.KIND, new CascadeTask.Spec(terms, null));
+      tasks.addForChanges(
+          generation, CascadeTask.KIND, new CascadeTask.Spec(terms, null), batch.committedMillis());
     }
-    meters.of(destination.index()).eventsMerged().increment(skipped);
+    meters.of(destination.generation()).eventsMerged().increment(skipped);
   }
 
   /** The large ones share a task, so that a document that draws on several is written once. */
-  private void fanOut(long generation, int watch, List<List<String>> links, long tick) {
-    if (wroteInline(generation, watch, links, tick)) {
+  private void fanOut(
+      long generation, int watch, List<List<String>> links, long tick, LaneQueue.Batch batch) {
+    if (wroteInline(generation, watch, links, tick, batch)) {
       return;
     }
     var large = new ArrayList<>(links);
     if (links.size() > 1 && links.size() <= LINKS_TRIED_ALONE) {
-      large.removeIf(link -> wroteInline(generation, watch, List.of(link), tick));
+      large.removeIf(link -> wroteInline(generation, watch, List.of(link), tick, batch));
     }
     if (!large.isEmpty()) {
-      tasks.add(generation, null, FanOutTask.KIND, new FanOutTask.Spec(watch, large, tick, null));
+      tasks.addForChanges(
+          generation,
+          FanOutTask.KIND,
+          new FanOutTask.Spec(watch, large, tick, null),
+          batch.committedMillis());
     }
   }
 
-  private boolean wroteInline(long generation, int watch, List<List<String>> links, long tick) {
+  private boolean wroteInline(
+      long generation, int watch, List<List<String>> links, long tick, LaneQueue.Batch batch) {
     List<String> ids =
         snapshots
             .read(
@@ -107,9 +116,10 @@ class EventHandler {
                 (connection, model) ->
                     model.fanOut().someIds(connection, watch, links, INLINE_DOCUMENTS + 1))
             .value();
+    batch.noteProgress();
     boolean few = ids.size() <= INLINE_DOCUMENTS;
     if (few) {
-      fanOuts.write(generation, ids, tick, tick);
+      fanOuts.write(generation, ids, tick, tick, batch::noteProgress);
     }
     return few;
   }

@@ -70,7 +70,7 @@ class FanOutTask implements TaskKind {
             () -> find(generation, spec, tick));
     int end = Math.min(found.ids().size(), found.from() + pageSize);
     List<String> ids = found.ids().subList(found.from(), end);
-    write(generation, ids, spec.changedAt(), tick);
+    write(generation, ids, spec.changedAt(), tick, () -> {});
     if (end == found.ids().size() && end < IDS_PER_QUERY) {
       return Outcome.finished(ids.size());
     }
@@ -98,13 +98,14 @@ class FanOutTask implements TaskKind {
   /**
    * Skips what was written since the change, so that a row changed again and again costs one pass.
    */
-  void write(long generation, List<String> ids, long changedAt, long tick) {
+  void write(long generation, List<String> ids, long changedAt, long tick, Runnable onProgress) {
     writer.write(
         generation,
         ids.stream()
             .map(Stale::of)
             .filter(stale -> !writer.covered(generation, stale, changedAt))
             .toList(),
-        tick);
+        tick,
+        onProgress);
   }
 }

@@ -13,9 +13,11 @@ import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.stereotype.Component;
@@ -75,6 +77,24 @@ public class KafkaCluster implements AutoCloseable {
       properties.putAll(settings.properties());
     }
     return properties;
+  }
+
+  /** A consumer that is told where to read, and commits nothing. */
+  KafkaConsumer<byte[], byte[]> readerOutsideGroup(int recordsPerPoll) {
+    Map<String, Object> properties =
+        properties(Map.of("fetch.max.wait.ms", 10, "fetch.max.bytes", 8 * 1024 * 1024));
+    properties.putAll(
+        Map.of(
+            "auto.offset.reset",
+            "earliest",
+            "enable.auto.commit",
+            false,
+            "allow.auto.create.topics",
+            false,
+            "max.poll.records",
+            recordsPerPoll));
+    return new KafkaConsumer<>(
+        properties, new ByteArrayDeserializer(), new ByteArrayDeserializer());
   }
 
   synchronized Admin admin() {

@@ -4,11 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import io.searchsync.config.Settings;
 import io.searchsync.control.Indices;
+import io.searchsync.control.StreamMeters;
 import io.searchsync.runtime.Loop;
-import io.searchsync.runtime.Meters;
 import io.searchsync.runtime.Troubles;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -35,9 +36,9 @@ public class LaneConsumer {
   private static final Duration IDLE_POLL = Duration.ofMillis(250);
 
   private final LaneTopics topics;
-  private final Indices indices;
+  private final LostRecords lost;
   private final LaneWriters writers;
-  private final Meters meters;
+  private final StreamMeters meters;
   private final LaneSubscription subscription;
   private final Loop loop;
   private final Map<TopicPartition, PartitionProgress> progress = new HashMap<>();
@@ -47,12 +48,13 @@ public class LaneConsumer {
       KafkaCluster kafka,
       LaneTopics topics,
       Indices indices,
+      LostRecords lost,
       LaneWriters writers,
-      Meters meters,
+      StreamMeters meters,
       Troubles troubles,
       Settings settings) {
     this.topics = topics;
-    this.indices = indices;
+    this.lost = lost;
     this.writers = writers;
     this.meters = meters;
     subscription =
@@ -93,7 +95,10 @@ public class LaneConsumer {
     try {
       boolean idle = progress.values().stream().allMatch(PartitionProgress::idle);
       ConsumerRecords<byte[], byte[]> records = client.poll(idle ? IDLE_POLL : POLL);
-      records.partitions().forEach(partition -> deliver(partition, records.records(partition)));
+      Set<TopicPartition> moved = takeUpAssigned(client);
+      records.partitions().stream()
+          .filter(partition -> !moved.contains(partition))
+          .forEach(partition -> deliver(partition, records.records(partition)));
     } catch (InvalidOffsetException e) {
       startOver(client, e);
     }
@@ -120,7 +125,7 @@ public class LaneConsumer {
         progress
             .computeIfAbsent(partition, key -> new PartitionProgress())
             .deliver(records.get(records.size() - 1).offset() + 1);
-    int merged = 0;
+
     boolean unreadable = false;
     for (ConsumerRecord<byte[], byte[]> record : records) {
       List<Event> events = EventRecord.decode(record.key(), record.value());
@@ -133,13 +138,46 @@ public class LaneConsumer {
           writers.queue(
               new LaneProducer.Destination(source.index(), first.generation(), source.lane()));
       if (!queue.cameAhead(first.tick(), delivery)) {
-        merged += queue.add(events, delivery);
+        int merged = queue.add(events, delivery);
+        if (merged > 0) {
+          meters.of(first.generation()).eventsMerged().increment(merged);
+        }
       }
     }
-    meters.of(source.index()).eventsMerged().increment(merged);
+
     if (unreadable) {
       lost(partition, "a Kafka record was in an unknown format");
     }
+  }
+
+  /**
+   * Looks at where the group stands in partitions that are new to this client, and gives those
+   * whose offset was not its own. Records before that may never have been written.
+   */
+  private Set<TopicPartition> takeUpAssigned(KafkaConsumer<byte[], byte[]> client) {
+    var assigned = new HashSet<>(client.assignment());
+    assigned.removeAll(progress.keySet());
+    if (assigned.isEmpty()) {
+      return Set.of();
+    }
+    var moved = new HashSet<TopicPartition>();
+    Map<TopicPartition, OffsetAndMetadata> commits = client.committed(assigned);
+    for (TopicPartition partition : assigned) {
+      OffsetAndMetadata commit = commits.get(partition);
+      String topicIds =
+          subscription.source(partition).map(LaneSubscription.Source::topicIds).orElse(null);
+      progress.put(partition, new PartitionProgress());
+      if (commit != null && topicIds != null && !GroupOffsets.isSigned(commit, topicIds)) {
+        // The end is taken before the debt, so that its pass sees whatever lies before.
+        long end = requireNonNull(client.endOffsets(List.of(partition)).get(partition));
+        lost(
+            partition,
+            "the consumer group's offset was moved, past Kafka records that may not have been written");
+        goOnFrom(client, partition, Math.min(commit.offset(), end));
+        moved.add(partition);
+      }
+    }
+    return moved;
   }
 
   /** There is no committed offset yet, or the records at it are gone. */
@@ -149,19 +187,21 @@ public class LaneConsumer {
         .forEach(
             (partition, first) -> {
               if (first > 0 || cause instanceof OffsetOutOfRangeException) {
-                lost(partition, "Kafka records were lost before they were written");
+                lost(partition, LostRecords.LOST);
               }
-              forget(partition::equals);
-              progress.computeIfAbsent(partition, key -> new PartitionProgress()).deliver(first);
-              client.seek(partition, first);
+              goOnFrom(client, partition, first);
             });
   }
 
+  private void goOnFrom(
+      KafkaConsumer<byte[], byte[]> client, TopicPartition partition, long offset) {
+    forget(partition::equals);
+    progress.computeIfAbsent(partition, key -> new PartitionProgress()).deliver(offset);
+    client.seek(partition, offset);
+  }
+
   private void lost(TopicPartition partition, String reason) {
-    subscription
-        .source(partition)
-        .flatMap(source -> indices.refresh().find(source.index()))
-        .ifPresent(index -> topics.recordsLost(index, reason));
+    subscription.source(partition).ifPresent(source -> lost.owe(source.index(), reason));
   }
 
   private void commit(KafkaConsumer<byte[], byte[]> client) {
@@ -173,7 +213,15 @@ public class LaneConsumer {
         (partition, state) ->
             state
                 .uncommitted()
-                .ifPresent(offset -> offsets.put(partition, new OffsetAndMetadata(offset))));
+                .ifPresent(
+                    offset ->
+                        subscription
+                            .source(partition)
+                            .ifPresent(
+                                source ->
+                                    offsets.put(
+                                        partition,
+                                        GroupOffsets.signed(offset, source.topicIds())))));
     if (offsets.isEmpty()) {
       return;
     }

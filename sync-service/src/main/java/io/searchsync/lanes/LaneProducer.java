@@ -1,11 +1,13 @@
 package io.searchsync.lanes;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Duration;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicReference;
@@ -13,6 +15,7 @@ import org.apache.kafka.clients.producer.Callback;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.jspecify.annotations.Nullable;
 
@@ -26,23 +29,22 @@ public final class LaneProducer implements AutoCloseable {
    */
   private static final int LARGEST_RECORD = 100_000;
 
+  private record Unsent(String index, ProducerRecord<byte[], byte[]> record) {}
+
   private final KafkaCluster kafka;
   private final LaneTopics topics;
   private final KafkaProducer<byte[], byte[]> producer;
   private final LaneWriters writers;
-  private final Queue<ProducerRecord<byte[], byte[]>> unsent = new ConcurrentLinkedQueue<>();
-  private final Set<String> unsynced = ConcurrentHashMap.newKeySet();
-  private final AtomicReference<@Nullable Exception> failure = new AtomicReference<>();
-  private final Callback noteFailure =
-      (metadata, e) -> {
-        if (e != null) {
-          failure.set(e);
-        }
-      };
+  private final LostRecords lost;
+  private final Queue<Unsent> unsent = new ConcurrentLinkedQueue<>();
+  private final Map<TopicPartition, LostRecords.Filled> filled = new ConcurrentHashMap<>();
 
+  private final AtomicReference<@Nullable Exception> failure = new AtomicReference<>();
   private boolean unflushed;
 
-  public LaneProducer(KafkaCluster kafka, LaneTopics topics, LaneWriters writers) {
+  public LaneProducer(
+      KafkaCluster kafka, LaneTopics topics, LaneWriters writers, LostRecords lost) {
+    this.lost = lost;
     this.kafka = kafka;
     this.topics = topics;
     this.writers = writers;
@@ -97,9 +99,11 @@ public final class LaneProducer implements AutoCloseable {
     Long now = System.currentTimeMillis();
     for (List<EventRecord> pack : Packs.of(fitting, producer.partitionsFor(topic).size())) {
       unsent.add(
-          new ProducerRecord<>(topic, null, now, pack.get(0).key(), EventRecord.value(pack)));
+          new Unsent(
+              destination.index(),
+              new ProducerRecord<>(topic, null, now, pack.get(0).key(), EventRecord.value(pack))));
     }
-    unsynced.add(topic);
+
     if (!ahead) {
       sendUnsent();
       unflushed = true;
@@ -109,15 +113,28 @@ public final class LaneProducer implements AutoCloseable {
 
   /** Synchronized, so that the records keep their order. */
   private synchronized void sendUnsent() {
-    for (var record = unsent.poll(); record != null; record = unsent.poll()) {
+    for (Unsent next = unsent.poll(); next != null; next = unsent.poll()) {
       try {
-        var unused = producer.send(record, noteFailure);
+        var unused = producer.send(next.record(), noteOutcome(next.index()));
       } catch (RuntimeException e) {
         failure.set(e); // The other thread must not take this record for sent.
         throw e;
       }
       throwIfFailed();
     }
+  }
+
+  private Callback noteOutcome(String index) {
+    return (stored, e) -> {
+      if (e != null) {
+        failure.set(e);
+      } else {
+        filled.merge(
+            new TopicPartition(stored.topic(), stored.partition()),
+            new LostRecords.Filled(index, stored.offset(), stored.offset() + 1),
+            LostRecords.Filled::and);
+      }
+    };
   }
 
   /** Returns once Kafka has acknowledged the events that the writers did not take directly. */
@@ -133,11 +150,17 @@ public final class LaneProducer implements AutoCloseable {
    * cut.
    */
   public void sync() {
-    List<String> written = List.copyOf(unsynced);
-    written.forEach(unsynced::remove);
+
     sendUnsent();
     awaitAcknowledged();
-    written.forEach(kafka::sync);
+    // Taken before the files are forced, so that no end is noted that a power cut could take.
+    var acknowledged = new HashMap<TopicPartition, LostRecords.Filled>();
+    filled
+        .keySet()
+        .forEach(
+            partition -> acknowledged.put(partition, requireNonNull(filled.remove(partition))));
+    acknowledged.keySet().stream().map(TopicPartition::topic).distinct().forEach(kafka::sync);
+    lost.note(acknowledged);
   }
 
   private void awaitAcknowledged() {

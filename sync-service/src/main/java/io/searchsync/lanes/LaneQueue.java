@@ -45,8 +45,17 @@ final class LaneQueue {
     final List<Entry> entries = new ArrayList<>();
     int failures;
     private boolean taken;
-    private long takenNanos;
+    private volatile long progressNanos = System.nanoTime();
     private long entriesBefore;
+
+    void noteProgress() {
+      progressNanos = System.nanoTime();
+    }
+
+    /** Of the oldest entry. */
+    long committedMillis() {
+      return entries.get(0).committedMillis;
+    }
   }
 
   /** A delivery that waits until so many entries are settled. */
@@ -154,7 +163,7 @@ final class LaneQueue {
     Batch batch = unsettled.stream().filter(candidate -> !candidate.taken).findFirst().orElse(null);
     if (batch == null) {
       batch = new Batch();
-      batch.takenNanos = System.nanoTime();
+
       batch.entriesBefore = added - waiting.size();
       unsettled.add(batch);
       for (Iterator<Entry> entries = waiting.values().iterator();
@@ -183,20 +192,21 @@ final class LaneQueue {
     }
   }
 
-  /** When MySQL committed the oldest change that is due and not yet settled. */
+  /** When MySQL committed the oldest unsettled change. Counters count once they are due. */
   synchronized OptionalLong oldestCommitMillis() {
     return Stream.concat(
             unsettled.stream().flatMap(batch -> batch.entries.stream().limit(1)),
-            waiting.values().stream().limit(Math.min(due, 1)))
+            waiting.values().stream()
+                .limit(destination.lane() == Lane.CHANGES ? 1 : Math.min(due, 1)))
         .mapToLong(entry -> entry.committedMillis)
         .min();
   }
 
-  /** How long the oldest batch has been with writers. */
-  synchronized Duration oldestBatchAge() {
-    return unsettled.isEmpty()
-        ? Duration.ZERO
-        : Duration.ofNanos(System.nanoTime() - unsettled.get(0).takenNanos);
+  /** The longest time for which a batch has got no further. */
+  synchronized Duration longestStandstill() {
+    long now = System.nanoTime();
+    return Duration.ofNanos(
+        unsettled.stream().mapToLong(batch -> now - batch.progressNanos).max().orElse(0));
   }
 
   synchronized boolean idle() {

@@ -3,7 +3,6 @@ package io.searchsync.lanes;
 import io.searchsync.config.KafkaSettings;
 import io.searchsync.config.Settings;
 import io.searchsync.control.ControlSchema;
-import io.searchsync.control.Debts;
 import io.searchsync.control.Indices;
 import io.searchsync.control.SearchIndex;
 import io.searchsync.runtime.Failures;
@@ -11,7 +10,6 @@ import io.searchsync.runtime.Pause;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -21,14 +19,13 @@ import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.springframework.stereotype.Component;
 
-/** Each index's topics: their names, that they exist, and how far they have been consumed. */
+/** Each index's topics: their names, that they exist, and where they end. */
 @Component
 public class LaneTopics {
   private static final Duration EXTERNAL_RETENTION = Duration.ofDays(3);
@@ -37,19 +34,23 @@ public class LaneTopics {
   private final KafkaSettings settings;
   private final ControlSchema control;
   private final Indices indices;
-  private final Debts debts;
+  private final LostRecords lost;
 
   LaneTopics(
-      KafkaCluster kafka, Settings settings, ControlSchema control, Indices indices, Debts debts) {
+      KafkaCluster kafka,
+      Settings settings,
+      ControlSchema control,
+      Indices indices,
+      LostRecords lost) {
     this.kafka = kafka;
     this.settings = settings.kafka();
     this.control = control;
     this.indices = indices;
-    this.debts = debts;
+    this.lost = lost;
   }
 
   /** Also the consumer group's name. */
-  String prefix() {
+  public String prefix() {
     return Objects.requireNonNullElse(
         settings.topicPrefix(), "searchsync-" + control.installation());
   }
@@ -77,17 +78,14 @@ public class LaneTopics {
                   control.transaction(
                       () -> {
                         if (stored.topicIds() != null) {
-                          recordsLost(stored, "its Kafka topics were replaced");
+                          lost.owe(index, "its Kafka topics were replaced");
                         }
+                        lost.forget(index);
                         indices.setTopicIds(index, ids);
                       }));
       indices.refresh();
     }
     return topics.stream().flatMap(LaneTopics::partitions).toList();
-  }
-
-  void recordsLost(SearchIndex index, String reason) {
-    index.current().forEach(generation -> debts.owe(generation.id(), reason));
   }
 
   private TopicDescription describeOrCreate(String topic) {
@@ -137,6 +135,7 @@ public class LaneTopics {
   }
 
   public void delete(String index) {
+    lost.forget(index);
     try {
       KafkaCluster.await(
           kafka
@@ -156,36 +155,6 @@ public class LaneTopics {
         .collect(Collectors.toMap(Map.Entry::getKey, entry -> entry.getValue().offset()));
   }
 
-  /** How many of the records before {@code ends} are not settled yet. */
-  public long unsettled(Map<TopicPartition, Long> ends) {
-    Map<TopicPartition, Long> committed = committed();
-    return ends.entrySet().stream()
-        .mapToLong(end -> Math.max(0, end.getValue() - committed.getOrDefault(end.getKey(), 0L)))
-        .sum();
-  }
-
-  /**
-   * A power cut can take the embedded broker's last records and leave the offsets that passed them.
-   * Capture sends those changes again, and they must not be skipped.
-   */
-  public void rewindToEnds() {
-    if (!settings.embedded() || indices.all().isEmpty()) {
-      return;
-    }
-    Map<TopicPartition, Long> committed = committed();
-    var rewound = new HashMap<TopicPartition, OffsetAndMetadata>();
-    endOffsets(indices.all().stream().flatMap(index -> ensure(index.name()).stream()).toList())
-        .forEach(
-            (partition, end) -> {
-              if (committed.getOrDefault(partition, 0L) > end) {
-                rewound.put(partition, new OffsetAndMetadata(end));
-              }
-            });
-    if (!rewound.isEmpty()) {
-      KafkaCluster.await(kafka.admin().alterConsumerGroupOffsets(prefix(), rewound).all());
-    }
-  }
-
   /** The partitions of those topics that exist. Creates nothing. */
   List<TopicPartition> partitions(Collection<String> names) {
     var partitions = new ArrayList<TopicPartition>();
@@ -202,14 +171,5 @@ public class LaneTopics {
   private static Stream<TopicPartition> partitions(TopicDescription topic) {
     return topic.partitions().stream()
         .map(partition -> new TopicPartition(topic.name(), partition.partition()));
-  }
-
-  Map<TopicPartition, Long> committed() {
-    return KafkaCluster.await(
-            kafka.admin().listConsumerGroupOffsets(prefix()).partitionsToOffsetAndMetadata())
-        .entrySet()
-        .stream()
-        .filter(entry -> entry.getValue() != null)
-        .collect(Collectors.toMap(Map.Entry::getKey, entry -> entry.getValue().offset()));
   }
 }

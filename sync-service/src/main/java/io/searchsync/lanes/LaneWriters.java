@@ -4,7 +4,7 @@ import io.searchsync.config.Settings;
 import io.searchsync.control.Debts;
 import io.searchsync.control.Indices;
 import io.searchsync.control.SearchIndex;
-import io.searchsync.runtime.Meters;
+import io.searchsync.control.StreamMeters;
 import io.searchsync.runtime.Threads;
 import io.searchsync.runtime.Troubles;
 import io.searchsync.write.BatchSizes;
@@ -38,7 +38,7 @@ public class LaneWriters {
   private final EventHandler handler;
   private final Debts debts;
   private final Troubles troubles;
-  private final Meters meters;
+  private final StreamMeters meters;
   private final int inFlight;
   private final boolean soleWriter;
   private final ExecutorService pool;
@@ -50,7 +50,7 @@ public class LaneWriters {
       EventHandler handler,
       Debts debts,
       Troubles troubles,
-      Meters meters,
+      StreamMeters meters,
       Hurry hurry,
       Settings settings) {
     this.indices = indices;
@@ -80,7 +80,7 @@ public class LaneWriters {
     if (queue.size() + events.size() > EVENTS_AHEAD) {
       return false;
     }
-    meters.of(destination.index()).eventsMerged().increment(queue.addAhead(tick, events));
+    meters.of(destination.generation()).eventsMerged().increment(queue.addAhead(tick, events));
     startWriters(queue, false);
     return true;
   }
@@ -141,17 +141,17 @@ public class LaneWriters {
     return lags;
   }
 
-  /** Batches that neither fail nor finish. */
+  /** Batches that neither fail nor get further. */
   public List<Troubles.Trouble> stuck() {
     return queues.values().stream()
-        .filter(queue -> queue.oldestBatchAge().compareTo(STUCK) > 0 && !paused(queue))
+        .filter(queue -> queue.longestStandstill().compareTo(STUCK) > 0 && !paused(queue))
         .map(
             queue ->
                 new Troubles.Trouble(
                     queue.destination.generation(),
                     activity(queue),
                     "Writer: a batch has waited %d s for MySQL or Elasticsearch"
-                        .formatted(queue.oldestBatchAge().toSeconds())))
+                        .formatted(queue.longestStandstill().toSeconds())))
         .toList();
   }
 
@@ -196,10 +196,10 @@ public class LaneWriters {
       return;
     }
     try {
-      handler.handle(destination, batch.entries);
-      long lag = System.currentTimeMillis() - batch.entries.get(0).committedMillis;
+      handler.handle(destination, batch);
+      long lag = System.currentTimeMillis() - batch.committedMillis();
       if (destination.lane() == Lane.CHANGES) {
-        meters.of(destination.index()).lag().record(Math.max(0, lag), TimeUnit.MILLISECONDS);
+        meters.of(destination.generation()).lag().record(Math.max(0, lag), TimeUnit.MILLISECONDS);
       }
     } catch (GenerationGone e) {
       // Nothing is owed to a retired generation.

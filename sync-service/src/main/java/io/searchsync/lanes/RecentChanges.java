@@ -8,9 +8,7 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.springframework.stereotype.Component;
 
 /** Reads a stretch of an index's changes lane again, outside the consumer group. */
@@ -43,19 +41,7 @@ public class RecentChanges {
     if (ends.isEmpty()) {
       return named;
     }
-    var properties =
-        kafka.properties(
-            Map.of(
-                "auto.offset.reset",
-                "earliest",
-                "enable.auto.commit",
-                false,
-                "fetch.max.wait.ms",
-                10,
-                "max.poll.records",
-                10_000));
-    try (var consumer =
-        new KafkaConsumer<>(properties, new ByteArrayDeserializer(), new ByteArrayDeserializer())) {
+    try (var consumer = kafka.readerOutsideGroup(10_000)) {
       consumer.assign(ends.keySet());
       ends.keySet()
           .forEach(partition -> consumer.seek(partition, mark.getOrDefault(partition, 0L)));

@@ -39,6 +39,15 @@ final class PassState {
   @Nullable String tally;
 
   @Nullable Sweep sweep;
+
+  /** When this round began. A pass has several only while a table is filling. */
+  long beganMillis;
+
+  /** Whether this round has left drift unrepaired, because a table was filling. */
+  boolean heldBack;
+
+  @Nullable Steadiness steady;
+
   Report report = new Report();
 
   SlotTally readTally() {

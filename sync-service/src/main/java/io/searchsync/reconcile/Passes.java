@@ -50,9 +50,8 @@ class Passes {
         .update();
   }
 
-  /** Drops what a job's tasks have found and have yet to do. */
-  void discardWork(long job) {
-    control.sql("DELETE FROM task WHERE job = ?").param(job).update();
+  /** Drops what a job's tasks have found. */
+  void discardLeads(long job) {
     control.sql("DELETE FROM pass_lead WHERE job = ?").param(job).update();
   }
 

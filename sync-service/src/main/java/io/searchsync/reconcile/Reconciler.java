@@ -44,6 +44,7 @@ public class Reconciler {
   private final Debts debts;
   private final Indices indices;
   private final DriftMeters meters;
+  private final FillingTables filling;
 
   Reconciler(
       Sides sides,
@@ -53,7 +54,9 @@ public class Reconciler {
       Barrier barrier,
       Debts debts,
       Indices indices,
-      DriftMeters meters) {
+      DriftMeters meters,
+      FillingTables filling) {
+    this.filling = filling;
     this.sides = sides;
     this.passes = passes;
     this.leads = leads;
@@ -111,7 +114,10 @@ public class Reconciler {
     }
 
     private void begin() {
+      Steadiness steady = state.steady;
       state = new PassState();
+      state.steady = steady;
+      state.beganMillis = System.currentTimeMillis();
       state.fingerprint = sides.generation(generation).fingerprint();
       state.owed = debts.unpaid(generation).map(Debts.Debt::owed).orElse(0L);
       // Also makes every earlier write from outside visible to searches.
@@ -126,7 +132,8 @@ public class Reconciler {
       job.update(memo -> memo.remove(PLANNED_UP_TO));
       store(
           () -> {
-            passes.discardWork(id);
+            job.discardTasks();
+            passes.discardLeads(id);
             job.count(0, extent.rows());
           });
     }
@@ -198,13 +205,18 @@ public class Reconciler {
       Recheck.Outcome outcome =
           sides.recheck(generation, waitingFor -> job.stillWanted()).run(suspects, sweep);
       long repairedBefore = state.report.repaired;
+      if (repair && !state.heldBack && !outcome.drift().isEmpty()) {
+        state.heldBack = filling.any(generation);
+      }
       List<Drift> drift =
-          repair
+          repair && !state.heldBack
               ? findings.repair(generation, outcome.drift(), state.report, this::holdWhilePaused)
               : findings.record(generation, outcome.drift(), state.report);
       state.sweep = outcome.rest();
       store(alsoStored);
-      meters.count(sides.generation(generation), drift, state.report.repaired - repairedBefore);
+      if (!state.heldBack) { // Or else the round that repairs it will count it.
+        meters.count(sides.generation(generation), drift, state.report.repaired - repairedBefore);
+      }
     }
 
     private void finish() {
@@ -215,15 +227,18 @@ public class Reconciler {
       if (tablesChanged()) {
         return;
       }
+      if (repair && filling.awaitNextRound(generation, state, job::stillWanted)) {
+        begin();
+        return;
+      }
       Report report = state.report;
-
       state.phase = PassState.Phase.FINISHED;
       store(
           () -> {
             job.count(report.checked, report.checked);
             passes.finished(generation, report);
             if (repair) {
-              debts.pay(new Debts.Debt(generation, state.owed, ""));
+              debts.pay(generation, state.owed, job.current().startedAt());
               passes.repaired(job.current(), debts.unpaid(generation).isPresent());
             }
           });

@@ -108,7 +108,7 @@ public class ResyncJob implements JobKind {
       ranges.forAll(job, ResyncTask.KIND, keys -> new ResyncTask.Spec(List.of(), where, keys));
     } else {
       job.update(memo -> job.count(job.current().done(), memo.path("ids").asLong()));
-      job.awaitTasks(0);
+      job.awaitTasks();
     }
     findings.makeSearchable(stored.generation());
     JsonNode refusal = job.current().result().path(ResyncTask.REFUSAL);

@@ -46,8 +46,7 @@ class Objections {
 
   /** Of changes that it skipped. Other debts come from MySQL, and are no reason to stay. */
   List<String> ofSkippedWrites(Generation target) {
-    return debts.unpaid(target.id()).filter(Debts.Debt::forSkippedWrites).stream()
-        .map(debt -> "It lacks changes, since %s.".formatted(debt.reason()))
+    return debts.skippedWrites(target.id()).map("It lacks changes, since %s."::formatted).stream()
         .toList();
   }
 

@@ -3,6 +3,7 @@ package io.searchsync.runtime;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
+import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -30,6 +31,9 @@ public class Meters {
               1_800_000)
           .mapToObj(Duration::ofMillis)
           .toArray(Duration[]::new);
+
+  /** For work that is left out of the metrics. */
+  public static final OfIndex UNCOUNTED = new Meters(new CompositeMeterRegistry()).register("");
 
   private final MeterRegistry registry;
   private final Map<String, OfIndex> indices = new ConcurrentHashMap<>();

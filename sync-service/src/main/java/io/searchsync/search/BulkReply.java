@@ -3,8 +3,6 @@ package io.searchsync.search;
 import io.searchsync.runtime.Json;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.BooleanSupplier;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.databind.JsonNode;
@@ -23,25 +21,8 @@ public final class BulkReply {
 
   private BulkReply() {}
 
-  /**
-   * The items, or empty if the reply opens by saying that none has an error, and they are not
-   * wanted then.
-   */
-  static Optional<List<Item>> read(byte[] json, BooleanSupplier wantedAnyway) {
-    return faultless(json) && !wantedAnyway.getAsBoolean()
-        ? Optional.empty()
-        : Optional.of(items(json));
-  }
-
-  private static boolean faultless(byte[] json) {
-    try (JsonParser parser = Json.MAPPER.createParser(json)) {
-      return parser.nextToken() == JsonToken.START_OBJECT
-          && "errors".equals(parser.nextName())
-          && parser.nextToken() == JsonToken.VALUE_FALSE;
-    }
-  }
-
-  private static List<Item> items(byte[] json) {
+  /** Every item is read: that a reply says it has no errors proves nothing about what it omits. */
+  static List<Item> items(byte[] json) {
     var items = new ArrayList<Item>();
     try (JsonParser parser = Json.MAPPER.createParser(json)) {
       for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {

@@ -22,7 +22,6 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import javax.net.ssl.SSLPeerUnverifiedException;
@@ -141,18 +140,14 @@ public class SearchCluster implements AutoCloseable {
   /**
    * Only each item's status and error come back. The timeout keeps a shard that is down from
    * holding the request.
-   *
-   * @param itemsWanted asked once the reply is there, if no item has an error
-   * @return empty if no item has an error, and they are not wanted
    */
-  public Optional<List<BulkReply.Item>> bulk(
-      String index, byte[] body, int length, BooleanSupplier itemsWanted) {
+  public List<BulkReply.Item> bulk(String index, byte[] body, int length) {
     return send(
         "POST",
-        "/" + index + "/_bulk?timeout=5s&filter_path=errors,items.*.status,items.*.error",
+        "/" + index + "/_bulk?timeout=5s&filter_path=items.*.status,items.*.error",
         new ByteArrayEntity(body, 0, length, NDJSON),
         BULK,
-        json -> BulkReply.read(json, itemsWanted));
+        BulkReply::items);
   }
 
   /**

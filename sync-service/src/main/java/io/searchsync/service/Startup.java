@@ -5,9 +5,8 @@ import io.searchsync.config.ConfigFile;
 import io.searchsync.control.CaptureState;
 import io.searchsync.control.ControlSchema;
 import io.searchsync.control.Instances;
-import io.searchsync.control.SourceClock;
+import io.searchsync.lanes.GroupOffsets;
 import io.searchsync.lanes.KafkaCluster;
-import io.searchsync.lanes.LaneTopics;
 import io.searchsync.reindex.FileDefinitions;
 import io.searchsync.runtime.Failures;
 import io.searchsync.runtime.Loop;
@@ -22,6 +21,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
@@ -39,38 +39,42 @@ class Startup {
   private final Mysql mysql;
   private final ServerChecks checks;
   private final ControlSchema control;
-  private final SourceClock clock;
+
   private final CaptureState capture;
   private final Instances instances;
   private final SearchCluster cluster;
   private final KafkaCluster kafka;
-  private final LaneTopics topics;
+
   private final FileDefinitions files;
   private final Readiness readiness;
+  private final CopyGuard copyGuard;
+  private final GroupOffsets offsets;
 
   Startup(
       ConfigFile config,
       Mysql mysql,
       ServerChecks checks,
       ControlSchema control,
-      SourceClock clock,
       CaptureState capture,
       Instances instances,
       SearchCluster cluster,
       KafkaCluster kafka,
-      LaneTopics topics,
       FileDefinitions files,
-      Readiness readiness) {
+      Readiness readiness,
+      CopyGuard copyGuard,
+      GroupOffsets offsets) {
+    this.copyGuard = copyGuard;
+    this.offsets = offsets;
     this.config = config;
     this.mysql = mysql;
     this.checks = checks;
     this.control = control;
-    this.clock = clock;
+
     this.capture = capture;
     this.instances = instances;
     this.cluster = cluster;
     this.kafka = kafka;
-    this.topics = topics;
+
     this.files = files;
     this.readiness = readiness;
   }
@@ -78,12 +82,23 @@ class Startup {
   void prepare() {
     untilDone("MySQL at " + mysql.settings().address(), this::prepareMysql);
     untilDone("Elasticsearch at " + config.settings().elasticsearch().url(), cluster::checkAccess);
-    untilDone("Kafka", () -> join(kafka.connect()));
+    untilDone(
+        "the control schema to be compared with its indices",
+        () -> {
+          copyGuard.awaitClearance();
+          capture.initialize(control.withConnection(Binlog::head));
+        });
+    untilDone(
+        "Kafka",
+        () -> {
+          join(kafka.connect());
+          offsets.migrate();
+        });
     untilDone(
         "the definitions to be applied",
         () -> {
           files.apply();
-          topics.rewindToEnds();
+          offsets.checkAtStart();
         });
   }
 
@@ -94,8 +109,6 @@ class Startup {
         throw new BadInputException(problems);
       }
       control.migrate(connection);
-      clock.tick();
-      capture.initialize(Binlog.head(connection));
     }
   }
 
@@ -105,14 +118,13 @@ class Startup {
    */
   private void join(String kafkaCluster) {
     long deadline = System.nanoTime() + Instances.LEASE.plusSeconds(2).toNanos();
-    while (!instances.join(kafkaCluster)) {
+    Optional<String> obstacle = instances.join(kafkaCluster);
+    while (obstacle.isPresent()) {
       if (System.nanoTime() - deadline > 0) {
-        throw new BadInputException(
-            ("%s: another instance is running on the control schema %s with another Kafka cluster or its own embedded broker. "
-                    + "Give all instances one external cluster, or give this one its own mysql.control-schema.")
-                .formatted(config.place("kafka.bootstrap-servers"), control.name()));
+        throw new BadInputException(obstacle.get());
       }
-      Pause.millis(500);
+      Pause.millis(200);
+      obstacle = instances.join(kafkaCluster);
     }
   }
 

@@ -8,9 +8,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 
-/** What the server says of its binlog. */
+/** What the server says of its binlog, and of replication. */
 public final class Binlog {
   private static final int SYNTAX_ERROR = 1064;
+
+  /** Replica_SQL_Running, which older servers call Slave_SQL_Running. */
+  private static final int APPLIER_RUNNING_COLUMN = 12;
 
   /** The end of the binlog, and the server's filters on what goes into it. */
   public record Head(
@@ -25,13 +28,32 @@ public final class Binlog {
   private Binlog() {}
 
   public static Head head(Connection connection) throws SQLException {
-    try {
-      return head(connection, "SHOW BINARY LOG STATUS");
-    } catch (SQLException e) {
-      if (e.getErrorCode() != SYNTAX_ERROR) {
-        throw e;
+    try (Statement statement = connection.createStatement();
+        ResultSet row = show(statement, "BINARY LOG STATUS", "MASTER STATUS")) {
+      if (!row.next()) {
+        throw new SQLException("the binlog is switched off");
       }
-      return head(connection, "SHOW MASTER STATUS"); // Its name before MySQL 8.2, and in MariaDB.
+      return new Head(
+          row.getString(1), row.getLong(2), names(row.getString(3)), names(row.getString(4)));
+    }
+  }
+
+  /** Whether the server is applying another server's changes. */
+  static boolean replicating(Connection connection) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      // MariaDB shows its channels only to a privilege that the account need not have.
+      if (connection.getMetaData().getDatabaseProductVersion().contains("MariaDB")) {
+        return statement
+            .executeQuery("SHOW GLOBAL STATUS WHERE Variable_name = 'Slaves_running' AND Value > 0")
+            .next();
+      }
+      ResultSet channels = show(statement, "REPLICA STATUS", "SLAVE STATUS");
+      while (channels.next()) {
+        if (channels.getString(APPLIER_RUNNING_COLUMN).equals("Yes")) {
+          return true;
+        }
+      }
+      return false;
     }
   }
 
@@ -55,14 +77,15 @@ public final class Binlog {
     return seconds > 0 ? seconds : Math.round(days * TimeUnit.DAYS.toSeconds(1));
   }
 
-  private static Head head(Connection connection, String sql) throws SQLException {
-    try (Statement statement = connection.createStatement();
-        ResultSet row = statement.executeQuery(sql)) {
-      if (!row.next()) {
-        throw new SQLException("the binlog is switched off");
+  private static ResultSet show(Statement statement, String name, String olderName)
+      throws SQLException {
+    try {
+      return statement.executeQuery("SHOW " + name);
+    } catch (SQLException e) {
+      if (e.getErrorCode() != SYNTAX_ERROR) {
+        throw e;
       }
-      return new Head(
-          row.getString(1), row.getLong(2), names(row.getString(3)), names(row.getString(4)));
+      return statement.executeQuery("SHOW " + olderName);
     }
   }
 

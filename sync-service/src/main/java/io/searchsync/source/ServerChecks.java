@@ -40,7 +40,7 @@ public class ServerChecks {
   /** Every problem with the server and the account, each with its cure. */
   public List<String> problems(Connection connection) throws SQLException {
     Map<String, String> variables = variables(connection);
-    var problems = new ArrayList<>(settingProblems(variables));
+    var problems = new ArrayList<>(settingProblems(connection, variables));
     var account = new AccountChecks(config, connection);
     if ("ON".equals(variables.get("log_bin"))) {
       account.binlogProblem().ifPresent(problems::add);
@@ -56,7 +56,7 @@ public class ServerChecks {
 
   /** The problems that can arise while the service runs. */
   public List<String> settingProblems(Connection connection) throws SQLException {
-    return settingProblems(variables(connection));
+    return settingProblems(connection, variables(connection));
   }
 
   /**
@@ -113,7 +113,8 @@ public class ServerChecks {
                                 && watch.used().get(column.position())));
   }
 
-  private List<String> settingProblems(Map<String, String> variables) {
+  private List<String> settingProblems(Connection connection, Map<String, String> variables)
+      throws SQLException {
     var problems = new ArrayList<String>();
     BiConsumer<String, String> refuse =
         (name, why) ->
@@ -140,8 +141,14 @@ public class ServerChecks {
     }
     if (!"OFF".equals(variables.get("read_only"))) {
       refuse.accept(
-          "read_only",
-          "searchsync cannot keep its clock there. Point mysql.host at the primary, or run SET GLOBAL read_only = OFF.");
+          "read_only", "searchsync cannot keep its clock there. Point mysql.host at the primary.");
+    }
+    String logsReplicated =
+        variables.containsKey("log_replica_updates") ? "log_replica_updates" : "log_slave_updates";
+    if ("OFF".equals(variables.get(logsReplicated)) && Binlog.replicating(connection)) {
+      refuse.accept(
+          logsReplicated,
+          "the changes that it replicates never reach its binlog. Point mysql.host at the primary, or restart this server with that setting on. If it has become the primary, stop its replication.");
     }
     return problems;
   }
@@ -167,7 +174,8 @@ public class ServerChecks {
             statement.executeQuery(
                 """
         SHOW GLOBAL VARIABLES WHERE Variable_name IN ('log_bin', 'binlog_format', 'binlog_row_image',
-          'binlog_order_commits', 'read_only', 'time_zone', 'system_time_zone')""")) {
+          'binlog_order_commits', 'read_only', 'time_zone', 'system_time_zone',
+                  'log_replica_updates', 'log_slave_updates')""")) {
       while (rows.next()) {
         variables.put(rows.getString(1), rows.getString(2));
       }

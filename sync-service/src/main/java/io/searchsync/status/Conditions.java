@@ -3,7 +3,6 @@ package io.searchsync.status;
 import io.searchsync.config.Settings;
 import io.searchsync.control.Generation;
 import io.searchsync.control.SearchIndex;
-import io.searchsync.lanes.LaneWatch;
 import io.searchsync.runtime.Troubles;
 import java.time.Duration;
 import java.util.Comparator;
@@ -27,16 +26,15 @@ public class Conditions {
   /** Longer than a takeover takes. */
   private static final Duration CAPTURE_SILENCE = Duration.ofSeconds(20);
 
-  /** Capture stores its progress this often, so a shorter silence is no lag. */
-  private static final long CAPTURE_PERIOD_MILLIS = 2000;
-
   private static final Set<String> PROBES =
       Set.of(Probes.MYSQL, Probes.ELASTICSEARCH, Probes.KAFKA);
 
   private final Heartbeat heartbeat;
   private final Readiness readiness;
+  private final Lags lags;
 
-  Conditions(Heartbeat heartbeat, Readiness readiness) {
+  Conditions(Heartbeat heartbeat, Readiness readiness, Lags lags) {
+    this.lags = lags;
     this.heartbeat = heartbeat;
     this.readiness = readiness;
   }
@@ -44,14 +42,7 @@ public class Conditions {
   public Condition of(SearchIndex index) {
     List<InstanceReport> reports = heartbeat.reports();
     Generation main = index.main().orElse(null);
-    long captureLag =
-        heartbeat
-            .captureProgress()
-            .map(
-                progress ->
-                    progress.behindMillis()
-                        + Math.max(0, progress.silentMillis() - CAPTURE_PERIOD_MILLIS))
-            .orElse(0L);
+    long captureLag = lags.captureMillis();
     if (main == null) {
       return new Condition(
           IndexStatus.State.STALLED,
@@ -59,13 +50,7 @@ public class Conditions {
           captureLag,
           captureLag);
     }
-    long lag =
-        Math.max(
-            captureLag,
-            reports.stream()
-                .mapToLong(report -> report.lagMillis().getOrDefault(main.id(), 0L))
-                .max()
-                .orElse(0));
+    long lag = lags.millis(main);
     if (index.paused()) {
       return new Condition(IndexStatus.State.PAUSED, null, lag, captureLag);
     }
@@ -135,7 +120,9 @@ public class Conditions {
   }
 
   private Optional<String> stall(List<InstanceReport> reports) {
-    return trouble(reports, Troubles.EVERYTHING)
+    return readiness
+        .doubt()
+        .or(() -> trouble(reports, Troubles.EVERYTHING))
         .or(() -> missingRole(reports))
         .or(this::silentCapture);
   }

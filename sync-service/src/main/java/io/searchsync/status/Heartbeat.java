@@ -2,9 +2,13 @@ package io.searchsync.status;
 
 import io.searchsync.config.Settings;
 import io.searchsync.control.CaptureState;
+import io.searchsync.control.Debts;
+import io.searchsync.control.Home;
 import io.searchsync.control.Indices;
 import io.searchsync.control.Instances;
 import io.searchsync.control.SourceClock;
+import io.searchsync.control.Waiting;
+import io.searchsync.job.Tasks;
 import io.searchsync.lanes.KafkaCluster;
 import io.searchsync.lanes.LaneWriters;
 import io.searchsync.reindex.IgnoredFiles;
@@ -32,8 +36,13 @@ public class Heartbeat implements Chore {
   private final Troubles troubles;
   private final IgnoredFiles files;
   private final Set<Settings.Role> roles;
+  private final Tasks tasks;
+  private final Debts debts;
+  private final Home home;
   private volatile List<InstanceReport> others = List.of();
+  private volatile List<Waiting> waiting = List.of();
   private volatile CaptureState.@Nullable Progress captureProgress;
+  private volatile long refreshedNanos;
 
   Heartbeat(
       Instances instances,
@@ -44,7 +53,13 @@ public class Heartbeat implements Chore {
       LaneWriters writers,
       Troubles troubles,
       IgnoredFiles files,
-      Settings settings) {
+      Settings settings,
+      Tasks tasks,
+      Debts debts,
+      Home home) {
+    this.tasks = tasks;
+    this.debts = debts;
+    this.home = home;
     this.instances = instances;
     this.indices = indices;
     this.clock = clock;
@@ -73,13 +88,17 @@ public class Heartbeat implements Chore {
 
   @Override
   public void run() {
-    if (!instances.heartbeat(Json.MAPPER.writeValueAsString(own()))
-        && !instances.join(kafka.id())) {
-      throw new Failures.Explained(
-          "Kafka: another instance has taken over, and uses another cluster or its own embedded broker");
+    if (!instances.heartbeat(Json.MAPPER.writeValueAsString(own()))) {
+      instances
+          .join(kafka.id())
+          .ifPresent(
+              obstacle -> {
+                throw new Failures.Explained(obstacle);
+              });
     }
     refresh();
     clock.remember();
+    home.follow();
   }
 
   /** Reads the state of the others now, rather than within the second. */
@@ -90,7 +109,23 @@ public class Heartbeat implements Chore {
             .filter(report -> !report.equals("{}"))
             .map(report -> Json.MAPPER.readValue(report, InstanceReport.class))
             .toList();
-    captureProgress = capture.progress();
+    CaptureState.Progress progress = capture.progress();
+    refreshedNanos = System.nanoTime();
+    captureProgress = progress;
+    waiting = Stream.concat(tasks.waiting().stream(), debts.waiting().stream()).toList();
+  }
+
+  /** The changes that wait in the control schema. */
+  List<Waiting> waiting() {
+    return waiting;
+  }
+
+  /** The age of the oldest change that any instance's writers hold. */
+  long writerLagMillis(long generation) {
+    return reports().stream()
+        .mapToLong(report -> report.lagMillis().getOrDefault(generation, 0L))
+        .max()
+        .orElse(0);
   }
 
   /** This instance's first. */
@@ -98,8 +133,11 @@ public class Heartbeat implements Chore {
     return Stream.concat(Stream.of(own()), others.stream()).toList();
   }
 
+  /** While MySQL cannot be asked, capture counts as silent. */
   Optional<CaptureState.Progress> captureProgress() {
-    return Optional.ofNullable(captureProgress);
+    Duration unknown = Duration.ofNanos(System.nanoTime() - refreshedNanos).minus(rest());
+    return Optional.ofNullable(captureProgress)
+        .map(progress -> progress.silentForAnother(Math.max(0, unknown.toMillis())));
   }
 
   private InstanceReport own() {

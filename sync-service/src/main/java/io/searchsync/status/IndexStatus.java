@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param documents null while the cluster cannot be asked
  * @param lagMillis the age of the oldest change that is not written yet
  * @param captureLagMillis the part of the lag that lies in reading the binlog
+ * @param waiting how many changes capture has read that are not written yet
  * @param deadLetters null while MySQL cannot be asked
  * @param owedReconcile why a reconcile is owed
  * @param ignoredFile why the index's file is not what it is built from
@@ -25,6 +26,7 @@ public record IndexStatus(
     @Nullable Long documents,
     long lagMillis,
     long captureLagMillis,
+    long waiting,
     @Nullable Long deadLetters,
     boolean deadLettersOverflowed,
     @Nullable String owedReconcile,

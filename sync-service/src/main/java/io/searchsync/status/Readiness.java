@@ -2,8 +2,10 @@ package io.searchsync.status;
 
 import io.searchsync.runtime.Pause;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /** Whether start-up is over, and if not, what it is waiting for. */
@@ -12,13 +14,23 @@ public class Readiness {
   private final CountDownLatch ready = new CountDownLatch(1);
   private volatile String waitingFor = "start-up";
   private volatile long readyNanos;
+  private volatile @Nullable String doubt;
 
   public void waitingFor(String what) {
     waitingFor = what;
   }
 
   public String waitingFor() {
-    return waitingFor;
+    return doubt().map("the operator. "::concat).orElse(waitingFor);
+  }
+
+  /** Why start-up will not go on without the operator's word, or null once it does. */
+  public void setDoubt(@Nullable String reason) {
+    doubt = reason;
+  }
+
+  public Optional<String> doubt() {
+    return Optional.ofNullable(doubt);
   }
 
   public void markReady() {

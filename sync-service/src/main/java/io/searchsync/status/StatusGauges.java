@@ -54,6 +54,8 @@ class StatusGauges implements Chore {
         gauge(registry, "index.lag.seconds", "Age of the oldest change that is not written yet"),
         status -> status.lagMillis() / 1000.0);
     figures.put(
+        gauge(registry, "index.waiting", "Changes that are not written yet"), IndexStatus::waiting);
+    figures.put(
         gauge(registry, "index.documents", "Documents in the serving generation"),
         IndexStatus::documents);
     figures.put(

@@ -47,6 +47,8 @@ public class Statuses {
   private final Debts debts;
   private final Jobs jobs;
   private final IgnoredFiles files;
+  private final LaneWatch lanes;
+  private final Lags lags;
   private final ExecutorService askers = Executors.newCachedThreadPool(Threads.named("status"));
 
   Statuses(
@@ -57,7 +59,11 @@ public class Statuses {
       DeadLetters deadLetters,
       Debts debts,
       Jobs jobs,
-      IgnoredFiles files) {
+      IgnoredFiles files,
+      LaneWatch lanes,
+      Lags lags) {
+    this.lanes = lanes;
+    this.lags = lags;
     this.indices = indices;
     this.heartbeat = heartbeat;
     this.conditions = conditions;
@@ -93,6 +99,7 @@ public class Statuses {
                       jobs.running());
                 })
             .orElseGet(() -> new Stored(chosen.get(), Map.of(), List.of(), List.of()));
+    var unused = ask(Probes.KAFKA, lanes::refresh);
     Map<Long, Long> documents =
         ask(
                 Probes.ELASTICSEARCH,
@@ -111,6 +118,7 @@ public class Statuses {
         documents.get(main),
         condition.lagMillis(),
         condition.captureLagMillis(),
+        index.main().map(lags::waiting).orElse(0L),
         stored.deadLetters().get(main),
         index.main().map(Generation::deadLettersOverflowed).orElse(false),
         stored.debts().stream()

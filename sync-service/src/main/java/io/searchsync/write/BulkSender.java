@@ -15,7 +15,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
@@ -41,6 +40,7 @@ class BulkSender {
   /** What became of the operations. */
   static final class Outcome {
     private final Predicate<Operation> overtaken;
+    private final Runnable onProgress;
     int written;
 
     /** Overtaken, and yet they created their documents. */
@@ -50,8 +50,13 @@ class BulkSender {
     final List<DeadLetters.Refused> refused = new ArrayList<>();
     @Nullable SearchException whyTurnedAway;
 
-    private Outcome(Predicate<Operation> overtaken) {
+    /**
+     * @param overtaken asked once an operation is answered: whether a newer one may have come first
+     * @param onProgress run after each request that is answered
+     */
+    Outcome(Predicate<Operation> overtaken, Runnable onProgress) {
       this.overtaken = overtaken;
+      this.onProgress = onProgress;
     }
   }
 
@@ -77,11 +82,11 @@ class BulkSender {
   }
 
   /**
-   * @param overtaken asked once an operation is answered: whether a newer one may have come first
+   * Adds to {@code outcome}, which stays true as far as it goes if a later request fails.
+   *
    * @throws SearchException if a whole request fails
    */
-  Outcome send(Generation generation, List<Operation> operations, Predicate<Operation> overtaken) {
-    var outcome = new Outcome(overtaken);
+  void send(Generation generation, List<Operation> operations, Outcome outcome) {
     long limit = Objects.requireNonNullElse(learnedLimits.getIfPresent(generation.id()), maxBytes);
     int from = 0;
     long bytes = 0;
@@ -96,21 +101,15 @@ class BulkSender {
     if (from < operations.size()) {
       request(generation, operations.subList(from, operations.size()), outcome);
     }
-    return outcome;
   }
 
   private void request(Generation generation, List<Operation> operations, Outcome outcome) {
     Meters.OfIndex indexMeters = meters.of(generation.index());
-    Optional<List<BulkReply.Item>> reply;
+    List<BulkReply.Item> items;
     long started = System.nanoTime();
     try {
       var body = new BulkBody(operations);
-      reply =
-          cluster.bulk(
-              generation.physicalName(),
-              body.bytes(),
-              body.size(),
-              () -> operations.stream().anyMatch(outcome.overtaken));
+      items = cluster.bulk(generation.physicalName(), body.bytes(), body.size());
     } catch (SearchException e) {
       indexMeters.bulkErrors().increment();
       if (e.status() != 413) {
@@ -120,11 +119,6 @@ class BulkSender {
       return;
     }
     indexMeters.bulks().record(System.nanoTime() - started, TimeUnit.NANOSECONDS);
-    if (reply.isEmpty()) {
-      outcome.written += operations.size();
-      return;
-    }
-    List<BulkReply.Item> items = reply.get();
     if (items.size() != operations.size()) {
       throw new Failures.Explained(
           "Elasticsearch: a bulk request of %d items got %d answers"
@@ -138,6 +132,7 @@ class BulkSender {
     if (outcome.turnedAway.size() > turnedAway) {
       indexMeters.bulkErrors().increment();
     }
+    outcome.onProgress.run();
   }
 
   private void split(Generation generation, List<Operation> operations, Outcome outcome) {

@@ -4,13 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.searchsync.schema.document.Document;
 import io.searchsync.schema.document.DocumentBatch;
-import io.searchsync.schema.document.Refusal;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,39 +36,56 @@ record Operation(Stale stale, @Nullable String routing, long version, byte @Null
     return ACTION_BYTES + id().length() + (body == null ? 0 : body.length);
   }
 
-  /**
-   * What makes the index equal to a snapshot, for the documents that it holds and those asked for.
-   */
+  /** Writes the documents that a snapshot holds, and deletes those asked for that have no row. */
   static List<Operation> plan(Snapshots.Snapshot<DocumentBatch> snapshot, List<Stale> asked) {
     long version = snapshot.version();
     var operations = new ArrayList<Operation>();
-    var found = new HashMap<String, Document>(asked.isEmpty() ? 0 : 2 * asked.size());
     for (Document document : snapshot.value().documents()) {
       operations.add(
           new Operation(Stale.of(document.id()), document.routing(), version, document.body()));
-      if (!asked.isEmpty()) {
-        found.put(document.id(), document);
-      }
     }
-    Set<String> refused =
-        snapshot.value().refusals().stream().map(Refusal::id).collect(Collectors.toSet());
+    if (asked.isEmpty()) {
+      return operations;
+    }
+    Set<String> rows = rowIds(snapshot.value());
     boolean routed = snapshot.model().routing() != null;
     for (Stale stale : asked) {
-      Document document = found.get(stale.id());
-      String old = stale.oldRouting();
-      if (document != null) {
-        if (old != null && !old.equals(Objects.requireNonNullElse(document.routing(), ""))) {
-          // One lower: both routings may lead to one shard, where an equal version would delete the
-          // new copy.
-          operations.add(new Operation(stale, old, version - 1, null));
-        }
-      } else if (!refused.contains(stale.id())
-          && (old != null || !routed)
+      if (!rows.contains(stale.id())
+          && (stale.oldRouting() != null || !routed)
           && indexable(stale.id())) {
-        operations.add(new Operation(stale, old, version, null));
+        operations.add(new Operation(stale, stale.oldRouting(), version, null));
       }
     }
     return operations;
+  }
+
+  /** Deletes the copies that documents leave behind under another routing. */
+  static List<Operation> planLeftBehind(
+      Snapshots.Snapshot<DocumentBatch> snapshot, List<Stale> copies) {
+    if (copies.isEmpty()) {
+      return List.of();
+    }
+    var routings = new HashMap<String, String>();
+    for (Document document : snapshot.value().documents()) {
+      routings.put(document.id(), Objects.requireNonNullElse(document.routing(), ""));
+    }
+    // One lower: both routings may lead to one shard, where an equal version would delete the new
+    // copy.
+    long version = snapshot.version() - 1;
+    return copies.stream()
+        .filter(
+            copy ->
+                routings.containsKey(copy.id())
+                    && !routings.get(copy.id()).equals(copy.oldRouting()))
+        .map(copy -> new Operation(copy, copy.oldRouting(), version, null))
+        .toList();
+  }
+
+  static Set<String> rowIds(DocumentBatch batch) {
+    var ids = new HashSet<String>(2 * batch.documents().size());
+    batch.documents().forEach(document -> ids.add(document.id()));
+    batch.refusals().forEach(refusal -> ids.add(refusal.id()));
+    return ids;
   }
 
   private static boolean indexable(String id) {

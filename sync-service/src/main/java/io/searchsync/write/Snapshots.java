@@ -23,9 +23,15 @@ public class Snapshots {
   /**
    * @param version the external version of whatever is written from this snapshot
    * @param hasDeadLetters whether a write may have an entry to clear
+   * @param hasKeptCopies whether a write may have one of the {@link KeptCopies} to remove
    */
   public record Snapshot<T>(
-      Generation generation, DocumentModel model, long version, boolean hasDeadLetters, T value) {}
+      Generation generation,
+      DocumentModel model,
+      long version,
+      boolean hasDeadLetters,
+      boolean hasKeptCopies,
+      T value) {}
 
   /** Work inside the snapshot. */
   @FunctionalInterface
@@ -33,7 +39,7 @@ public class Snapshots {
     T from(Connection connection, DocumentModel model) throws SQLException;
   }
 
-  private record Head(long tick, int schemaEpoch, boolean hasDeadLetters) {}
+  private record Head(long tick, int schemaEpoch, boolean hasDeadLetters, boolean hasKeptCopies) {}
 
   /** A restore takes the generations' ids back, so that only the name tells two of them apart. */
   private record Bound(String physicalName, int schemaEpoch, DocumentModel model) {}
@@ -53,9 +59,17 @@ public class Snapshots {
     this.indices = indices;
     headSql =
         """
-        SELECT c.tick, g.schema_epoch, EXISTS (SELECT 1 FROM $.dead_letter d WHERE d.generation = g.id)
+        SELECT c.tick, g.schema_epoch, EXISTS (SELECT 1 FROM $.dead_letter d WHERE d.generation = g.id),
+          EXISTS (SELECT 1 FROM $.kept_copy k WHERE k.generation = g.id)
         FROM $.clock c, $.generation g WHERE c.id = 1 AND g.state <> 'RETIRED' AND g.id =\s"""
             .replace("$", Sql.quote(mysql.settings().controlSchema()));
+  }
+
+  /**
+   * @throws GenerationGone if it has been dropped
+   */
+  public Generation generation(long id) {
+    return indices.lookUp(id).orElseThrow(() -> new GenerationGone(id));
   }
 
   /**
@@ -73,8 +87,7 @@ public class Snapshots {
    * @throws GenerationGone if nothing may be written to the generation any more
    */
   public <T> Snapshot<T> read(long generationId, long tick, Read<T> read) {
-    Generation generation =
-        indices.lookUp(generationId).orElseThrow(() -> new GenerationGone(generationId));
+    Generation generation = generation(generationId);
     while (true) {
       Optional<Snapshot<T>> snapshot =
           pools.snapshot(connection -> attempt(connection, generation, tick, read));
@@ -114,6 +127,7 @@ public class Snapshots {
               bound.model(),
               head.tick(),
               head.hasDeadLetters(),
+              head.hasKeptCopies(),
               read.from(connection, bound.model())));
     } catch (SQLException e) {
       models.invalidate(generation.id()); // Binding again names a dropped column or a lost grant.
@@ -127,7 +141,7 @@ public class Snapshots {
       if (!row.next()) {
         throw new GenerationGone(generation);
       }
-      return new Head(row.getLong(1), row.getInt(2), row.getBoolean(3));
+      return new Head(row.getLong(1), row.getInt(2), row.getBoolean(3), row.getBoolean(4));
     }
   }
 }

@@ -34,7 +34,7 @@ class HiddenChangesIT {
         UPDATE $goods SET attributes = JSON_OBJECT('size', 1, 'text', REPEAT('x', 300));
         INSERT INTO $skus VALUES (1, 1, 5), (2, 2, 6)""");
     shop.define(
-        "{table: $goods, fields: {title: , price: , attributes: , stock: {many: $skus, join: {id: goods}, aggregate: SUM(stock)}}}");
+        "{table: $goods, fields: {title: , price: {mapping: {type: integer}}, attributes: , stock: {many: $skus, join: {id: goods}, aggregate: SUM(stock)}}}");
     shop.assertEquals(EXPECTED);
   }
 
@@ -90,6 +90,11 @@ class HiddenChangesIT {
     converges("ALTER TABLE $goods DROP unused");
     converges(
         """
+        DO SLEEP(1); ALTER TABLE $goods COMMENT 'for sale'; ALTER TABLE $goods MODIFY price INTEGER COMMENT 'cents';
+        ALTER TABLE $goods CHANGE title title VARCHAR(20) DEFAULT 'none'; OPTIMIZE TABLE $skus;
+        ALTER TABLE $skus MODIFY stock INT NOT NULL; CREATE TABLE IF NOT EXISTS $other (a INT)""");
+    converges(
+        """
         CREATE USER $someone IDENTIFIED BY 'hunter2-secret'; ALTER USER $someone IDENTIFIED BY 'hunter3-secret';
         DROP USER $someone; ANALYZE TABLE $goods;
         CREATE PROCEDURE $odd() BEGIN DECLARE x TEXT DEFAULT 'hunter4-secret'; TRUNCATE $goods; END""");
@@ -117,6 +122,16 @@ class HiddenChangesIT {
     converges(
         "XA START 'once'; UPDATE $goods SET price = price + 1; XA END 'once'; XA COMMIT 'once' ONE PHASE");
     shop.assertNoRepair();
+  }
+
+  @Test
+  void ddlThatChangesValuesAndLeavesTheTypesAsTheyWere() {
+    shop.sql(
+        "SET sql_mode = ''; UPDATE $goods SET price = 1000 WHERE id = 1; UPDATE $goods SET price = NULL WHERE id = 2");
+    shop.assertEquals(EXPECTED);
+    converges("ALTER TABLE $goods MODIFY price INT NOT NULL");
+    converges(
+        "ALTER TABLE $goods MODIFY title VARCHAR(0); ALTER TABLE $goods MODIFY title VARCHAR(20)");
   }
 
   @Test

@@ -3,6 +3,7 @@ package io.searchsync.config;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
@@ -29,7 +30,8 @@ class ScheduleTest {
   @ParameterizedTest
   @ValueSource(strings = {"", "3600", "0s", "-1h", "hourly", "0 3 * *", "0 25 * * *", "0 0 31 2 *"})
   void refusesNonsenseWithExamples(String text) {
-    assertThatThrownBy(() -> new ReconcileSettings("1h", Map.of("goods", text), 0))
+    assertThatThrownBy(
+            () -> new ReconcileSettings("1h", Map.of("goods", text), 0, Duration.ofSeconds(20)))
         .hasMessageContaining("is not a schedule")
         .hasMessageContaining("30m");
   }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.searchsync.ops.driver.HeldBulk;
 import io.searchsync.ops.driver.SearchProxy;
+import io.searchsync.ops.driver.Service;
 import io.searchsync.ops.driver.TcpProxy;
 import io.searchsync.ops.process.Await;
 import io.searchsync.ops.servers.Database;
@@ -29,7 +30,7 @@ class FailoverIT {
     boolean mariadb = MySqlVersion.selected().isMariaDb();
     List<String> options = gtid && !mariadb ? MySqlServer.GTID : List.of();
     try (var primary = MySqlServer.launch(options);
-        var replica = MySqlServer.launch(options);
+        var replica = MySqlServer.launch(gtid ? options : List.of("--log-slave-updates=OFF"));
         var name = new TcpProxy(primary.port());
         var search = new SearchProxy(SharedServers.search());
         // The index is always judged by the replica's rows.
@@ -39,12 +40,19 @@ class FailoverIT {
       old.execute("ALTER USER %s IDENTIFIED BY '%s'".formatted(old.user(), promoted.password()));
       replicate(old, promoted, gtid);
       Installation.createGoods(old, 100);
-      sync.service.through(name).through(search).start();
+      sync.service
+          .set("searchsync.reconcile.settle-time", "1s")
+          .through(name)
+          .through(search)
+          .start();
       sync.shop.sync();
       old.execute("CREATE TABLE caught_up (id INT PRIMARY KEY)");
       Await.until(
           "the replica to catch up",
           () -> !promoted.strings("SHOW TABLES LIKE 'caught_up'").isEmpty());
+      if (!gtid) {
+        assertIsRefusedAsASource(promoted);
+      }
       promoted.execute("STOP REPLICA");
 
       old.execute(Installation.change(0, 20));
@@ -79,6 +87,13 @@ class FailoverIT {
       sync.change(2);
       sync.assertRecovers();
       assertThat(sync.shop.status().path("generations")).hasSize(1);
+    }
+  }
+
+  private static void assertIsRefusedAsASource(Database replica) {
+    try (var direct = new Service(replica, SharedServers.search())) {
+      assertThat(direct.launch().awaitExit()).isEqualTo(1);
+      assertThat(direct.log()).containsPattern("log_(replica|slave)_updates=OFF");
     }
   }
 

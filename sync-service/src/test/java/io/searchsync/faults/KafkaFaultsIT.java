@@ -3,16 +3,21 @@ package io.searchsync.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.searchsync.ops.process.Await;
+import io.searchsync.ops.process.Command;
 import io.searchsync.ops.process.Scratch;
 import io.searchsync.ops.servers.Database;
 import io.searchsync.ops.servers.SharedServers;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewPartitions;
+import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -51,6 +56,11 @@ class KafkaFaultsIT {
       resume(sync);
       assertThat(sync.passes()).contains("Kafka records were lost before they were written");
 
+      leaveUnwritten(sync, 4);
+      Await.until("the group to be reset to the latest offsets", () -> resetToLatest(admin, sync));
+      resume(sync);
+      assertThat(sync.passes().get(0)).contains("offset was moved");
+
       Await.unchecked(() -> admin.deleteTopics(List.of(topic)).all().get());
       sync.change(2);
       sync.assertRecovers();
@@ -70,7 +80,40 @@ class KafkaFaultsIT {
       resume(sync);
 
       assertThat(sync.passes()).contains("its Kafka topics were replaced");
+
+      sync.service.stop();
+      Path data = sync.service.folder().resolve("data");
+      Path older = sync.service.folder().resolve("older");
+      Command.of(List.of("cp", "-a", data.toString(), older.toString())).check();
+      sync.start();
+      leaveUnwritten(sync, 1);
+      Scratch.delete(data);
+      Await.unchecked(() -> Files.move(older, data));
+      resume(sync);
+      assertThat(sync.passes())
+          .containsExactly(
+              "Kafka records were lost before they were written", "its Kafka topics were replaced");
     }
+  }
+
+  /** Kafka refuses this until the killed member has dropped out. */
+  private static boolean resetToLatest(Admin admin, Installation sync) {
+    var latest = new HashMap<TopicPartition, OffsetSpec>();
+    IntStream.range(0, 4)
+        .forEach(
+            partition ->
+                latest.put(
+                    new TopicPartition(sync.changesTopic(), partition), OffsetSpec.latest()));
+    var offsets = new HashMap<TopicPartition, OffsetAndMetadata>();
+    Await.unchecked(() -> admin.listOffsets(latest).all().get())
+        .forEach((partition, end) -> offsets.put(partition, new OffsetAndMetadata(end.offset())));
+    return admin
+        .alterConsumerGroupOffsets(sync.index, offsets)
+        .all()
+        .toCompletionStage()
+        .handle((done, refusal) -> refusal == null)
+        .toCompletableFuture()
+        .join();
   }
 
   /**

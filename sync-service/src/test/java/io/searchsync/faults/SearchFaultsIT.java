@@ -90,6 +90,13 @@ class SearchFaultsIT {
   }
 
   @Test
+  void aReplyHasNoErrorsAndTooFewItems() {
+    proxy.answerBulks("{\"errors\":false,\"items\":[{\"index\":{\"status\":200}}]}");
+    sync.change(8);
+    sync.assertStalls("got 1 answers");
+  }
+
+  @Test
   void theLoginIsRefused() {
     proxy.answerAll(401);
     sync.change(4);
@@ -152,6 +159,25 @@ class SearchFaultsIT {
     sync.shop.admin().awaitSuccess(resync);
 
     assertThat(sync.shop.search.document(sync.index, "999")).isEmpty();
+  }
+
+  @Test
+  void suchAWriteIsUndoneEvenIfTheFirstTryFails() {
+    HeldBulk stale = proxy.holdNextBulk();
+    JsonNode resync =
+        sync.shop.admin().post(sync.shop.path("/resync"), "{\"where\": \"id = 998\"}");
+    assertThat(stale.awaitArrival()).contains("\"998\"");
+    database.execute("DELETE FROM goods WHERE id = 998");
+    sync.shop.sync();
+    sync.shop.search.post("/" + physicalIndex() + "/_close");
+    sync.shop.search.post("/" + physicalIndex() + "/_open");
+    long refusals = proxy.refusals();
+    proxy.answerBulks(503);
+    stale.release();
+    sync.service.await("the undoing to be refused", () -> proxy.refusals() > refusals);
+    proxy.restore();
+    sync.shop.admin().awaitSuccess(resync);
+    assertThat(sync.shop.search.document(sync.index, "998")).isEmpty();
   }
 
   private static String physicalIndex() {

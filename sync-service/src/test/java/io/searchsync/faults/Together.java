@@ -8,11 +8,11 @@ import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.function.Executable;
 
 /** Overlaps stories that mostly wait. */
-final class Together {
+public final class Together {
   private Together() {}
 
   /** Lets all of them end, and reports every failure. */
-  static void run(Runnable... stories) {
+  public static void run(Runnable... stories) {
     List<CompletableFuture<Void>> running = Stream.of(stories).map(Daemons::run).toList();
     Assertions.assertAll(running.stream().<Executable>map(story -> story::join));
   }

@@ -137,6 +137,8 @@ class ObjectionsIT {
           // There and back, since a pass that had something to repair would wait for the block.
           shop.sql(
               "BEGIN; UPDATE $goods SET code = '' WHERE id = 1; UPDATE $goods SET code = id WHERE id = 1; COMMIT");
+          // A debt of another kind must not make the service forget the skipped writes.
+          shop.sql("DO SLEEP(0.1); RENAME TABLE $goods TO $away, $away TO $goods");
           return !shop.admin.get(path).path("state").asString().equals("running");
         });
     assertThat(shop.awaitFailure(job)).contains("lacks changes", "could not be written to");

@@ -22,6 +22,7 @@ public final class PrivateService {
       new Service(DATABASE, SharedServers.search())
           .set("searchsync.mysql.time-zone", ZONE.getId())
           .set("searchsync.reconcile.schedule", "off")
+          .set("searchsync.reconcile.settle-time", "3s")
           .jvm("-Duser.timezone=America/Los_Angeles");
 
   static {

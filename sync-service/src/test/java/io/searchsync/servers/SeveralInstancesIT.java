@@ -199,7 +199,10 @@ class SeveralInstancesIT {
   }
 
   private String capturer() {
-    return database.strings("SELECT owner FROM " + database.controlSchema() + ".capture").get(0);
+    return database
+        .strings(
+            "SELECT SUBSTRING_INDEX(owner, '-', 1) FROM " + database.controlSchema() + ".capture")
+        .get(0);
   }
 
   private static String idOf(Service instance) {

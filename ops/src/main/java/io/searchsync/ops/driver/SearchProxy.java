@@ -15,6 +15,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Stands in front of the search server, to watch, hold and refuse requests. */
 public final class SearchProxy implements AutoCloseable {
@@ -29,6 +30,7 @@ public final class SearchProxy implements AutoCloseable {
   private volatile String prefix = "";
   private volatile int statusForAll;
   private volatile int statusForBulks;
+  private volatile @Nullable String replyToBulks;
   private volatile int rejectEvery;
 
   public SearchProxy(SearchServer target) {
@@ -88,6 +90,11 @@ public final class SearchProxy implements AutoCloseable {
     statusForBulks = status;
   }
 
+  /** Answers every bulk request with 200 and this body, instead of passing it on. */
+  public void answerBulks(String json) {
+    replyToBulks = json;
+  }
+
   /** Answers every nth bulk item with 429, and keeps it from the server. */
   public void rejectItems(int everyNth) {
     rejectEvery = everyNth;
@@ -97,6 +104,7 @@ public final class SearchProxy implements AutoCloseable {
   public void restore() {
     statusForAll = 0;
     statusForBulks = 0;
+    replyToBulks = null;
     rejectEvery = 0;
   }
 
@@ -146,6 +154,10 @@ public final class SearchProxy implements AutoCloseable {
     int status = Math.max(statusForAll, bulk ? statusForBulks : 0);
     if (status != 0) {
       return refuse(status);
+    }
+    String reply = replyToBulks;
+    if (bulk && reply != null) {
+      return new Answer(200, reply);
     }
     if (!bulk && !path.contains("/_doc")) {
       return forward(method, path, body);

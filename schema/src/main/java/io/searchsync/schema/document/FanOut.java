@@ -6,7 +6,11 @@ import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Walks from changed rows up to the documents that draw on them. Thread-safe. */
+/**
+ * Walks from changed rows up to the documents that draw on them. Thread-safe.
+ *
+ * <p>Links and cursors from before a change of a key lead nowhere. That change owes a reconcile.
+ */
 public final class FanOut {
   private final List<TableUse> uses;
 
@@ -28,6 +32,9 @@ public final class FanOut {
       int limit)
       throws SQLException {
     Key id = uses.get(0).primaryKey();
+    if (afterId != null && !id.fits(afterId)) {
+      return List.of();
+    }
     return find(
         connection,
         watch,
@@ -63,7 +70,10 @@ public final class FanOut {
     }
     Key id = root.primaryKey();
     Key matched = changed.parent == null ? id : changed.parentKey();
-    String where = matched.in(links.stream(), changed.join::literal);
+    String where =
+        matched.in(
+            links.stream().filter(link -> link.size() == matched.columns().size()),
+            changed.join::literal);
     return Rows.ids(
         connection, id, !joins.isEmpty(), root.from() + joins + " WHERE " + where + ending);
   }

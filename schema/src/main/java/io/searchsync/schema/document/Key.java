@@ -151,6 +151,21 @@ record Key(String alias, List<Column> columns) {
     return bounds.toString();
   }
 
+  /** Whether the id could bound a range. One from before a change of the key may not. */
+  boolean fits(String id) {
+    List<String> parts = DocumentIds.parts(id, columns.size());
+    return parts != null
+        && IntStream.range(0, parts.size())
+            .allMatch(
+                part ->
+                    isLabelled(columns.get(part))
+                        || KeyText.literal(columns.get(part), parts.get(part)) != null);
+  }
+
+  private static boolean isLabelled(Column column) {
+    return column.kind() == ColumnKind.ENUM || column.kind() == ColumnKind.SET;
+  }
+
   private String bound(String id, String operator, String lastOperator) {
     List<String> parts = DocumentIds.parts(id, columns.size());
     if (parts == null) {

@@ -1,0 +1,48 @@
+package io.searchsync.capture;
+
+import io.searchsync.control.CaptureState;
+import io.searchsync.control.SourceClock;
+import io.searchsync.control.UsedTables;
+import io.searchsync.runtime.Chore;
+import java.time.Duration;
+import java.util.List;
+import org.springframework.stereotype.Component;
+
+/** Notices a used table that was created anew behind the binlog's back. */
+@Component
+class UnloggedTables implements Chore {
+  private final UsedTables tables;
+  private final SourceClock clock;
+  private final CaptureState capture;
+  private List<UsedTables.Renewal> found = List.of();
+  private long foundBefore;
+
+  UnloggedTables(UsedTables tables, SourceClock clock, CaptureState capture) {
+    this.tables = tables;
+    this.clock = clock;
+    this.capture = capture;
+  }
+
+  @Override
+  public String activity() {
+    return "looking for restored tables";
+  }
+
+  @Override
+  public Duration rest() {
+    return Duration.ofSeconds(2);
+  }
+
+  @Override
+  public void run() {
+    if (!found.isEmpty() && capture.progress().publishedTick() < foundBefore) {
+      return;
+    }
+    tables.takeAsUnlogged(found);
+    List<UsedTables.Renewal> renewals = tables.renewals();
+    if (!renewals.isEmpty()) {
+      foundBefore = clock.barrierTick();
+    }
+    found = renewals;
+  }
+}

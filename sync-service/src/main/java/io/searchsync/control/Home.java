@@ -1,0 +1,74 @@
+package io.searchsync.control;
+
+import io.searchsync.config.DataFolder;
+import io.searchsync.config.Settings;
+import java.util.Optional;
+import org.springframework.stereotype.Component;
+
+/**
+ * Where the installation lives: the server and schema that hold its state. A copy of that state and
+ * a replica that has taken over both turn up in another place. Only an instance that has run the
+ * installation before can vouch that it has moved, and has not been copied.
+ */
+@Component
+public class Home {
+  private static final String NOTE_FILE = "installation";
+
+  private final ControlSchema control;
+  private final DataFolder folder;
+  private final String database;
+
+  Home(ControlSchema control, DataFolder folder, Settings settings) {
+    this.control = control;
+    this.folder = folder;
+    database = settings.mysql().database();
+  }
+
+  /** Whether the state was last used somewhere else. */
+  public boolean moved() {
+    return control
+            .sql(
+                "SELECT COUNT(*) FROM installation, clock WHERE server <> '' AND (NOT "
+                    + control.onServerSql()
+                    + " OR home <> "
+                    + hereSql()
+                    + ")")
+            .query(Integer.class)
+            .single()
+        > 0;
+  }
+
+  /** Whether this very data folder has run this installation, under the names that it has now. */
+  public boolean known() {
+    return folder.read(NOTE_FILE).equals(Optional.of(note()));
+  }
+
+  /** Makes this place the installation's home, and this folder one that knows it. */
+  public void settle() {
+    follow();
+    folder.write(NOTE_FILE, note());
+  }
+
+  /** For a running instance, which has seen its MySQL move. */
+  public void follow() {
+    control
+        .sql(
+            "UPDATE installation SET home = "
+                + hereSql()
+                + " WHERE name = ? AND NOT home <=> "
+                + hereSql())
+        .param(control.installation())
+        .update();
+  }
+
+  /** An image of a server keeps its identity, and seldom its host's name and port too. */
+  private String hereSql() {
+    return "CONVERT(SHA2(CONCAT_WS(' ', HEX("
+        + control.serverIdentitySql()
+        + "), HEX(@@hostname), @@port, HEX(DATABASE())), 256) USING utf8mb4) COLLATE utf8mb4_bin";
+  }
+
+  private String note() {
+    return String.join(" ", control.installation(), database, control.name(), folder.inode());
+  }
+}

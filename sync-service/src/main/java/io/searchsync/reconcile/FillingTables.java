@@ -1,0 +1,72 @@
+package io.searchsync.reconcile;
+
+import io.searchsync.config.Settings;
+import io.searchsync.control.Debts;
+import io.searchsync.control.UsedTables;
+import io.searchsync.runtime.Pause;
+import io.searchsync.schema.catalog.Catalog;
+import io.searchsync.source.Pools;
+import java.util.List;
+import org.springframework.stereotype.Component;
+
+/**
+ * Holds a pass back while a table that was created anew is filling. Until then the index is nearer
+ * to the truth than MySQL is, so the pass only compares, in rounds, until its findings stand still.
+ */
+@Component
+class FillingTables {
+  /** Some tools create every table before they fill the first. */
+  private static final int TIMES_LONGER_IF_EMPTY = 3;
+
+  private static final long POLL_MILLIS = 200;
+
+  private final UsedTables tables;
+  private final Pools pools;
+  private final long settleMillis;
+  private final Debts debts;
+
+  FillingTables(UsedTables tables, Pools pools, Settings settings, Debts debts) {
+    this.debts = debts;
+    this.tables = tables;
+    this.pools = pools;
+    settleMillis = settings.reconcile().settleTime().toMillis();
+  }
+
+  boolean any(long generation) {
+    return !tables.filling(generation).isEmpty();
+  }
+
+  /** Called as a round ends. Says whether there must be another, once it is time for it. */
+  boolean awaitNextRound(long generation, PassState round, Runnable stillWanted) {
+    List<UsedTables.Filling> filling = tables.filling(generation);
+    if (filling.isEmpty()) {
+      return round.heldBack;
+    }
+    long now = System.currentTimeMillis();
+    var found =
+        new Steadiness(
+            filling, round.report.missing, round.report.stale, round.report.orphaned, now);
+    Steadiness steady = round.steady == null ? found : round.steady.then(found);
+    round.steady = steady;
+    long needed =
+        settleMillis * (filling.stream().anyMatch(this::empty) ? TIMES_LONGER_IF_EMPTY : 1);
+    if (round.beganMillis - steady.sinceMillis() >= needed) {
+      filling.forEach(table -> tables.settled(generation, table));
+      return round.heldBack;
+    }
+    debts.owe(generation, filling.get(0).reason()); // The next round pays it, if that is the last.
+    // MySQL is busy with the restore, and gets as long a rest as the round took.
+    long until = now + Math.min(settleMillis, Math.max(settleMillis / 4, now - round.beganMillis));
+    while (System.currentTimeMillis() < until) {
+      stillWanted.run();
+      Pause.millis(POLL_MILLIS);
+    }
+    return true;
+  }
+
+  private boolean empty(UsedTables.Filling table) {
+    return pools.snapshot(
+        connection ->
+            new Catalog(connection, table.table().database()).estimateRows(table.table()) == 0);
+  }
+}

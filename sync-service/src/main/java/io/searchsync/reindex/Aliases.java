@@ -56,8 +56,13 @@ public class Aliases {
     return index + "-" + control.installation() + "-";
   }
 
+  /** A template can give the name to a trial's index too, for a moment. */
+  private List<PhysicalIndex> holders(String index) {
+    return physical.behind(index).stream().filter(holder -> !holder.scratch()).toList();
+  }
+
   Foreign foreign(String index) {
-    return foreign(index, physical.behind(index));
+    return foreign(index, holders(index));
   }
 
   private Foreign foreign(String index, List<PhysicalIndex> holders) {
@@ -71,7 +76,7 @@ public class Aliases {
   }
 
   boolean leadsTo(Generation generation) {
-    return physical.behind(generation.index()).stream()
+    return holders(generation.index()).stream()
         .anyMatch(holder -> holder.name().equals(generation.physicalName()));
   }
 
@@ -154,7 +159,7 @@ public class Aliases {
     transaction.await(
         () -> {
           List<PhysicalIndex> serving =
-              physical.behind(index).stream()
+              holders(index).stream()
                   .filter(holder -> holder.name().startsWith(physicalPrefix(index)))
                   .toList();
           // The user's own aliases go with the index, and take no privilege that way.
@@ -166,7 +171,7 @@ public class Aliases {
   }
 
   private AliasMove plan(SearchIndex index, Generation target, Foreign allowed) {
-    List<PhysicalIndex> holders = physical.behind(index.name());
+    List<PhysicalIndex> holders = holders(index.name());
     Foreign foreign = foreign(index.name(), holders);
     if (!foreign.within(allowed)) {
       throw new JobFailed("Elasticsearch: " + foreign.refusal());

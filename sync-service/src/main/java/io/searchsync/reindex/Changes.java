@@ -1,5 +1,6 @@
 package io.searchsync.reindex;
 
+import io.searchsync.search.Inherited;
 import io.searchsync.control.Generation;
 import io.searchsync.runtime.Json;
 import io.searchsync.schema.definition.Definition;
@@ -49,9 +50,10 @@ final class Changes {
     sameDocuments = sameShape && ofMappings.isEmpty();
     ObjectNode before = PhysicalIndices.settings(model, from);
     ObjectNode after = PhysicalIndices.settings(model, to);
+    ObjectNode inherited = Inherited.parse(generation.inherited()).settings();
     for (String key : keys(before, after)) {
       if (!Objects.equals(text(before.get(key)), text(after.get(key)))) {
-        settings.set(key, after.get(key));
+        settings.set(key, after.has(key) ? after.get(key) : inherited.get(key));
         all.add(
             new Plan.Change(
                 key.replaceFirst("index", "settings"), before.get(key), after.get(key)));

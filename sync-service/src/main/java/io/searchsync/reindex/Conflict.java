@@ -3,7 +3,7 @@ package io.searchsync.reindex;
 import io.searchsync.config.BadInputException;
 
 /** A request that is well formed, and that the index's present state rules out. */
-public final class Conflict extends BadInputException {
+public class Conflict extends BadInputException {
   public Conflict(String message) {
     super(message);
   }

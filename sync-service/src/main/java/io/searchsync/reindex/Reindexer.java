@@ -77,7 +77,11 @@ public class Reindexer {
   }
 
   private Optional<Job> unasked(String index) {
-    return jobs.holding(slot(index)).filter(job -> job.memo().path(UNASKED).asBoolean(false));
+    return jobs.holding(slot(index)).filter(Reindexer::isUnasked);
+  }
+
+  static boolean isUnasked(Job job) {
+    return job.memo().path(UNASKED).asBoolean(false);
   }
 
   /** Frees the slot for a definition that was asked for, or throws. Needs the index's lock. */

@@ -1,5 +1,7 @@
 package io.searchsync.reindex;
 
+import java.util.List;
+import io.searchsync.config.BadInputException;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.searchsync.control.ControlSchema;
@@ -29,6 +31,13 @@ import org.springframework.stereotype.Component;
  */
 @Component
 public class Remapper implements Chore {
+  /** Another instance has dealt with the generation meanwhile. */
+  private static final class Overtaken extends Conflict {
+    Overtaken() {
+      super("The generation is no longer to be rebuilt.");
+    }
+  }
+
   private static final Logger log = LoggerFactory.getLogger(Remapper.class);
 
   private final Mysql mysql;
@@ -48,6 +57,10 @@ public class Remapper implements Chore {
    */
   private final Cache<String, Integer> compared =
       Caffeine.newBuilder().expireAfterWrite(Duration.ofMinutes(1)).executor(Runnable::run).build();
+
+  /** Why an outdated generation's definition was refused, so that it is not tried every second. */
+  private final Cache<List<Object>, Failures.Explained> refusals =
+      Caffeine.newBuilder().expireAfterWrite(Duration.ofSeconds(30)).executor(Runnable::run).build();
 
   Remapper(
       Mysql mysql,
@@ -156,7 +169,26 @@ public class Remapper implements Chore {
         .or(() -> index.in(Generation.State.SERVING))
         .filter(generation -> generation.outdated() != null && !generation.rebuildTried())
         .filter(generation -> jobs.holding(Reindexer.slot(index.name())).isEmpty())
-        .ifPresent(this::rebuild);
+        .ifPresent(this::rebuildUnlessRefused);
+  }
+
+  private void rebuildUnlessRefused(Generation outdated) {
+    List<Object> key = List.of(outdated.physicalName(), outdated.schemaEpoch());
+    Failures.Explained refusal = refusals.getIfPresent(key);
+    if (refusal == null) {
+      try {
+        rebuild(outdated);
+        return;
+      } catch (BadInputException | InvalidDefinitionException e) {
+        refusal =
+            new Failures.Explained(
+                "The mapping of generation %d no longer fits its tables: %s. No new one can be built: %s"
+                    .formatted(outdated.id(), outdated.outdated(), Failures.describe(e)),
+                e);
+        refusals.put(key, refusal);
+      }
+    }
+    throw refusal;
   }
 
   /** A build that somebody may be waiting for runs to its end, and is followed by another. */
@@ -186,8 +218,7 @@ public class Remapper implements Chore {
                     || (outdated.state() == Generation.State.SERVING
                         && states.containsValue(Generation.State.READY))
                     || !indices.tryRebuild(outdated.id())) {
-                  throw new Conflict(
-                      "Another instance has dealt with generation %d.".formatted(outdated.id()));
+                  throw new Overtaken();
                 }
                 reindexer.discardWaiting(states);
               });
@@ -196,8 +227,8 @@ public class Remapper implements Chore {
           outdated.id(),
           outdated.index(),
           Failures.printable(String.valueOf(outdated.outdated())));
-    } catch (Jobs.SlotTaken e) {
-      log.debug("Another job on index {} came first", outdated.index(), e);
+    } catch (Jobs.SlotTaken | Overtaken e) {
+ log.debug("Another job on index {} came first", outdated.index(), e);
     }
   }
 

@@ -9,10 +9,10 @@ import tools.jackson.databind.node.ObjectNode;
  * @param settings under flat keys
  * @param aliases each with its filter and routing, the write alias left out
  * @param writable whether it has its write alias
- * @param installation of searchsync that created it, or empty
+ * @param mark what searchsync wrote in its {@code _meta}, if it created it
  */
 public record PhysicalIndex(
-    String name, ObjectNode settings, ObjectNode aliases, boolean writable, String installation) {
+    String name, ObjectNode settings, ObjectNode aliases, boolean writable, JsonNode mark) {
   static final String HIDDEN = "index.hidden";
 
   /** What {@link #of} reads of the answer to GET /NAME. */
@@ -26,7 +26,7 @@ public record PhysicalIndex(
         answer.withObjectProperty("settings"),
         aliases,
         writable,
-        answer.at("/mappings/_meta/searchsync/installation").asString(""));
+        answer.at("/mappings/_meta/searchsync"));
   }
 
   /**
@@ -53,7 +53,12 @@ public record PhysicalIndex(
 
   /** A copy from a snapshot counts, unless it was given another index's name. */
   public boolean createdBy(String installation) {
-    return this.installation.equals(installation) && setting("index.provided_name").equals(name);
+    return mark.path("installation").asString("").equals(installation) && setting("index.provided_name").equals(name);
+  }
+
+  /** Whether it only serves to try a definition. */
+  public boolean scratch() {
+    return mark.path("scratch").asBoolean(false);
   }
 
   private String setting(String key) {

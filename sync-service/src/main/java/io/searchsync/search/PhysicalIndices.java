@@ -88,26 +88,19 @@ public class PhysicalIndices {
         .putObject("searchsync")
         .put("format", 1)
         .put("installation", installation);
-    ObjectNode body = Json.object().set("settings", settings(model)).set("mappings", mappings);
-    body.putObject("aliases").set(PhysicalIndex.writeAlias(name), hiddenAlias());
-    cluster.call("PUT", "/" + name, body);
+    ObjectNode settings = settings(model).without(loadSettings().propertyNames());
+    var index = new NewIndex(cluster, name, PhysicalIndex.writeAlias(name), settings, mappings);
     try {
-      return setApart(inspect(name).orElseThrow());
+      ObjectNode aliases = index.leaveAliases();
+      PhysicalIndex created = inspect(name).orElseThrow();
+      ObjectNode meanwhile = loadSettings().put(PhysicalIndex.HIDDEN, true);
+      changeSettings(name, meanwhile);
+      ObjectNode overridden = created.settings().deepCopy().retain(meanwhile.propertyNames());
+      return new Created(name, created.uuid(), new Inherited(overridden, aliases));
     } catch (RuntimeException e) {
       drop(name);
       throw e;
     }
-  }
-
-  private Created setApart(PhysicalIndex created) {
-    var actions = new AliasActions();
-    created.aliases().propertyNames().forEach(alias -> actions.remove(created.name(), alias));
-    actions.send(cluster);
-    ObjectNode meanwhile = loadSettings().put(PhysicalIndex.HIDDEN, true);
-    changeSettings(created.name(), meanwhile);
-    ObjectNode overridden = created.settings().deepCopy().retain(meanwhile.propertyNames());
-    return new Created(
-        created.name(), created.uuid(), new Inherited(overridden, created.aliases()));
   }
 
   /** A new generation's index. */
@@ -147,12 +140,10 @@ public class PhysicalIndices {
   }
 
   public void addWriteAlias(String name) {
-    new AliasActions().add(name, PhysicalIndex.writeAlias(name), hiddenAlias()).send(cluster);
+    new AliasActions().add(name, PhysicalIndex.writeAlias(name), NewIndex.hiddenAlias()).send(cluster);
   }
 
-  private static ObjectNode hiddenAlias() {
-    return Json.object().put("is_hidden", true);
-  }
+  
 
   public void changeSettings(String name, ObjectNode flat) {
     cluster.call("PUT", "/" + name + "/_settings", flat);

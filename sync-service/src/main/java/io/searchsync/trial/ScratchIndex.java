@@ -1,5 +1,8 @@
 package io.searchsync.trial;
 
+import io.searchsync.search.NewIndex;
+import io.searchsync.search.AliasActions;
+import io.searchsync.search.PhysicalIndices;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.searchsync.runtime.Failures;
@@ -45,8 +48,6 @@ final class ScratchIndex {
   private static final int ATTEMPTS = 3;
   private static final String REPLICAS = "index.number_of_replicas";
   private static final Pattern STATUS = Pattern.compile("^Elasticsearch: HTTP \\d+ \\w+: ");
-  private static final Pattern WRITE_ALIAS =
-      Pattern.compile("alias \\[(.+?)] has more than one write index");
 
   /** Of a write's statuses, those that speak of the document, and not of the cluster's state. */
   private static final Set<Integer> ABOUT_THE_DOCUMENT = Set.of(400, 413, 500);
@@ -80,8 +81,7 @@ final class ScratchIndex {
       var onSignal = new Thread(scratch::drop);
       Runtime.getRuntime().addShutdownHook(onSignal);
       try {
-        scratch.create(settings, mappings);
-        scratch.seclude();
+        scratch.seclude(scratch.create(settings, mappings));
         return work.apply(scratch);
       } catch (Swept e) {
         if (attempt == ATTEMPTS) {
@@ -139,52 +139,37 @@ final class ScratchIndex {
   }
 
   /** Synchronized with {@link #drop}, which a signal must not run ahead of it. */
-  private synchronized void create(ObjectNode wanted, ObjectNode ownMappings) {
+  private synchronized NewIndex create(ObjectNode wanted, ObjectNode ownMappings) {
     ObjectNode settings = wanted.deepCopy();
     // Replicas would turn the cluster yellow. A value that is no count stays, to be refused.
     if (settings.path(REPLICAS).asString("0").matches("\\d*")) {
       settings.put(REPLICAS, 0);
     }
-    ObjectNode body = Json.object().set("settings", settings);
-    body.set("mappings", Leftovers.marked(ownMappings));
-    ObjectNode aliases = body.putObject("aliases");
-    aliases.putObject(alias).put("is_hidden", true);
     while (true) {
       try {
-        if (!cluster.call("PUT", "/" + name, body).path("shards_acknowledged").asBoolean(true)) {
+        var created = new NewIndex(cluster, name, alias, settings, Leftovers.marked(ownMappings));
+        if (!created.started()) {
           throw new Failures.Explained(
               "Elasticsearch: no node took the shards of the scratch index %s. Check the nodes' disk space, and the allocation settings of the cluster and the definition."
                   .formatted(name));
         }
-        return;
+        return created;
       } catch (SearchException e) {
-        Matcher taken = WRITE_ALIAS.matcher(words(e));
-        if (e.type().equals("resource_already_exists_exception")) {
-          Leftovers.awaitGone(cluster, name);
-        } else if (taken.find() && !aliases.has(taken.group(1))) {
-          aliases.putObject(taken.group(1)).put("is_write_index", false); // Overrules a template.
-        } else {
+        if (!e.type().equals("resource_already_exists_exception")) {
           throw e.status() == 400 ? new Refused(e) : e;
         }
+        Leftovers.awaitGone(cluster, name);
       }
     }
   }
 
-  private void seclude() {
-    JsonNode created = cluster.call("GET", "/" + name, null).path(name);
-    mappings = created.path("mappings");
-    List<String> others =
-        created.path("aliases").propertyNames().stream().filter(one -> !one.equals(alias)).toList();
-    if (!others.isEmpty()) {
-      try {
-        Map<String, ?> remove = Map.of("remove", Map.of("index", name, "aliases", others));
-        cluster.call("POST", "/_aliases", Json.of(Map.of("actions", List.of(remove))));
-      } catch (SearchException e) {
-        if (e.status() != 403) {
-          throw e;
-        }
-      }
+  private void seclude(NewIndex created) {
+    try {
+      var unused = created.leaveAliases();
+    } catch (AliasActions.Forbidden e) {
+      // It is never refreshed, so searches of those aliases find nothing in it.
     }
+    mappings = new PhysicalIndices(cluster).mappings(name);
     // Only now: templates for * pass over a hidden index, and the definition's own values are
     // judged.
     cluster.call(

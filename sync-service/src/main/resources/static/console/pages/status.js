@@ -28,13 +28,17 @@ export function Status({ index, samples }) {
 }
 
 function Generations({ index: { name, generations } }) {
-  function actions({ id, state, index }) {
+  function actions({ id, state, index, reason }) {
     const { label, path, kind } = MOVES[state];
     return html`
       <span class="row">
         <${Action} label="Discard" kind="danger" done="The generation is retired."
           run=${() => call("DELETE", indexPath(name, `/generations/${id}`))}
           ask=${{ title: `Discard generation ${id}?`, text: `${index} is deleted, and the alias can no longer move to it.` }} />
+        ${state === "ready" && reason && html`
+          <${Action} label="Switch anyway" kind="danger" done="The alias is being moved."
+            run=${() => call("POST", indexPath(name, path, { force: true }))}
+            ask=${{ title: `Overrule the objections to generation ${id}?`, text: reason }} />`}
         <${Action} label=${label} kind=${kind} done="The alias is being moved."
           run=${() => call("POST", indexPath(name, path))}
           ask=${{ title: `${label} to generation ${id}?`, text: `Searches of ${name} go to ${index} from then on.` }} />

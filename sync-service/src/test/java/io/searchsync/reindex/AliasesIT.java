@@ -52,7 +52,7 @@ class AliasesIT {
     shop.search.put(
         template,
         """
-        {"index_patterns": ["%1$s-*"], "template": {"aliases": {"%1$s": {}, "%2$s": %3$s},
+        {"index_patterns": ["%1$s-*"], "template": {"aliases": {"%1$s": {"is_write_index": true}, "%2$s": %3$s},
           "settings": {"number_of_replicas": 2, "refresh_interval": "7s"}}}"""
             .formatted(shop.index, own, FILTERED));
     try {
@@ -71,6 +71,9 @@ class AliasesIT {
       shop.run("/switch");
       assertThat(indicesFoundBy(own)).containsExactly(shop.behindAlias()).doesNotContain(first);
       assertThat(settings()).containsExactly("2", "9s");
+
+      assertThat(shop.put("", "{table: $goods, fields: [code]}").status()).isEqualTo(200);
+      assertThat(settings()).containsExactly("2", "7s");
     } finally {
       shop.search.delete(template);
     }

@@ -1,5 +1,6 @@
 package io.searchsync.servers;
 
+import tools.jackson.databind.JsonNode;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.searchsync.ops.driver.Daemons;
@@ -118,7 +119,7 @@ class SecuredServersIT {
         .set("searchsync.elasticsearch.password", null)
         .set("searchsync.elasticsearch.api-key", key)
         .restart();
-    shop.admin().awaitSuccess(shop.admin().reindex(shop.index));
+    anAliasThatTheAccountMayNotMoveHoldsUpTheSwitch();
     shop.sql("INSERT INTO $goods VALUES ('c', 4)");
     shop.assertEquals(EXPECTED);
     service.await(
@@ -127,6 +128,19 @@ class SecuredServersIT {
 
     shop.admin().awaitState(shop.index, "live");
     assertThat(service.log()).doesNotContain(PASSWORD, key, database.password(), service.token());
+  }
+
+  private void anAliasThatTheAccountMayNotMoveHoldsUpTheSwitch() {
+    String first = "/" + shop.search.indicesBehind(shop.index).get(0);
+    shop.search.put(first + "/_alias/storefront", "{}");
+    shop.search.put(first + "/_alias/" + shop.index + "-front", "{}");
+    JsonNode job = shop.admin().awaitJob(shop.admin().reindex(shop.index));
+    assertThat(job.path("error").asString("")).contains("storefront", "privilege manage");
+
+    shop.search.delete(first + "/_alias/storefront");
+    shop.admin().awaitSuccess(shop.admin().post(shop.path("/switch")));
+    assertThat(shop.search.indicesBehind(shop.index + "-front"))
+        .isEqualTo(shop.search.indicesBehind(shop.index));
   }
 
   @Test

@@ -1,0 +1,79 @@
+package io.searchsync.search;
+
+import io.searchsync.runtime.Failures;
+import io.searchsync.runtime.Json;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * An index that has just been created, and that the user's templates may have put in their aliases.
+ * Without a cluster privilege there is no way to know that beforehand, or to prevent it.
+ */
+public final class NewIndex {
+  private static final Pattern SECOND_WRITE_INDEX =
+      Pattern.compile("alias \\[(.+?)] has more than one write index");
+
+  private final SearchCluster cluster;
+  private final String name;
+  private final String ownAlias;
+  private final ObjectNode requestedAliases = Json.object();
+  private final boolean started;
+
+  /**
+   * @param ownAlias a hidden one, which the index keeps
+   */
+  public NewIndex(
+      SearchCluster cluster, String name, String ownAlias, JsonNode settings, JsonNode mappings) {
+    this.cluster = cluster;
+    this.name = name;
+    this.ownAlias = ownAlias;
+    requestedAliases.set(ownAlias, hiddenAlias());
+    started =
+        create(Json.object().set("settings", settings).set("mappings", mappings).set("aliases", requestedAliases));
+  }
+
+  static ObjectNode hiddenAlias() {
+    return Json.object().put("is_hidden", true);
+  }
+
+  private boolean create(ObjectNode request) {
+    while (true) {
+      try {
+        return cluster.call("PUT", "/" + name, request).path("shards_acknowledged").asBoolean(true);
+      } catch (SearchException e) {
+        Matcher taken = SECOND_WRITE_INDEX.matcher(Failures.describe(e));
+        if (!taken.find() || requestedAliases.has(taken.group(1))) {
+          throw e;
+        }
+        // An alias in the request replaces the template's.
+        requestedAliases.putObject(taken.group(1)).put("is_write_index", false);
+      }
+    }
+  }
+
+  /** Whether nodes took its primary shards in time. */
+  public boolean started() {
+    return started;
+  }
+
+  /**
+   * Takes the index out of its templates' aliases.
+   *
+   * @return those that it got just as a template has them
+   * @throws AliasActions.Forbidden if the account may not
+   */
+  public ObjectNode leaveAliases() {
+    ObjectNode aliases =
+        cluster
+            .call("GET", "/" + name + "?filter_path=*.aliases", null)
+            .path(name)
+            .withObjectProperty("aliases")
+            .without(ownAlias);
+    var actions = new AliasActions();
+    aliases.propertyNames().forEach(alias -> actions.remove(name, alias));
+    actions.send(cluster);
+    return aliases.without(requestedAliases.propertyNames());
+  }
+}

@@ -1,7 +1,7 @@
 package io.searchsync.search;
 
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
 
@@ -29,16 +29,19 @@ record SegmentCopies(JsonNode shards) {
    * Segments are numbered in the order of their making, and every write makes one, a delete too. So
    * a replica with a higher number than any of the primary's has copied a later state.
    */
-  private static boolean noOlder(Map<Long, Long> replica, Map<Long, Long> primary) {
+  private static boolean noOlder(Set<Long> replica, Set<Long> primary) {
     return replica.equals(primary) || highest(replica) > highest(primary);
   }
 
-  private static long highest(Map<Long, Long> segments) {
-    return segments.keySet().stream().mapToLong(Long::longValue).max().orElse(-1);
+  private static long highest(Set<Long> segments) {
+    return segments.stream().mapToLong(Long::longValue).max().orElse(-1);
   }
 
-  /** For each copy that takes searches, the live documents by segment. */
-  private List<Map<Long, Long>> copies(String shard, boolean primary) {
+  /**
+   * The numbers of the segments of each copy that takes searches. Their counts cannot be compared:
+   * a replica goes on listing a segment as it first had it.
+   */
+  private List<Set<Long>> copies(String shard, boolean primary) {
     return shards
         .path(shard)
         .valueStream()
@@ -48,11 +51,15 @@ record SegmentCopies(JsonNode shards) {
             copy ->
                 copy.path("segments")
                     .valueStream()
-                    .filter(segment -> segment.path("search").asBoolean(false))
-                    .collect(
-                        Collectors.toMap(
-                            segment -> segment.path("generation").asLong(),
-                            segment -> segment.path("num_docs").asLong())))
+                    .filter(segment -> inEffect(segment, primary))
+                    .map(segment -> segment.path("generation").asLong())
+                    .collect(Collectors.toSet()))
         .toList();
+  }
+
+  /** A replica does not search a segment that holds only deletes. */
+  private static boolean inEffect(JsonNode segment, boolean primary) {
+    return segment.path("search").asBoolean(false)
+        || (!primary && segment.path("num_docs").asLong() == 0);
   }
 }

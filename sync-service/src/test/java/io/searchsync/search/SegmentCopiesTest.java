@@ -18,6 +18,7 @@ class SegmentCopiesTest {
           the same                    | 0:5 1:2   | 0:5 1:2     | 0:5 1:2   | true
           a segment behind            | 0:5 1:2   | 0:5 1:2     | 0:5       | false
           a delete behind             | 0:4 1:0   | 0:4 1:0     | 0:5       | false
+          a delete that has arrived   | 0:4 1:0   | 0:4 1:0     | 0:5 -1:0  | true
           copied but not searched     | 0:5 1:2   | 0:5 1:2     | 0:5 -1:2  | false
           behind only later writes    | 0:5       | 0:5 1:2     | 0:5       | true
           at a state in between       | 0:5       | 2:7 3:1     | 0:4 1:2   | true

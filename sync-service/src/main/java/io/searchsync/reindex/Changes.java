@@ -1,10 +1,10 @@
 package io.searchsync.reindex;
 
-import io.searchsync.search.Inherited;
 import io.searchsync.control.Generation;
 import io.searchsync.runtime.Json;
 import io.searchsync.schema.definition.Definition;
 import io.searchsync.schema.document.DocumentModel;
+import io.searchsync.search.Inherited;
 import io.searchsync.search.PhysicalIndices;
 import java.util.ArrayList;
 import java.util.List;

@@ -108,7 +108,8 @@ public class Planner {
       warnings.add(
           options.takeOver() ? foreign.finding() + " " + foreign.consequence() : foreign.refusal());
     }
-    jobs.holding(Reindexer.slot(name)).filter(job -> !Reindexer.isUnasked(job))
+    jobs.holding(Reindexer.slot(name))
+        .filter(job -> !Reindexer.isUnasked(job))
         .ifPresent(job -> warnings.add(new Jobs.SlotTaken(job).getMessage()));
     var plan = new Plan(name, action, changes.map(Changes::all).orElse(List.of()), 0, 0L, warnings);
     if (!plan.builds()) {

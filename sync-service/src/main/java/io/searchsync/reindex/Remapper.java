@@ -1,9 +1,8 @@
 package io.searchsync.reindex;
 
-import java.util.List;
-import io.searchsync.config.BadInputException;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.searchsync.config.BadInputException;
 import io.searchsync.control.ControlSchema;
 import io.searchsync.control.Generation;
 import io.searchsync.control.Indices;
@@ -19,6 +18,7 @@ import io.searchsync.search.PhysicalIndices;
 import io.searchsync.source.Mysql;
 import io.searchsync.source.Pools;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.slf4j.Logger;
@@ -60,7 +60,10 @@ public class Remapper implements Chore {
 
   /** Why an outdated generation's definition was refused, so that it is not tried every second. */
   private final Cache<List<Object>, Failures.Explained> refusals =
-      Caffeine.newBuilder().expireAfterWrite(Duration.ofSeconds(30)).executor(Runnable::run).build();
+      Caffeine.newBuilder()
+          .expireAfterWrite(Duration.ofSeconds(30))
+          .executor(Runnable::run)
+          .build();
 
   Remapper(
       Mysql mysql,
@@ -228,7 +231,7 @@ public class Remapper implements Chore {
           outdated.index(),
           Failures.printable(String.valueOf(outdated.outdated())));
     } catch (Jobs.SlotTaken | Overtaken e) {
- log.debug("Another job on index {} came first", outdated.index(), e);
+      log.debug("Another job on index {} came first", outdated.index(), e);
     }
   }
 

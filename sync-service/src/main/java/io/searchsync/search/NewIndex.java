@@ -31,11 +31,16 @@ public final class NewIndex {
     this.ownAlias = ownAlias;
     requestedAliases.set(ownAlias, hiddenAlias());
     started =
-        create(Json.object().set("settings", settings).set("mappings", mappings).set("aliases", requestedAliases));
+        create(
+            Json.object()
+                .set("settings", settings)
+                .set("mappings", mappings)
+                .set("aliases", requestedAliases));
   }
 
+  /** With the second flag, no copy that is restored under another name can share the alias. */
   static ObjectNode hiddenAlias() {
-    return Json.object().put("is_hidden", true);
+    return Json.object().put("is_hidden", true).put("is_write_index", true);
   }
 
   private boolean create(ObjectNode request) {

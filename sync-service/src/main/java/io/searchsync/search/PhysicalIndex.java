@@ -53,7 +53,8 @@ public record PhysicalIndex(
 
   /** A copy from a snapshot counts, unless it was given another index's name. */
   public boolean createdBy(String installation) {
-    return mark.path("installation").asString("").equals(installation) && setting("index.provided_name").equals(name);
+    return mark.path("installation").asString("").equals(installation)
+        && setting("index.provided_name").equals(name);
   }
 
   /** Whether it only serves to try a definition. */

@@ -140,10 +140,10 @@ public class PhysicalIndices {
   }
 
   public void addWriteAlias(String name) {
-    new AliasActions().add(name, PhysicalIndex.writeAlias(name), NewIndex.hiddenAlias()).send(cluster);
+    new AliasActions()
+        .add(name, PhysicalIndex.writeAlias(name), NewIndex.hiddenAlias())
+        .send(cluster);
   }
-
-  
 
   public void changeSettings(String name, ObjectNode flat) {
     cluster.call("PUT", "/" + name + "/_settings", flat);

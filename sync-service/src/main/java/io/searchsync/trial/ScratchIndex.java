@@ -1,21 +1,18 @@
 package io.searchsync.trial;
 
-import io.searchsync.search.NewIndex;
-import io.searchsync.search.AliasActions;
-import io.searchsync.search.PhysicalIndices;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.searchsync.runtime.Failures;
 import io.searchsync.runtime.Json;
+import io.searchsync.search.AliasActions;
+import io.searchsync.search.NewIndex;
+import io.searchsync.search.PhysicalIndices;
 import io.searchsync.search.SearchCluster;
 import io.searchsync.search.SearchException;
-import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;

@@ -7,8 +7,10 @@ import io.searchsync.control.Generation;
 import io.searchsync.control.SourceClock;
 import io.searchsync.deadletter.DeadLetters;
 import io.searchsync.runtime.Failures;
+import io.searchsync.runtime.Json;
 import io.searchsync.runtime.Meters;
 import io.searchsync.search.BulkReply;
+import io.searchsync.search.PhysicalIndex;
 import io.searchsync.search.SearchCluster;
 import io.searchsync.search.SearchException;
 import java.time.Duration;
@@ -35,7 +37,12 @@ class BulkSender {
 
   /** Errors with status 400 that are about the index, not about the document. */
   private static final Set<String> OUTAGES =
-      Set.of("index_closed_exception", "invalid_index_name_exception", "validation_exception");
+      Set.of("index_closed_exception", "validation_exception");
+
+  /**
+   * The cluster's refusal to create an index under the name of {@link PhysicalIndex#writeAlias}.
+   */
+  private static final String NO_WRITE_ALIAS = "invalid_index_name_exception";
 
   /** What became of the operations. */
   static final class Outcome {
@@ -109,7 +116,9 @@ class BulkSender {
     long started = System.nanoTime();
     try {
       var body = new BulkBody(operations);
-      items = cluster.bulk(generation.physicalName(), body.bytes(), body.size());
+      items =
+          cluster.bulk(
+              PhysicalIndex.writeAlias(generation.physicalName()), body.bytes(), body.size());
     } catch (SearchException e) {
       indexMeters.bulkErrors().increment();
       if (e.status() != 413) {
@@ -177,6 +186,16 @@ class BulkSender {
                 reason
                     + ". Something else wrote this document with a version ahead of the clock. Reindex to replace it."));
       }
+    } else if (type.equals(NO_WRITE_ALIAS)) {
+      outcome.turnedAway.add(operation);
+      outcome.whyTurnedAway =
+          new SearchException(
+              404,
+              Json.object()
+                  .put("type", "index_not_found_exception")
+                  .put(
+                      "reason",
+                      "the index was deleted, or has lost the alias that it is written through"));
     } else if (status == 400 && !OUTAGES.contains(type)) {
       Matcher field = FIELD.matcher(reason);
       outcome.refused.add(

@@ -7,8 +7,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.searchsync.admin.OperatedService;
 import io.searchsync.admin.Shop;
+import io.searchsync.ops.driver.Daemons;
 import io.searchsync.ops.driver.HeldBulk;
+import io.searchsync.ops.process.Await;
+import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
@@ -92,6 +96,38 @@ class AliasesIT {
 
     assertThat(shop.physicalIndices()).containsExactly(shop.behindAlias());
     shop.scenario.assertEquals(TITLES_SQL);
+  }
+
+  @Test
+  void aSlowClusterDoesNotCostTheTransactionThatWaitsForIt() {
+    try (var other = new Shop(3).live(TITLES).live(CODES)) {
+      String serving = shop.live(TITLES).behindAlias();
+      HeldBulk settings =
+          OperatedService.PROXY.holdNext(
+              request -> request.startsWith("/" + serving + "/_settings\n"));
+      HeldBulk move =
+          OperatedService.PROXY.holdNext(
+              request -> request.startsWith("/_aliases") && request.contains(other.index));
+      var applying =
+          CompletableFuture.supplyAsync(
+              () ->
+                  shop.put(
+                      "", "{table: $goods, fields: [title], settings: {refresh_interval: 7s}}"),
+              Daemons.POOL);
+      JsonNode rollback = other.post("/rollback").json();
+      settings.awaitArrival();
+      move.awaitArrival();
+
+      Await.pause(Duration.ofSeconds(9)); // MySQL cuts a transaction that is silent for eight.
+      settings.release();
+      move.release();
+
+      assertThat(Await.result(applying).status()).isEqualTo(200);
+      assertThat(shop.admin.call("GET", shop.scenario.path("/definition"), null).body())
+          .contains("7s");
+      other.admin.awaitSuccess(rollback);
+      other.scenario.assertEquals(TITLES_SQL);
+    }
   }
 
   /** The index of each hit. */

@@ -1,6 +1,5 @@
 package io.searchsync.servers;
 
-import tools.jackson.databind.JsonNode;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.searchsync.ops.driver.Daemons;
@@ -35,6 +34,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
+import tools.jackson.databind.JsonNode;
 
 /** All three servers secured, and the service given only what docs/security.md lists. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)

@@ -63,15 +63,18 @@ public final class SearchProxy implements AutoCloseable {
 
   /** Holds the next bulk request that matches. The test sees its path, a newline, and its body. */
   public HeldBulk holdNextBulk(Predicate<String> wanted) {
-    return hold(request -> isBulk(request) && wanted.test(request));
+    return holdNext(request -> isBulk(request) && wanted.test(request));
   }
 
   /** As {@link #holdNextBulk}, for the write of a single document. */
   public HeldBulk holdNextDocument(Predicate<String> wanted) {
-    return hold(request -> !isBulk(request) && wanted.test(request));
+    return holdNext(
+        request ->
+            request.lines().findFirst().orElse("").contains("/_doc") && wanted.test(request));
   }
 
-  private HeldBulk hold(Predicate<String> wanted) {
+  /** As {@link #holdNextBulk}, for a request of any kind. */
+  public HeldBulk holdNext(Predicate<String> wanted) {
     var held = new HeldBulk(wanted);
     holds.add(held);
     return held;
@@ -158,9 +161,6 @@ public final class SearchProxy implements AutoCloseable {
     String reply = replyToBulks;
     if (bulk && reply != null) {
       return new Answer(200, reply);
-    }
-    if (!bulk && !path.contains("/_doc")) {
-      return forward(method, path, body);
     }
     String text = new String(body, UTF_8);
     Optional<HeldBulk> held =

@@ -1,5 +1,6 @@
 package io.searchsync.reindex;
 
+import java.util.Set;
 import io.searchsync.control.Debts;
 import io.searchsync.control.Generation;
 import io.searchsync.control.Indices;
@@ -36,6 +37,10 @@ class Losses {
   private static final class OutOfPatience extends RuntimeException {}
 
   private static final int SAMPLE = 1000;
+
+  /** An index that is missing, closed, blocked or without shards has no searches to lose. */
+  private static final Set<String> UNSEARCHABLE =
+      Set.of("index_not_found_exception", "index_closed_exception", "cluster_block_exception", "search_phase_execution_exception", "no_shard_available_action_exception");
 
   /** A serving generation that is stalled never catches up, and is often why it is replaced. */
   private static final Duration PATIENCE = Duration.ofSeconds(30);
@@ -83,7 +88,6 @@ class Losses {
     long coming = physical.count(target.physicalName());
     String now = serving == null ? target.index() : serving.physicalName();
     try {
-      physical.refresh(now);
       long count = physical.count(now);
       // An inverted `where` keeps the count, and yet loses every document.
       long byIds =
@@ -92,10 +96,10 @@ class Losses {
               : 0;
       return new Loss(count, Math.max(count - coming, byIds));
     } catch (SearchException e) {
-      if (e.status() == 0 || e.status() == 429 || e.type().isEmpty()) {
+      if (e.status() == 429 || !UNSEARCHABLE.contains(e.type())) {
         throw e;
       }
-      return new Loss(0, 0); // What is missing, closed or blocked answers no search now either.
+      return new Loss(0, 0);
     }
   }
 
@@ -149,7 +153,7 @@ class Losses {
         waiting.accept("a reconcile");
         Pause.millis(100);
       }
-    } catch (OutOfPatience | GenerationGone e) {
+    } catch (OutOfPatience | GenerationGone | SearchException e) {
       // It is measured as it is.
     }
   }

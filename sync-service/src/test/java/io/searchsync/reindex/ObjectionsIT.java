@@ -97,7 +97,7 @@ class ObjectionsIT {
   void takingOverAFullerIndexIsALossToo() {
     try (var fresh = new Shop(1)) {
       for (String id : List.of("a", "b", "c")) {
-        fresh.search.put("/" + fresh.index + "/_doc/" + id, "{}");
+        fresh.search.put("/" + fresh.index + "/_doc/" + id + "?refresh=true", "{}");
       }
       assertThat(fresh.awaitFailure(fresh.apply("?takeOver=true", TITLES)))
           .contains("lose 2 of the 3 documents");

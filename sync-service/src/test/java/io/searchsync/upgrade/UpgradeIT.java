@@ -38,6 +38,8 @@ class UpgradeIT {
     assertThat(admin.get("/api/jobs?kind=reindex").findValuesAsString("state"))
         .hasSize(5)
         .containsOnly("succeeded");
+
+    theRefusalsCureWorks();
   }
 
   private void runningJobsGoOn() {
@@ -90,6 +92,17 @@ class UpgradeIT {
     for (String index : List.of("goods", "orders", "reviews", "places")) {
       admin.awaitState("upgrade-" + index, "live");
     }
+  }
+
+  private void theRefusalsCureWorks() {
+    admin.awaitSuccess(
+        admin.putDefinition(
+            "upgrade-visits",
+            "{table: visits, fields: {seconds: {mapping: {type: date, format: epoch_second}}}}"));
+    admin.sync("upgrade-visits");
+    assertThat(old.search.get("/upgrade-visits/_count?q=seconds:1700000000").path("count").asInt())
+        .isOne();
+    admin.awaitState("upgrade-visits", "live");
   }
 
   private JsonNode outcome(int job) {

@@ -1,6 +1,5 @@
 package io.searchsync.reindex;
 
-import java.util.Set;
 import io.searchsync.control.Debts;
 import io.searchsync.control.Generation;
 import io.searchsync.control.Indices;
@@ -18,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
@@ -40,7 +40,12 @@ class Losses {
 
   /** An index that is missing, closed, blocked or without shards has no searches to lose. */
   private static final Set<String> UNSEARCHABLE =
-      Set.of("index_not_found_exception", "index_closed_exception", "cluster_block_exception", "search_phase_execution_exception", "no_shard_available_action_exception");
+      Set.of(
+          "index_not_found_exception",
+          "index_closed_exception",
+          "cluster_block_exception",
+          "search_phase_execution_exception",
+          "no_shard_available_action_exception");
 
   /** A serving generation that is stalled never catches up, and is often why it is replaced. */
   private static final Duration PATIENCE = Duration.ofSeconds(30);

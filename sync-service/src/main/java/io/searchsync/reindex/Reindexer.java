@@ -1,6 +1,5 @@
 package io.searchsync.reindex;
 
-import io.searchsync.config.BadInputException;
 import io.searchsync.control.ControlSchema;
 import io.searchsync.control.Generation;
 import io.searchsync.control.Indices;
@@ -9,7 +8,6 @@ import io.searchsync.job.Jobs;
 import io.searchsync.runtime.Json;
 import io.searchsync.schema.definition.Definition;
 import io.searchsync.schema.document.DocumentModel;
-import io.searchsync.search.AliasActions;
 import io.searchsync.search.PhysicalIndices;
 import io.searchsync.search.SearchException;
 import java.time.Instant;
@@ -180,10 +178,6 @@ public class Reindexer {
       String name = aliases.physicalPrefix(model.definition().name()) + STAMP.format(Instant.now());
       try {
         return physical.createForLoad(name, model, control.installation());
-      } catch (AliasActions.Forbidden e) {
-        throw new BadInputException(
-            "%s: an index template gives each new generation aliases, which must wait for the switch. %s"
-                .formatted(model.definition().file(), e.getMessage()));
       } catch (SearchException e) {
         if (!e.type().equals("resource_already_exists_exception")) {
           throw Refusals.explain(e, model.definition());

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.searchsync.runtime.Failures;
 import io.searchsync.runtime.Json;
-import io.searchsync.search.AliasActions;
 import io.searchsync.search.NewIndex;
 import io.searchsync.search.PhysicalIndices;
 import io.searchsync.search.SearchCluster;
@@ -21,8 +20,8 @@ import tools.jackson.databind.util.RawValue;
 
 /**
  * A hidden index that lives for one trial, under a name that the user's templates match as they do
- * a generation's. No search finds its documents: it is taken out of the templates' aliases before
- * any is written, and in case the account may not do that, it is never refreshed.
+ * a generation's. No search finds its documents: it is hidden and taken out of the templates'
+ * aliases before any is written, and it is never refreshed.
  */
 final class ScratchIndex {
   /** The cluster will not create such an index. The message is in its words. */
@@ -160,22 +159,20 @@ final class ScratchIndex {
     }
   }
 
+  /**
+   * Not done on creation: templates for * pass over a hidden index, and the cluster should judge
+   * the definition's own values of these settings.
+   */
   private void seclude(NewIndex created) {
-    try {
-      var unused = created.leaveAliases();
-    } catch (AliasActions.Forbidden e) {
-      // It is never refreshed, so searches of those aliases find nothing in it.
-    }
-    mappings = new PhysicalIndices(cluster).mappings(name);
-    // Only now: templates for * pass over a hidden index, and the definition's own values are
-    // judged.
-    cluster.call(
-        "PUT",
-        "/" + name + "/_settings",
+    var physical = new PhysicalIndices(cluster);
+    physical.changeSettings(
+        name,
         Json.object()
             .put("index.hidden", true)
             .put("index.refresh_interval", "-1")
             .put("index.translog.durability", "async"));
+    var unused = created.leaveAliases();
+    mappings = physical.mappings(name);
   }
 
   private synchronized void drop() {

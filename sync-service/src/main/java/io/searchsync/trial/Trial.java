@@ -9,6 +9,7 @@ import io.searchsync.schema.definition.Definition;
 import io.searchsync.schema.document.Document;
 import io.searchsync.schema.document.DocumentModel;
 import io.searchsync.schema.document.Refusal;
+import io.searchsync.search.AliasActions;
 import io.searchsync.search.PhysicalIndices;
 import io.searchsync.search.SearchCluster;
 import io.searchsync.search.SearchException;
@@ -79,6 +80,10 @@ public final class Trial {
   private static Outcome withPrivileges(Definition definition, Supplier<Outcome> trial) {
     try {
       return trial.get();
+    } catch (AliasActions.Forbidden e) {
+      throw new BadInputException(
+          "%s: an index template gives each new generation aliases, which must wait for the switch. %s"
+              .formatted(definition.file(), e.getMessage()));
     } catch (SearchException e) {
       throw e.status() == 403 && e.type().equals("security_exception")
           ? new BadInputException(lacksPrivileges(definition))

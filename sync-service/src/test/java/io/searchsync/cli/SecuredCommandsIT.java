@@ -41,6 +41,14 @@ class SecuredCommandsIT {
       assertThat(new Cli(service.configFile()).exits(1, "check"))
           .contains("write on other and other-*", "with real documents", "1 problem found");
 
+      root.put(
+          "/_index_template/goods",
+          "{\"index_patterns\": [\"goods-*\"], \"template\": {\"aliases\": {\"all\": {}}}}");
+      assertThat(new Cli(service.configFile()).exits(1, "check", "goods"))
+          .contains("an index template", "aliases all", "privilege manage");
+      assertThat(root.get("/goods*?expand_wildcards=all")).isEmpty();
+      root.delete("/_index_template/goods");
+
       service
           .undefine("other")
           .set("searchsync.admin.token", null)

@@ -5,6 +5,7 @@ import io.searchsync.control.Indices;
 import io.searchsync.control.SourceClock;
 import io.searchsync.control.UsedTables;
 import io.searchsync.lanes.LaneTopics;
+import io.searchsync.runtime.Failures;
 import io.searchsync.schema.InvalidDefinitionException;
 import io.searchsync.schema.catalog.Table;
 import io.searchsync.source.Binlog;
@@ -18,9 +19,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The generations that capture follows, bound to their tables. Belongs to the binlog's thread. */
 final class Watchlist {
+  private static final Logger log = LoggerFactory.getLogger(Watchlist.class);
   private static final String UNFIT = "";
   private static final Duration RETRY_UNFIT = Duration.ofSeconds(5);
 
@@ -108,6 +112,7 @@ final class Watchlist {
 
   private void bind(Generation generation, Findings findings) {
     String fingerprint;
+    String reason = "its tables' columns or keys, or the time zone, changed";
     try {
       Watched bound =
           pools.snapshot(
@@ -121,6 +126,16 @@ final class Watchlist {
       watched.put(generation.id(), bound);
       version++;
       fingerprint = bound.model().fingerprint();
+      List<String> revisions =
+          bound.model().revisionsSince(fingerprints.getOrDefault(generation.id(), UNFIT));
+      if (!revisions.isEmpty()) {
+        reason = "some of its values are written differently now";
+        log.info(
+            "Index {}: a pass will rewrite the documents of generation {}, since now {}",
+            generation.index(),
+            generation.id(),
+            Failures.printable(String.join("; ", revisions)));
+      }
     } catch (InvalidDefinitionException e) {
       // Readers meet the same problem, and report it. Whatever changes meanwhile is owed.
       if (watched.remove(generation.id()) != null) {
@@ -130,7 +145,7 @@ final class Watchlist {
     }
     if (!fingerprint.equals(fingerprints.put(generation.id(), fingerprint))) {
       findings.fingerprints.put(generation.id(), fingerprint);
-      findings.debts.put(generation.id(), "its tables' columns or keys, or the time zone, changed");
+      findings.debts.put(generation.id(), reason);
     }
   }
 }

@@ -59,7 +59,8 @@ final class InitCommand extends BaseCommand {
   @Option(
       names = "--time-zone",
       paramLabel = "ZONE",
-      description = "What DATETIME columns mean, if MySQL is not on UTC.")
+      description =
+          "What DATETIME columns mean, and where expressions run, if MySQL is not on UTC.")
   @Nullable String timeZone;
 
   @Option(

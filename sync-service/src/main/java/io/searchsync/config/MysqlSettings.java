@@ -11,7 +11,8 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param user the account to connect as
  * @param password its password
  * @param controlSchema the schema on the primary in which the service keeps its state
- * @param timeZone what DATETIME columns mean; needed only if the server is not on UTC
+ * @param timeZone what DATETIME columns mean, and where expressions run; needed only if the server
+ *     is not on UTC
  * @param sslMode disabled, preferred, required, verify-ca or verify-identity; verify-identity if
  *     ca-certificate is set, else preferred
  * @param caCertificate PEM file of the authority that signed the server's certificate

@@ -2,7 +2,6 @@ package io.searchsync.source;
 
 import io.searchsync.config.ConfigFile;
 import io.searchsync.config.MysqlSettings;
-import io.searchsync.schema.catalog.ColumnKind;
 import io.searchsync.schema.catalog.Table;
 import io.searchsync.schema.document.Cascade;
 import io.searchsync.schema.document.DocumentModel;
@@ -77,7 +76,7 @@ public class ServerChecks {
     return problems;
   }
 
-  /** Says so if the model has DATETIME columns and nothing tells what zone they are in. */
+  /** Says so if the model depends on the time zone and nothing tells which that is. */
   public Optional<String> zoneProblem(Connection connection, DocumentModel model)
       throws SQLException {
     Map<String, String> variables = variables(connection);
@@ -85,11 +84,11 @@ public class ServerChecks {
     zone = zone.equals("SYSTEM") ? variables.getOrDefault("system_time_zone", "") : zone;
     if (settings.timeZone() != null
         || UTC_NAMES.contains(zone.toUpperCase(Locale.ROOT))
-        || !usesDatetime(model)) {
+        || !model.dependsOnTimeZone()) {
       return Optional.empty();
     }
     return Optional.of(
-        "%s is missing. Index %s uses a DATETIME column and MySQL is on %s, not UTC. Set it to the zone that those values are in, such as Asia/Shanghai."
+        "%s is missing. Index %s uses a DATETIME column, or SQL that depends on the zone, and MySQL is on %s, not UTC. Set it to the zone that those values are in, such as Asia/Shanghai."
             .formatted(config.place("mysql.time-zone"), model.definition().name(), zone));
   }
 
@@ -100,17 +99,6 @@ public class ServerChecks {
 
   public static boolean denied(SQLException failure) {
     return ACCESS_DENIED.contains(failure.getErrorCode());
-  }
-
-  private static boolean usesDatetime(DocumentModel model) {
-    return model.watches().stream()
-        .anyMatch(
-            watch ->
-                watch.table().columns().stream()
-                    .anyMatch(
-                        column ->
-                            column.kind() == ColumnKind.DATETIME
-                                && watch.used().get(column.position())));
   }
 
   private List<String> settingProblems(Connection connection, Map<String, String> variables)

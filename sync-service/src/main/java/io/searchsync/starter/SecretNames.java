@@ -30,8 +30,8 @@ public final class SecretNames {
   /** Times, counts and kinds tell about a secret, or about something of the same name. */
   private static final Pattern ABOUT =
       Pattern.compile(
-          ".*_(at|date|time|expires|expiry|count|used|rate|limit|type|enabled|required)"
-              + "|(is|has|num)_.*|(max|total|prompt|completion|input|output)_tokens");
+          ".*(?<!one)_(at|date|time|expires|expiry|count|rate|limit|type|enabled|required)"
+              + "|(is|has|num)_.*|(max|total|prompt|completion|input|output)_tokens|tokens_used");
 
   private SecretNames() {}
 

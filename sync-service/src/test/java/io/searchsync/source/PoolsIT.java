@@ -3,6 +3,7 @@ package io.searchsync.source;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.searchsync.config.ConfigFile;
+import io.searchsync.ops.servers.SqlSession;
 import io.searchsync.scenario.PrivateService;
 import io.searchsync.scenario.Scenario;
 import java.sql.Connection;
@@ -26,15 +27,26 @@ class PoolsIT {
     try (var pools = new Pools(mysql, config.settings())) {
       long first = pools.snapshot(connection -> number(connection, query));
       shop.sql("SET GLOBAL TRANSACTION ISOLATION LEVEL READ COMMITTED");
-      pools.reset();
+      long lastBefore;
+      try (SqlSession session = shop.session().newSession()) {
+        lastBefore = session.number("SELECT CONNECTION_ID()");
+      }
 
-      List<Long> seen =
-          pools.snapshot(
-              connection -> {
-                long before = number(connection, query);
-                shop.sql("UPDATE $stock SET n = 2");
-                return List.of(before, number(connection, query));
-              });
+      // A connection that was still being opened escapes a reset, and has the old default.
+      List<Long> seen = List.of();
+      while (seen.isEmpty()) {
+        pools.reset();
+        seen =
+            pools.snapshot(
+                connection -> {
+                  if (number(connection, "SELECT CONNECTION_ID()") < lastBefore) {
+                    return List.of();
+                  }
+                  long before = number(connection, query);
+                  shop.sql("UPDATE $stock SET n = 2");
+                  return List.of(before, number(connection, query));
+                });
+      }
 
       assertThat(seen).containsExactly(first, first);
     } finally {

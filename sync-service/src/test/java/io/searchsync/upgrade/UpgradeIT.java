@@ -77,6 +77,10 @@ class UpgradeIT {
   }
 
   private void valuesThatChangedAreRewritten() {
+    assertThat(old.service.log().lines().filter(line -> line.contains("a pass will rewrite")))
+        .singleElement()
+        .asString()
+        .contains("upgrade-places", "'zip' keeps its leading zeros", "'name' is sent as text");
     assertEquals(
         "upgrade-places",
         "SELECT id, JSON_OBJECT('zip', LPAD(zip, 5, '0'), 'name', CONVERT(name USING utf8mb4)) doc FROM places");

@@ -28,24 +28,31 @@ import org.jspecify.annotations.Nullable;
 final class Binder {
   private final Catalog catalog;
   private final Findings findings;
-  private final Revisions revisions;
+  private final Revisions revisions = new Revisions();
   private final Probe probe;
   private final JoinBinder joins;
   private final ValueBinder values;
   private final List<TableUse> uses = new ArrayList<>();
 
-  Binder(Catalog catalog, Findings findings, Revisions revisions, ZoneId zone) {
+  Binder(Catalog catalog, Findings findings, ZoneId zone) {
     this.catalog = catalog;
     this.findings = findings;
     this.probe = new Probe(catalog.connection(), findings);
     this.joins = new JoinBinder(findings, probe, zone);
     this.values = new ValueBinder(findings, probe, revisions, zone);
-    this.revisions = revisions;
   }
 
   /** Every use of a table, parents first. */
   List<TableUse> uses() {
     return List.copyOf(uses);
+  }
+
+  List<String> revisions() {
+    return revisions.list();
+  }
+
+  boolean sqlDependsOnZone() {
+    return values.zoneMatters();
   }
 
   Field.@Nullable Branch root(Definition definition) throws SQLException {

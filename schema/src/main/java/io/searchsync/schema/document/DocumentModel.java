@@ -6,6 +6,7 @@ import io.searchsync.schema.InvalidDefinitionException;
 import io.searchsync.schema.Problem;
 import io.searchsync.schema.catalog.Catalog;
 import io.searchsync.schema.catalog.Column;
+import io.searchsync.schema.catalog.ColumnKind;
 import io.searchsync.schema.catalog.Table;
 import io.searchsync.schema.definition.Definition;
 import io.searchsync.schema.definition.Located;
@@ -26,6 +27,7 @@ public final class DocumentModel {
   private final List<Cascade> cascades;
   private final ObjectNode mappings;
   private final ZoneId zone;
+  private final boolean sqlDependsOnZone;
   private final List<String> revisions;
   private final String fingerprint;
   private final RootQuery query;
@@ -37,17 +39,18 @@ public final class DocumentModel {
       Definition definition,
       Field.Branch root,
       @Nullable Column routing,
-      List<TableUse> uses,
+      Binder binder,
       List<Cascade> cascades,
-      List<String> revisions,
       ReadOptions options) {
     this.definition = definition;
     this.routing = routing;
     this.cascades = cascades;
+    List<TableUse> uses = binder.uses();
     watches = uses.stream().map(TableUse::watch).toList();
     mappings = Mappings.of(root);
     zone = options.zone().normalized();
-    this.revisions = revisions;
+    revisions = binder.revisions();
+    sqlDependsOnZone = binder.sqlDependsOnZone();
     fingerprint = Fingerprint.of(watches, cascades, zone, revisions);
     query = new RootQuery(root, routing, options);
     reader = new DocumentReader(query, options);
@@ -63,8 +66,8 @@ public final class DocumentModel {
   public static DocumentModel bind(Definition definition, Catalog catalog, ReadOptions options)
       throws SQLException {
     Findings findings = new Findings();
-    Revisions revisions = new Revisions();
-    Binder binder = new Binder(catalog, findings, revisions, options.zone());
+
+    Binder binder = new Binder(catalog, findings, options.zone());
     Field.Branch root = binder.root(definition);
     Located<String> routedBy = definition.routing();
     Column routing =
@@ -77,14 +80,7 @@ public final class DocumentModel {
     }
     List<Cascade> cascades = new CascadePlanner(catalog, findings, binder.uses()).plan();
     findings.throwIfAny();
-    return new DocumentModel(
-        definition,
-        requireNonNull(root),
-        routing,
-        binder.uses(),
-        cascades,
-        revisions.list(),
-        options);
+    return new DocumentModel(definition, requireNonNull(root), routing, binder, cascades, options);
   }
 
   public Definition definition() {
@@ -121,6 +117,14 @@ public final class DocumentModel {
   /** How values are written now that were written otherwise under an earlier fingerprint. */
   public List<String> revisionsSince(String earlierFingerprint) {
     return Fingerprint.covers(earlierFingerprint, revisions) ? List.of() : revisions;
+  }
+
+  /** Whether it uses a DATETIME column, or SQL that reads a clock, such as DATE of a TIMESTAMP. */
+  public boolean dependsOnTimeZone() {
+    return sqlDependsOnZone
+        || watches.stream()
+            .flatMap(watch -> watch.used().stream().mapToObj(watch.table().columns()::get))
+            .anyMatch(column -> column.kind() == ColumnKind.DATETIME);
   }
 
   public List<Watch> watches() {

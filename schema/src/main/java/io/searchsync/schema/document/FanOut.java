@@ -72,8 +72,9 @@ public final class FanOut {
     Key matched = changed.parent == null ? id : changed.parentKey();
     String where =
         matched.in(
-            links.stream().filter(link -> link.size() == matched.columns().size()),
-            changed.join::literal);
+                links.stream().filter(link -> link.size() == matched.columns().size()),
+                changed.join::literal)
+            + changed.join.parentsThatCanMatch(matched);
     return Rows.ids(
         connection, id, !joins.isEmpty(), root.from() + joins + " WHERE " + where + ending);
   }

@@ -14,6 +14,7 @@ import io.searchsync.schema.sql.SqlExpression;
 import io.searchsync.schema.sql.ZonedSql;
 import java.sql.SQLException;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -29,12 +30,18 @@ final class ValueBinder {
   private final Probe probe;
   private final Revisions revisions;
   private final ZoneId zone;
+  private boolean zoneMatters;
 
   ValueBinder(Findings findings, Probe probe, Revisions revisions, ZoneId zone) {
     this.findings = findings;
     this.probe = probe;
     this.revisions = revisions;
     this.zone = zone.normalized();
+  }
+
+  /** Whether any SQL so far would give another value in another zone. */
+  boolean zoneMatters() {
+    return zoneMatters;
   }
 
   /** An expression whose columns the table has. */
@@ -54,6 +61,8 @@ final class ValueBinder {
     try {
       ZonedSql zoned = zoned(expression, use.table, use.alias(), zone);
       String sql = zoned.value();
+      ZoneId other = zone.equals(ZoneOffset.UTC) ? ZoneOffset.ofHours(1) : ZoneOffset.UTC;
+      zoneMatters |= !sql.equals(zoned(expression, use.table, use.alias(), other).value());
       if (zoned.needsZoneTables() && !probe.hasZoneTables()) {
         findings.add(
             place,
@@ -127,12 +136,13 @@ final class ValueBinder {
     }
     ZonedSql zoned = zoned(expression.value(), use.table, use.alias(), zone);
     boolean inUtc = type.kind() == ColumnKind.TIMESTAMP || drawsOnInstantsAlone(plain, columns);
-    if (zoned.isInstant() && !inUtc) {
-      noteZone(path);
-    }
     try {
       if (inUtc || zoned.isInstant()) {
-        return new BoundValue(around.apply(zoned.inUtc()), type.asTimestamp(), columns);
+        String instant = around.apply(zoned.inUtc());
+        if (!inUtc || !instant.equals(plain)) {
+          noteZone(path);
+        }
+        return new BoundValue(instant, type.asTimestamp(), columns);
       }
       return new BoundValue(
           zoned.isMixed() ? ZonedSql.marked(sql, around.apply(zoned.inUtc())) : sql, type, columns);

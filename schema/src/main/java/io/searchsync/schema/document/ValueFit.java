@@ -61,7 +61,15 @@ final class ValueFit {
           "has `time-zone`, which applies only to a DATETIME or TIMESTAMP that is mapped as a date. Remove it.");
     }
     return switch (type.kind()) {
-      case INTEGER, DECIMAL, FLOAT, DOUBLE, BIT, YEAR -> number();
+      case INTEGER, DECIMAL, FLOAT, DOUBLE, BIT, YEAR -> {
+        // A subfield reads the same digits, and would misread them as silently.
+        for (JsonNode subfield : mapping.path("fields")) {
+          var unused =
+              new ValueFit(new BoundValue(sql, type, operands), subfield, inArray, zone, null)
+                  .number();
+        }
+        yield number();
+      }
       case DATE, DATETIME, TIMESTAMP -> date();
       case TIME -> time();
       case TEXT -> text();

@@ -193,8 +193,22 @@ class TimeZonesTest {
     assertThat(released).matches("\\p{XDigit}{16}");
     assertThat(bind(changed, "UTC").fingerprint()).matches("\\p{XDigit}{16}");
     assertThat(shop.bind(changed).fingerprint()).startsWith(released + "-");
+    assertThat(List.of("IF(dt > 0, FROM_UNIXTIME(n), NULL)", "IF(ts IS NULL, NULL, TIMESTAMP(s))"))
+        .allSatisfy(
+            sql ->
+                assertThat(shop.bind("{table: t, fields: {v: {sql: '" + sql + "'}}}").fingerprint())
+                    .contains("-"));
     assertThat(shop.bind(changed).revisionsSince(released))
         .containsExactly("the field 'day' has SQL that runs in the time zone Asia/Shanghai");
+  }
+
+  @Test
+  void modelKnowsWhetherItNeedsTheZone() throws SQLException {
+    String yaml = "{table: t, where: ts IS NULL, fields: {v: {sql: '%s'}}}";
+
+    assertThat(bind(yaml.formatted("DATE(ts)"), "UTC").dependsOnTimeZone()).isTrue();
+    assertThat(bind(yaml.formatted("dt"), "UTC").dependsOnTimeZone()).isTrue();
+    assertThat(bind(yaml.formatted("UNIX_TIMESTAMP(ts)"), "UTC").dependsOnTimeZone()).isFalse();
   }
 
   @Test

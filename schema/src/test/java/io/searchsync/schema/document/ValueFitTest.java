@@ -89,6 +89,7 @@ class ValueFitTest {
       VARCHAR(9) | mapping: {type: date, format: dd.MM.yy} | no century
       DATE | mapping: {format: basic_week_date} | ||strict_date_optional_time
       INT | time-zone: UTC | Remove it
+      INT | mapping: {fields: {day: {type: date}}} | format: epoch_second
       INT | mapping: {type: date} | format: epoch_second
       INT UNSIGNED | mapping: {type: date_nanos, format: "yyyy-MM-dd||epoch_millis"} | January 1970
       INT | sql: "COALESCE($, 0)", mapping: {type: date} | January 1970
@@ -258,7 +259,7 @@ class ValueFitTest {
     assertThat(shop.sources(tags).values())
         .extracting(source -> source.path("p").toString())
         .containsExactly("[]", "[2]", "[3]", "[]", "[7]");
-    assertThat(stale(posts, "0", "1", "3")).contains("2", "3");
+    assertThat(stale(posts, "0", "1", "3")).containsExactly("2", "3");
     assertThat(stale(tags, "1,3", "", "tea", " 03", "9007199254740993"))
         .containsExactly("3", "9007199254740993");
     assertThat(posts.revisionsSince(posts.fingerprint().replaceFirst("-.*", "")))

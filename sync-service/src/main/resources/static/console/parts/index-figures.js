@@ -9,6 +9,7 @@ import { Time } from "./basics.js";
 export function indexFigures(samples) {
   return {
     Lag: ({ lagMillis }) => duration(lagMillis),
+    Waiting: ({ waiting }) => number(waiting),
     Rate: (index) => rate(rateOf(samples.at(-1), [index], "writes")),
     Documents: ({ documents }) => number(documents),
     "Dead letters": ({ name, deadLetters }) =>

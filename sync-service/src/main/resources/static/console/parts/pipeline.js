@@ -17,6 +17,7 @@ const ICONS = {
 /** A reason starts with the part at fault. Any other is a fault in building or writing documents. */
 function stageOf(reason) {
   if (/^(Capture|MySQL binlog)|role capture$/.test(reason)) return "Capture";
+  if (reason.startsWith("The control schema")) return "MySQL";
   return /^(MySQL|Kafka|Elasticsearch)/.exec(reason)?.[1] ?? "Writer";
 }
 

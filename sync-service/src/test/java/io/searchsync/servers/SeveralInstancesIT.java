@@ -108,6 +108,22 @@ class SeveralInstancesIT {
 
   @Test
   @Order(2)
+  void changesThatAFrozenWriterHoldsAreLag() {
+    second.freeze();
+    try {
+      shop.sql("UPDATE $goods SET price = price + 1 WHERE id < 100");
+      first.await("the lag to show", () -> {
+        JsonNode status = first.admin().status(shop.index);
+        return status.path("lagMillis").asLong() > 2000 + status.path("captureLagMillis").asLong();
+      });
+    } finally {
+      second.thaw();
+    }
+    shop.assertEquals(EXPECTED);
+  }
+
+  @Test
+  @Order(3)
   void topicsKeepRecordsForDaysOverSeveralPartitions() throws Exception {
     String topic = topicPrefix + "." + shop.index + ".changes";
     var resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
@@ -122,7 +138,7 @@ class SeveralInstancesIT {
   }
 
   @Test
-  @Order(3)
+  @Order(4)
   void instancesJoinAndLeaveDuringAReindex() {
     JsonNode job = shop.admin().post(shop.path("/reindex?rate=20"));
     String jobPath = "/api/jobs/" + job.path("id").asString();
@@ -142,14 +158,14 @@ class SeveralInstancesIT {
   }
 
   @Test
-  @Order(4)
+  @Order(5)
   void anInstanceWithItsOwnEmbeddedBrokerIsRefused() {
     assertThat(intruder.awaitExit()).isEqualTo(1);
     assertThat(intruder.log()).contains("kafka.bootstrap-servers", "its own embedded broker");
   }
 
   @Test
-  @Order(5)
+  @Order(6)
   void anInstallationOfAnotherDatabaseIsRefused() {
     database.execute("GRANT SELECT ON sys.* TO " + database.user());
 
@@ -159,7 +175,7 @@ class SeveralInstancesIT {
   }
 
   @Test
-  @Order(6)
+  @Order(7)
   void aFrozenInstanceWakesUpAndWritesNothingStale() {
     HeldBulk held = firstsProxy.holdNextBulk();
     shop.sql("UPDATE $goods SET price = 50 WHERE id < 200");
@@ -180,7 +196,7 @@ class SeveralInstancesIT {
   }
 
   @Test
-  @Order(7)
+  @Order(8)
   void theStandbyTakesOverWithin15SecondsOfAKill() {
     second.kill();
     shop.sql("UPDATE $goods SET price = 80 WHERE id < 400");

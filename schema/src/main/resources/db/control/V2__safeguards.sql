@@ -1,6 +1,6 @@
 ALTER TABLE debt
-  ADD since          DATETIME(3) NOT NULL DEFAULT '2000-01-01', -- of the oldest debt that is not paid
-  ADD skipped        BIGINT NOT NULL DEFAULT 0,                 -- `owed` after writes were last skipped
+  ADD since          DATETIME(3) NOT NULL DEFAULT CURRENT_TIMESTAMP(3), -- of the oldest unpaid debt
+  ADD skipped        BIGINT NOT NULL DEFAULT 0, -- `owed` after writes were last skipped
   ADD skipped_reason TEXT NULL;
 UPDATE debt SET since = UTC_TIMESTAMP(3);
 UPDATE debt SET skipped = owed, skipped_reason = reason WHERE reason LIKE 'it could not be written to: %';
@@ -22,7 +22,7 @@ ALTER TABLE task ADD committed_millis BIGINT NULL;
 UPDATE task SET committed_millis = TIMESTAMPDIFF(MICROSECOND, '1970-01-01', not_before) DIV 1000
 WHERE kind IN ('fan-out', 'cascade');
 
--- The next start signs the consumer group's offsets.
+-- Until the consumer group's offsets are all signed, those of version 1 are trusted too.
 ALTER TABLE search_index ADD unsigned_offsets BOOLEAN NOT NULL DEFAULT FALSE;
 UPDATE search_index SET unsigned_offsets = TRUE;
 
@@ -41,5 +41,6 @@ CREATE TABLE used_table (
   table_name    VARCHAR(64) NOT NULL,
   created       BIGINT NOT NULL,  -- its CREATE_TIME, in epoch seconds
   filling       BOOLEAN NOT NULL, -- created anew, and not yet seen to settle
+  settled_rows  BIGINT NULL,      -- how many it had when it did
   PRIMARY KEY (generation, database_name, table_name)
 ) ENGINE InnoDB DEFAULT CHARSET utf8mb4 COLLATE utf8mb4_bin;

@@ -35,10 +35,14 @@ record Redefinition(String column, List<String> words) {
    * @param describedBefore whether {@code described} is known to be from before the statement
    */
   boolean keepsValues(Column described, boolean strict, boolean describedBefore) {
-    boolean keepsNulls =
+    // Under older defaults a TIMESTAMP is NOT NULL unless it says otherwise, and no mode refuses to
+    // fill it in.
+    boolean timestamp = described.kind() == ColumnKind.TIMESTAMP;
+    boolean takesNulls =
         Collections.indexOfSubList(words, List.of("NOT", "NULL")) < 0
-            || (describedBefore && !described.nullable())
-            || (strict && described.kind() != ColumnKind.TIMESTAMP);
+            && (!timestamp || words.contains("NULL"));
+    boolean keepsNulls =
+        takesNulls || (describedBefore && !described.nullable()) || (strict && !timestamp);
     return keepsNulls
         && type(words).equals(type(new SqlWords(described.columnType()).takeClause()))
         && Collections.disjoint(words, FILLING)

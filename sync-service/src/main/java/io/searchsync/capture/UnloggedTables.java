@@ -4,6 +4,10 @@ import io.searchsync.control.CaptureState;
 import io.searchsync.control.SourceClock;
 import io.searchsync.control.UsedTables;
 import io.searchsync.runtime.Chore;
+import io.searchsync.runtime.Failures;
+import io.searchsync.schema.catalog.Catalog;
+import io.searchsync.schema.catalog.TableName;
+import io.searchsync.source.Pools;
 import java.time.Duration;
 import java.util.List;
 import org.springframework.stereotype.Component;
@@ -14,10 +18,12 @@ class UnloggedTables implements Chore {
   private final UsedTables tables;
   private final SourceClock clock;
   private final CaptureState capture;
+  private final Pools pools;
   private List<UsedTables.Renewal> found = List.of();
   private long foundBefore;
 
-  UnloggedTables(UsedTables tables, SourceClock clock, CaptureState capture) {
+  UnloggedTables(UsedTables tables, SourceClock clock, CaptureState capture, Pools pools) {
+    this.pools = pools;
     this.tables = tables;
     this.clock = clock;
     this.capture = capture;
@@ -44,5 +50,15 @@ class UnloggedTables implements Chore {
       foundBefore = clock.barrierTick();
     }
     found = renewals;
+    tables.reopenGrown(this::estimateRows);
+  }
+
+  private long estimateRows(TableName table) {
+    try {
+      return pools.snapshot(
+          connection -> new Catalog(connection, table.database()).estimateRows(table));
+    } catch (Failures.Explained lockedOrGone) {
+      return 0; // That is the trouble of its own indices, and not of all.
+    }
   }
 }

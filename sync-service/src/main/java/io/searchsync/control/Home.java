@@ -2,6 +2,8 @@ package io.searchsync.control;
 
 import io.searchsync.config.DataFolder;
 import io.searchsync.config.Settings;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
 import java.util.Optional;
 import org.springframework.stereotype.Component;
 
@@ -38,7 +40,10 @@ public class Home {
         > 0;
   }
 
-  /** Whether this very data folder has run this installation, under the names that it has now. */
+  /**
+   * Whether this very data folder, on this host, has run this installation, under the names that it
+   * has now.
+   */
   public boolean known() {
     return folder.read(NOTE_FILE).equals(Optional.of(note()));
   }
@@ -69,6 +74,15 @@ public class Home {
   }
 
   private String note() {
-    return String.join(" ", control.installation(), database, control.name(), folder.inode());
+    return String.join(
+        " ", control.installation(), database, control.name(), machine(), folder.inode());
+  }
+
+  private static String machine() {
+    try {
+      return InetAddress.getLocalHost().getHostName();
+    } catch (UnknownHostException unresolved) {
+      return "unnamed";
+    }
   }
 }

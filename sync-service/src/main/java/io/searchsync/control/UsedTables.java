@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.springframework.stereotype.Component;
@@ -133,11 +134,38 @@ public class UsedTables {
         .list();
   }
 
-  public void settled(long generation, Filling filled) {
+  public void settled(long generation, Filling filled, long rows) {
     control
-        .sql("UPDATE used_table SET filling = FALSE" + ONE + " AND created = ?")
-        .params(generation, filled.table().database(), filled.table().table(), filled.created())
+        .sql("UPDATE used_table SET filling = FALSE, settled_rows = ?" + ONE + " AND created = ?")
+        .params(
+            rows, generation, filled.table().database(), filled.table().table(), filled.created())
         .update();
+  }
+
+  /**
+   * A restore may only have paused. So for as long as one can last, a table that has grown by half
+   * since it settled is filling again.
+   */
+  public void reopenGrown(ToLongFunction<TableName> rows) {
+    control
+        .sql(
+            """
+          SELECT generation, database_name, table_name, created, settled_rows FROM used_table
+          WHERE NOT filling AND settled_rows IS NOT NULL AND created > UNIX_TIMESTAMP() - ?""")
+        .param(LONGEST_FILLING.toSeconds())
+        .query(
+            (row, n) ->
+                Map.entry(
+                    new Renewal(
+                        row.getLong(1),
+                        new TableName(row.getString(2), row.getString(3)),
+                        row.getLong(4),
+                        row.getLong(4)),
+                    row.getLong(5)))
+        .list()
+        .stream()
+        .filter(settled -> 2 * rows.applyAsLong(settled.getKey().table()) > 3 * settled.getValue())
+        .forEach(settled -> markFilling(settled.getKey()));
   }
 
   private void markFilling(Renewal table) {
@@ -155,7 +183,7 @@ public class UsedTables {
   private boolean record(Renewal table, boolean filling) {
     return control
             .sql(
-                "UPDATE used_table SET created = ?, filling = filling OR ?"
+                "UPDATE used_table SET created = ?, filling = filling OR ?, settled_rows = NULL"
                     + ONE
                     + " AND created = ?")
             .params(

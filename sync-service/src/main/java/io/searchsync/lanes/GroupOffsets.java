@@ -5,19 +5,17 @@ import static java.util.Objects.requireNonNull;
 import io.searchsync.config.Settings;
 import io.searchsync.control.ControlSchema;
 import io.searchsync.control.Indices;
+import io.searchsync.control.Instances;
 import io.searchsync.control.SearchIndex;
-import io.searchsync.runtime.Failures;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.errors.ApiException;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
 
 /**
@@ -26,7 +24,6 @@ import org.springframework.stereotype.Component;
  */
 @Component
 public class GroupOffsets {
-  private static final Logger log = LoggerFactory.getLogger(GroupOffsets.class);
 
   private final KafkaCluster kafka;
   private final LaneTopics topics;
@@ -34,6 +31,7 @@ public class GroupOffsets {
   private final Indices indices;
   private final ControlSchema control;
   private final boolean embedded;
+  private volatile boolean migrated;
 
   GroupOffsets(
       KafkaCluster kafka,
@@ -58,6 +56,14 @@ public class GroupOffsets {
     return commit.metadata().equals(signed(commit.offset(), topicIds).metadata());
   }
 
+  /**
+   * Whether an unsigned offset of this topic may be one that the control schema's version 1 left.
+   * Their consumers sign them as they take the partitions up.
+   */
+  boolean awaitsSignature(String topic) {
+    return topicIds(unmigrated()::contains).containsKey(topic);
+  }
+
   /** How many of the records before {@code ends} are not settled yet. */
   long unsettled(Map<TopicPartition, Long> ends) {
     Map<TopicPartition, Long> settled = settled();
@@ -70,47 +76,40 @@ public class GroupOffsets {
   Map<TopicPartition, Long> settled() {
     var settled = new HashMap<TopicPartition, Long>();
     Map<String, String> topicIds = topicIds(index -> true);
-    commits()
-        .forEach(
-            (partition, commit) -> {
-              if (isSigned(commit, topicIds.getOrDefault(partition.topic(), ""))) {
-                settled.put(partition, commit.offset());
-              }
-            });
+    Set<String> unmigrated = unmigrated();
+    Set<String> trusted = topicIds(unmigrated::contains).keySet();
+    boolean allSigned = true;
+    for (var commit : commits().entrySet()) {
+      String topic = commit.getKey().topic();
+      boolean signed = isSigned(commit.getValue(), topicIds.getOrDefault(topic, ""));
+      if (signed || trusted.contains(topic)) {
+        settled.put(commit.getKey(), commit.getValue().offset());
+        allSigned &= signed;
+      }
+    }
+    if (!unmigrated.isEmpty() && allSigned) {
+      // An instance with no run in its id is of version 1, and may yet commit.
+      control
+          .sql(
+              "UPDATE search_index SET unsigned_offsets = FALSE WHERE NOT EXISTS ("
+                  + Instances.ALIVE
+                  + " AND id NOT LIKE '%-%')")
+          .update();
+    }
     return settled;
   }
 
-  /**
-   * The part of the control schema's migration that takes place in Kafka: commits used to be
-   * unsigned.
-   */
-  public void migrate() {
-    List<String> unsigned =
+  private Set<String> unmigrated() {
+    if (migrated) {
+      return Set.of();
+    }
+    Set<String> names =
         control
             .sql("SELECT name FROM search_index WHERE unsigned_offsets")
             .query((row, n) -> row.getString(1))
-            .list();
-    if (unsigned.isEmpty()) {
-      return;
-    }
-    Map<String, String> topicIds = topicIds(unsigned::contains);
-    var signed = new HashMap<TopicPartition, OffsetAndMetadata>();
-    commits()
-        .forEach(
-            (partition, commit) -> {
-              String ids = topicIds.get(partition.topic());
-              if (ids != null) {
-                signed.put(partition, signed(commit.offset(), ids));
-              }
-            });
-    try {
-      alter(signed);
-    } catch (ApiException e) {
-      log.info(
-          "The consumer group's offsets cannot be signed, so a reconcile will stand in for them: {}",
-          Failures.describe(e));
-    }
-    control.sql("UPDATE search_index SET unsigned_offsets = FALSE").update();
+            .set();
+    migrated = names.isEmpty();
+    return names;
   }
 
   /**
@@ -140,7 +139,9 @@ public class GroupOffsets {
                     partition, signed(end, requireNonNull(topicIds.get(partition.topic()))));
               }
             });
-    alter(rewound);
+    if (!rewound.isEmpty()) {
+      KafkaCluster.await(kafka.admin().alterConsumerGroupOffsets(topics.prefix(), rewound).all());
+    }
   }
 
   /** By the name of each of their topics. */
@@ -165,11 +166,5 @@ public class GroupOffsets {
                     .partitionsToOffsetAndMetadata()));
     commits.values().removeIf(Objects::isNull);
     return commits;
-  }
-
-  private void alter(Map<TopicPartition, OffsetAndMetadata> offsets) {
-    if (!offsets.isEmpty()) {
-      KafkaCluster.await(kafka.admin().alterConsumerGroupOffsets(topics.prefix(), offsets).all());
-    }
   }
 }

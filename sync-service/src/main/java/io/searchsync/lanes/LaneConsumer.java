@@ -41,6 +41,7 @@ public class LaneConsumer {
   private final StreamMeters meters;
   private final LaneSubscription subscription;
   private final Loop loop;
+  private final GroupOffsets offsets;
   private final Map<TopicPartition, PartitionProgress> progress = new HashMap<>();
   private long lastCommitNanos = System.nanoTime();
 
@@ -52,7 +53,9 @@ public class LaneConsumer {
       LaneWriters writers,
       StreamMeters meters,
       Troubles troubles,
-      Settings settings) {
+      Settings settings,
+      GroupOffsets offsets) {
+    this.offsets = offsets;
     this.topics = topics;
     this.lost = lost;
     this.writers = writers;
@@ -170,9 +173,11 @@ public class LaneConsumer {
       if (commit != null && topicIds != null && !GroupOffsets.isSigned(commit, topicIds)) {
         // The end is taken before the debt, so that its pass sees whatever lies before.
         long end = requireNonNull(client.endOffsets(List.of(partition)).get(partition));
-        lost(
-            partition,
-            "the consumer group's offset was moved, past Kafka records that may not have been written");
+        if (!offsets.awaitsSignature(partition.topic())) {
+          lost(
+              partition,
+              "the consumer group's offset was moved, past Kafka records that may not have been written");
+        }
         goOnFrom(client, partition, Math.min(commit.offset(), end));
         moved.add(partition);
       }
@@ -208,7 +213,7 @@ public class LaneConsumer {
     if (System.nanoTime() - lastCommitNanos < POLL.toNanos()) {
       return;
     }
-    var offsets = new HashMap<TopicPartition, OffsetAndMetadata>();
+    var settled = new HashMap<TopicPartition, OffsetAndMetadata>();
     progress.forEach(
         (partition, state) ->
             state
@@ -219,17 +224,17 @@ public class LaneConsumer {
                             .source(partition)
                             .ifPresent(
                                 source ->
-                                    offsets.put(
+                                    settled.put(
                                         partition,
                                         GroupOffsets.signed(offset, source.topicIds())))));
-    if (offsets.isEmpty()) {
+    if (settled.isEmpty()) {
       return;
     }
     lastCommitNanos = System.nanoTime();
     Map<TopicPartition, PartitionProgress> committing = Map.copyOf(progress);
     // Every event before these offsets is written or dead-lettered. A failed commit is tried again.
     client.commitAsync(
-        offsets,
+        settled,
         (done, failure) -> {
           if (failure == null) {
             done.forEach(

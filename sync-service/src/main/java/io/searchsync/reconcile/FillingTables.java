@@ -4,9 +4,11 @@ import io.searchsync.config.Settings;
 import io.searchsync.control.Debts;
 import io.searchsync.control.UsedTables;
 import io.searchsync.runtime.Pause;
-import io.searchsync.schema.catalog.Catalog;
 import io.searchsync.source.Pools;
+import java.sql.ResultSet;
+import java.sql.Statement;
 import java.util.List;
+import java.util.stream.Stream;
 import org.springframework.stereotype.Component;
 
 /**
@@ -42,16 +44,22 @@ class FillingTables {
     if (filling.isEmpty()) {
       return round.heldBack;
     }
+    List<Long> rows = filling.stream().map(this::rows).toList();
+    Report report = round.report;
     long now = System.currentTimeMillis();
     var found =
         new Steadiness(
-            filling, round.report.missing, round.report.stale, round.report.orphaned, now);
+            filling,
+            Stream.concat(Stream.of(report.missing, report.stale, report.orphaned), rows.stream())
+                .toList(),
+            now);
     Steadiness steady = round.steady == null ? found : round.steady.then(found);
     round.steady = steady;
-    long needed =
-        settleMillis * (filling.stream().anyMatch(this::empty) ? TIMES_LONGER_IF_EMPTY : 1);
+    long needed = settleMillis * (rows.contains(0L) ? TIMES_LONGER_IF_EMPTY : 1);
     if (round.beganMillis - steady.sinceMillis() >= needed) {
-      filling.forEach(table -> tables.settled(generation, table));
+      for (int i = 0; i < filling.size(); i++) {
+        tables.settled(generation, filling.get(i), rows.get(i));
+      }
       return round.heldBack;
     }
     debts.owe(generation, filling.get(0).reason()); // The next round pays it, if that is the last.
@@ -64,9 +72,15 @@ class FillingTables {
     return true;
   }
 
-  private boolean empty(UsedTables.Filling table) {
+  private long rows(UsedTables.Filling table) {
     return pools.snapshot(
-        connection ->
-            new Catalog(connection, table.table().database()).estimateRows(table.table()) == 0);
+        connection -> {
+          try (Statement statement = connection.createStatement();
+              ResultSet count =
+                  statement.executeQuery("SELECT COUNT(*) FROM " + table.table().quoted())) {
+            count.next();
+            return count.getLong(1);
+          }
+        });
   }
 }

@@ -114,6 +114,9 @@ public class Reconciler {
     }
 
     private void begin() {
+      // First, so that this pass pays what capture and the tables are about to add to the debt.
+      barrier.await(generation, waitingFor -> job.stillWanted());
+      indices.refresh();
       Steadiness steady = state.steady;
       state = new PassState();
       state.steady = steady;

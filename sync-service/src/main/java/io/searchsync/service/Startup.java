@@ -88,12 +88,7 @@ class Startup {
           copyGuard.awaitClearance();
           capture.initialize(control.withConnection(Binlog::head));
         });
-    untilDone(
-        "Kafka",
-        () -> {
-          join(kafka.connect());
-          offsets.migrate();
-        });
+    untilDone("Kafka", () -> join(kafka.connect()));
     untilDone(
         "the definitions to be applied",
         () -> {

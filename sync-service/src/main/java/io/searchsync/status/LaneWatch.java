@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.kafka.common.TopicPartition;
@@ -143,16 +144,21 @@ class LaneWatch implements Chore {
     return view.backlogs();
   }
 
-  private boolean paused(long generation) {
-    return indices
-        .generation(generation)
-        .flatMap(found -> indices.find(found.index()))
-        .map(SearchIndex::paused)
-        .orElse(true);
+  private Optional<SearchIndex> indexOf(long generation) {
+    return indices.generation(generation).flatMap(found -> indices.find(found.index()));
   }
 
-  /** A writer that has held changes this long explains the wait, and says itself if it is stuck. */
+  private boolean paused(long generation) {
+    return indexOf(generation).map(SearchIndex::paused).orElse(true);
+  }
+
+  /**
+   * A writer that has held any generation's changes this long explains the wait, and says itself if
+   * it is stuck.
+   */
   private boolean withWriter(long generation) {
-    return heartbeat.writerLagMillis(generation) > STANDSTILL.toMillis() / 2;
+    return indexOf(generation).stream()
+        .flatMap(index -> index.current().stream())
+        .anyMatch(sharing -> heartbeat.writerLagMillis(sharing.id()) > STANDSTILL.toMillis() / 2);
   }
 }

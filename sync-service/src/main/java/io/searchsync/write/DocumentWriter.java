@@ -102,13 +102,18 @@ public class DocumentWriter {
         });
   }
 
+  /** The generations for which a call that failed has left writes to undo. */
+  Set<Long> withLeftOver() {
+    return Set.copyOf(leftOver.keySet());
+  }
+
   private <T> T withRedo(long generation, Function<Redo, T> work) {
     var redo = new Redo();
     Objects.requireNonNullElse(leftOver.remove(generation), List.<Stale>of()).forEach(redo::undo);
     try {
       return work.apply(redo);
     } catch (RuntimeException e) {
-      if (!redo.undone.isEmpty()) {
+      if (!redo.undone.isEmpty() && !(e instanceof GenerationGone)) {
         leftOver.merge(
             generation,
             List.copyOf(redo.undone),

@@ -45,7 +45,7 @@ class RedefinitionTest {
     assertThat(notNull.keepsValues(column("int", ColumnKind.INTEGER, false), false, true)).isTrue();
     assertThat(notNull.keepsValues(column("int", ColumnKind.INTEGER, true), true, false)).isTrue();
     assertThat(
-            modify("TIMESTAMP NOT NULL")
+            modify("TIMESTAMP COMMENT 'seen'")
                 .keepsValues(column("timestamp", ColumnKind.TIMESTAMP, true), true, true))
         .isFalse();
   }

@@ -24,7 +24,11 @@ class RestoredTablesIT {
 
   @Test
   void theIndexKeepsItsDocumentsUntilTheTablesHaveSettled() {
-    Together.run(() -> restore(true), () -> restore(false), this::restoreUnnoticedByAnyCall);
+    Together.run(
+        () -> restore(true),
+        () -> restore(false),
+        this::restoreUnnoticedByAnyCall,
+        this::restoreThatPauses);
   }
 
   private static void restore(boolean logged) {
@@ -51,6 +55,19 @@ class RestoredTablesIT {
       assertThat(shop.value("1", "/brand")).isEqualTo("old");
       shop.sql("INSERT INTO $brands VALUES (1, 'restored')");
       shop.awaitValue("1", "/brand", "restored");
+      shop.assertEquals(EXPECTED);
+    }
+  }
+
+  private void restoreThatPauses() {
+    try (Scenario shop = live()) {
+      shop.sql(
+          "SET sql_log_bin = 0; DROP TABLE $goods; "
+              + GOODS
+              + "; INSERT INTO $goods VALUES (1, 2, 1)");
+      shop.assertEquals(EXPECTED);
+      shop.sql("INSERT INTO $goods VALUES (2, 2, 1), (3, 2, 1)");
+      shop.awaitValue("3", "/price", "2");
       shop.assertEquals(EXPECTED);
     }
   }

@@ -1,17 +1,17 @@
 package io.searchsync.faults;
 
-import java.time.Duration;
-import io.searchsync.ops.driver.HeldBulk;
-import io.searchsync.ops.driver.SearchProxy;
-import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.searchsync.ops.driver.HeldBulk;
+import io.searchsync.ops.driver.SearchProxy;
 import io.searchsync.ops.process.Await;
 import io.searchsync.ops.servers.Database;
 import io.searchsync.ops.servers.MySqlServer;
 import io.searchsync.ops.servers.SharedServers;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -60,27 +60,27 @@ class LimitsIT {
   }
 
   @Test
-@Tag("long")
-void aBatchThatIsSlowAndGetsOnIsNoStall() {
-  try (Database database = SharedServers.mysql().createDatabase();
-      var proxy = new SearchProxy(SharedServers.search());
-      var sync = new Installation(database, SharedServers.search())) {
-    Installation.createGoods(database, 20);
-    sync.service.through(proxy).set("searchsync.write.max-bulk-size", "4KB");
-    sync.start();
-    List<HeldBulk> bulks = Stream.generate(proxy::holdNextBulk).limit(9).toList();
-    database.execute("UPDATE goods SET title = REPEAT('word ', 600)");
-    for (HeldBulk bulk : bulks) {
-      bulk.awaitArrival();
-      Await.pause(Duration.ofSeconds(4));
-      assertThat(sync.shop.status().path("state").asString()).isEqualTo("live");
-      bulk.release();
+  @Tag("long")
+  void aBatchThatIsSlowAndGetsOnIsNoStall() {
+    try (Database database = SharedServers.mysql().createDatabase();
+        var proxy = new SearchProxy(SharedServers.search());
+        var sync = new Installation(database, SharedServers.search())) {
+      Installation.createGoods(database, 20);
+      sync.service.through(proxy).set("searchsync.write.max-bulk-size", "4KB");
+      sync.start();
+      List<HeldBulk> bulks = Stream.generate(proxy::holdNextBulk).limit(9).toList();
+      database.execute("UPDATE goods SET title = REPEAT('word ', 600)");
+      for (HeldBulk bulk : bulks) {
+        bulk.awaitArrival();
+        Await.pause(Duration.ofSeconds(4));
+        assertThat(sync.shop.status().path("state").asString()).isEqualTo("live");
+        bulk.release();
+      }
+      sync.assertRecovers();
     }
-    sync.assertRecovers();
   }
-}
 
-private static void insertInOneTransaction(Installation sync, int rows) {
+  private static void insertInOneTransaction(Installation sync, int rows) {
     Installation.createGoods(sync.database, 1);
     sync.service.jvm("-Xmx256m", "-XX:+ExitOnOutOfMemoryError");
     sync.start();

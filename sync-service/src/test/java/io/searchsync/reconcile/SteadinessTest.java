@@ -10,26 +10,30 @@ import org.junit.jupiter.api.Test;
 class SteadinessTest {
   private static final List<UsedTables.Filling> GOODS =
       List.of(new UsedTables.Filling(new TableName("shop", "goods"), 1));
-  private static final Steadiness FIRST = new Steadiness(GOODS, 0, 50, 1000, 1);
+  private static final Steadiness FIRST = new Steadiness(GOODS, List.of(0L, 50L, 1000L), 1);
 
   @Test
   void aFewReusedIdsAreNoFillingButTheyAddUp() {
-    Steadiness steady = FIRST.then(new Steadiness(GOODS, 0, 50, 994, 2));
+    Steadiness steady = FIRST.then(new Steadiness(GOODS, List.of(0L, 50L, 994L), 2));
 
     assertThat(steady.sinceMillis()).isEqualTo(1);
-    assertThat(steady.then(new Steadiness(GOODS, 0, 50, 988, 3)).sinceMillis()).isEqualTo(3);
+    assertThat(steady.then(new Steadiness(GOODS, List.of(0L, 50L, 988L), 3)).sinceMillis())
+        .isEqualTo(3);
   }
 
   @Test
   void rowsThatArriveShowInAnyKindOfDrift() {
-    assertThat(FIRST.then(new Steadiness(GOODS, 1, 50, 1000, 2)).sinceMillis()).isEqualTo(2);
-    assertThat(FIRST.then(new Steadiness(GOODS, 0, 150, 900, 2)).sinceMillis()).isEqualTo(2);
+    assertThat(FIRST.then(new Steadiness(GOODS, List.of(1L, 50L, 1000L), 2)).sinceMillis())
+        .isEqualTo(2);
+    assertThat(FIRST.then(new Steadiness(GOODS, List.of(0L, 150L, 900L), 2)).sinceMillis())
+        .isEqualTo(2);
   }
 
   @Test
   void aTableThatIsCreatedOnceMoreStartsTheWaitAfresh() {
     var again = List.of(new UsedTables.Filling(new TableName("shop", "goods"), 2));
 
-    assertThat(FIRST.then(new Steadiness(again, 0, 50, 1000, 2)).sinceMillis()).isEqualTo(2);
+    assertThat(FIRST.then(new Steadiness(again, List.of(0L, 50L, 1000L), 2)).sinceMillis())
+        .isEqualTo(2);
   }
 }

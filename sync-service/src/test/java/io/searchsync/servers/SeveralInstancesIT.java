@@ -112,10 +112,13 @@ class SeveralInstancesIT {
     second.freeze();
     try {
       shop.sql("UPDATE $goods SET price = price + 1 WHERE id < 100");
-      first.await("the lag to show", () -> {
-        JsonNode status = first.admin().status(shop.index);
-        return status.path("lagMillis").asLong() > 2000 + status.path("captureLagMillis").asLong();
-      });
+      first.await(
+          "the lag to show",
+          () -> {
+            JsonNode status = first.admin().status(shop.index);
+            return status.path("lagMillis").asLong()
+                > 2000 + status.path("captureLagMillis").asLong();
+          });
     } finally {
       second.thaw();
     }

@@ -17,8 +17,10 @@ import io.searchsync.ops.servers.SharedServers;
 import io.searchsync.ops.servers.SqlSession;
 import io.searchsync.ops.servers.Tuning;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
@@ -51,11 +53,23 @@ final class StoredInstallation implements AutoCloseable {
 
   private final Path stored;
 
+  /** The indices' names are fixed, so test runs that share a kept server take turns. */
+  private final FileChannel turn =
+      Await.unchecked(
+          () ->
+              FileChannel.open(
+                  Path.of(
+                      System.getProperty("java.io.tmpdir"),
+                      "searchsync-upgrade-" + SharedServers.search().port() + ".lock"),
+                  StandardOpenOption.CREATE,
+                  StandardOpenOption.WRITE));
+
   StoredInstallation(String release) {
     stored = Checkout.resolve("sync-service/src/test/resources/stored/" + release);
   }
 
   void restore() throws IOException {
+    turn.lock();
     Path data = service.folder().resolve("data");
     for (Path file : list("data")) {
       Scratch.write(data.resolve(file.getFileName()), Files.readString(file));
@@ -157,7 +171,7 @@ final class StoredInstallation implements AutoCloseable {
     return file.getFileName().toString().replaceFirst("\\.\\w+$", "");
   }
 
-  /** Their names are fixed, so a run that was killed may have left them on a kept server. */
+  /** A run that was killed may have left them on a kept server. */
   private void dropIndices() {
     search
         .get("/upgrade-*?expand_wildcards=all")
@@ -166,10 +180,11 @@ final class StoredInstallation implements AutoCloseable {
   }
 
   @Override
-  public void close() {
+  public void close() throws IOException {
     service.close();
     dropIndices();
     shop.close();
     mysql.close();
+    turn.close();
   }
 }

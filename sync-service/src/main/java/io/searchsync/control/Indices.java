@@ -201,35 +201,6 @@ public class Indices {
     control.sql("UPDATE generation SET inherited = '{}' WHERE id = ?").param(generation).update();
   }
 
-  /** For a generation of the first release, which did not store them. */
-  public void setMappings(long generation, String mappings) {
-    control
-        .sql("UPDATE generation SET mappings = ? WHERE id = ? AND mappings IS NULL")
-        .params(mappings, generation)
-        .update();
-  }
-
-  /** Does nothing if the tables have changed again since {@code judged} was read. */
-  public void setOutdated(Generation judged, @Nullable String outdated) {
-    control
-        .sql(
-            "UPDATE generation SET outdated = :outdated, rebuild_tried = FALSE WHERE id = :id AND schema_epoch = :epoch AND NOT outdated <=> :outdated")
-        .param("outdated", outdated)
-        .param("id", judged.id())
-        .param("epoch", judged.schemaEpoch())
-        .update();
-  }
-
-  /** True for only one caller, until the generation is outdated in another way. */
-  public boolean tryRebuild(long generation) {
-    return control
-            .sql(
-                "UPDATE generation SET rebuild_tried = TRUE WHERE id = ? AND outdated IS NOT NULL AND NOT rebuild_tried")
-            .param(generation)
-            .update()
-        > 0;
-  }
-
   /** A retired generation stays retired, since it has missed changes. */
   public void setState(long generation, Generation.State state, @Nullable String reason) {
     control

@@ -10,17 +10,24 @@ import io.searchsync.control.Indices;
 import io.searchsync.control.SearchIndex;
 import io.searchsync.job.Jobs;
 import io.searchsync.runtime.Failures;
+import io.searchsync.runtime.Pause;
 import io.searchsync.schema.InvalidDefinitionException;
 import io.searchsync.schema.definition.Definition;
 import io.searchsync.schema.definition.DefinitionParser;
 import io.searchsync.schema.document.DocumentModel;
 import io.searchsync.search.SearchException;
+import java.sql.SQLNonTransientConnectionException;
+import java.sql.SQLRecoverableException;
+import java.sql.SQLTransientException;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.dao.DataAccessException;
 import org.springframework.stereotype.Component;
+import org.springframework.transaction.TransactionException;
 
 /**
  * Applies, at start-up, the files whose meaning their indices have never had. The meaning is
@@ -115,14 +122,28 @@ public class FileDefinitions {
     } catch (InvalidDefinitionException | BadInputException e) {
       ignored.refused(definition, Failures.describe(e));
       throw e;
-    } catch (SearchException e) {
-      if (e.status() != 400 && e.status() != 403) {
-        throw e; // An outage, and not this index's privileges or blocks.
+    } catch (RuntimeException e) {
+      if (isOutage(e)) {
+        throw e; // Start-up tries again.
       }
-      String problem = "%s: %s.".formatted(definition.file(), Failures.describe(e));
+      String problem = "%s: %s".formatted(definition.file(), Failures.describe(e));
       ignored.refused(definition, problem);
       throw new BadInputException(problem);
     }
+  }
+
+  /** As opposed to what only this index meets, such as a block, or shards that no node may take. */
+  private static boolean isOutage(Throwable failure) {
+    if (failure instanceof SearchException refusal) {
+      return !Set.of(400, 403, 500).contains(refusal.status());
+    }
+    return failure instanceof Pause.Stopped
+        || failure instanceof DataAccessException
+        || failure instanceof TransactionException
+        || failure instanceof SQLTransientException
+        || failure instanceof SQLRecoverableException
+        || failure instanceof SQLNonTransientConnectionException
+        || (failure.getCause() != null && isOutage(failure.getCause()));
   }
 
   private DocumentModel validate(Definition definition) {

@@ -119,6 +119,7 @@ public class IgnoredFiles implements Chore {
   }
 
   private static String refusal(SearchIndex index, String problem) {
-    return "The file is refused: %s Then run: searchsync apply %s".formatted(problem, index.name());
+    return "The file is refused: %s (Once that is mended, run: searchsync apply %s)"
+        .formatted(problem, index.name());
   }
 }

@@ -5,6 +5,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import io.searchsync.config.BadInputException;
 import io.searchsync.control.ControlSchema;
 import io.searchsync.control.Generation;
+import io.searchsync.control.GenerationMappings;
 import io.searchsync.control.Indices;
 import io.searchsync.control.SearchIndex;
 import io.searchsync.job.Job;
@@ -44,6 +45,7 @@ public class Remapper implements Chore {
   private final Pools pools;
   private final ControlSchema control;
   private final Indices indices;
+  private final GenerationMappings mappings;
   private final Jobs jobs;
   private final PhysicalIndices physical;
   private final Aliases aliases;
@@ -70,6 +72,7 @@ public class Remapper implements Chore {
       Pools pools,
       ControlSchema control,
       Indices indices,
+      GenerationMappings mappings,
       Jobs jobs,
       PhysicalIndices physical,
       Aliases aliases,
@@ -80,6 +83,7 @@ public class Remapper implements Chore {
     this.pools = pools;
     this.control = control;
     this.indices = indices;
+    this.mappings = mappings;
     this.jobs = jobs;
     this.physical = physical;
     this.aliases = aliases;
@@ -150,11 +154,11 @@ public class Remapper implements Chore {
       built =
           MappingChanges.asBuilt(physical.mappings(generation.physicalName()), model.mappings())
               .toString();
-      indices.setMappings(generation.id(), built);
+      mappings.setBuiltWith(generation.id(), built);
     }
     String outdated = MappingChanges.describe(MappingChanges.between(built, model.mappings()));
     if (generation.mappings() == null || !Objects.equals(outdated, generation.outdated())) {
-      indices.setOutdated(generation, outdated);
+      mappings.setOutdated(generation, outdated);
       indices.refresh();
     }
     return outdated != null;
@@ -220,7 +224,7 @@ public class Remapper implements Chore {
                 if (states.get(outdated.id()) != outdated.state()
                     || (outdated.state() == Generation.State.SERVING
                         && states.containsValue(Generation.State.READY))
-                    || !indices.tryRebuild(outdated.id())) {
+                    || !mappings.tryRebuild(outdated.id())) {
                   throw new Overtaken();
                 }
                 reindexer.discardWaiting(states);

@@ -42,6 +42,7 @@ class WhileStoppedIT {
   private final Scenario ofFirstRelease = shop();
   private final Scenario restoredOver = shop();
   private final Scenario restoredAnew = shop();
+  private final Scenario overflowing = shop();
   private final Scenario neverStarted = shop();
 
   private Scenario shop() {
@@ -72,6 +73,7 @@ class WhileStoppedIT {
     staleFile.sql("ALTER TABLE $goods DROP price");
     unfit.sql("ALTER TABLE $goods DROP price");
     neverStarted.defineInFile("table: $goods\nfields: [titel]");
+    overflowing.defineInFile("{table: $goods, fields: {big: {sql: price * 9223372036854775807}}}");
     service.define("Not a name", "{");
     for (Scenario shop : List.of(altered, ofFirstRelease)) {
       shop.sql(
@@ -157,6 +159,12 @@ class WhileStoppedIT {
     neverStarted.defineInFile(TITLES);
     neverStarted.define(TITLES);
     neverStarted.assertEquals(TITLES_SQL);
+  }
+
+  @Test
+  void aFileThatFailsInMysqlLeavesItsIndexAsItWas() {
+    overflowing.assertEquals(PRICES_SQL);
+    assertThat(overflowing.status().path("ignoredFile").asString()).contains("out of range");
   }
 
   @Test

@@ -86,6 +86,11 @@ class DefinitionFilesIT {
       assertThat(migrating.states()).containsExactly("ready");
       assertThat(migrating.search.ids(migrating.index)).containsExactly("theirs");
 
+      // Both instances see that the mapping is outdated, and one builds.
+      goods.sql("ALTER TABLE $goods MODIFY code INT");
+      goods.scenario.assertEquals(CODES_SQL);
+      assertThat(goods.admin.get("/api/jobs?kind=reindex&index=" + goods.index)).hasSize(3);
+
       forgotten.sql("DELETE FROM $goods WHERE id = 1");
       forgotten.scenario.assertEquals(TITLES_SQL);
     }

@@ -39,6 +39,7 @@ class KeyChangesIT {
         shop.status().at("/generations/0/id").asLong(),
         "{\"watch\": 1, \"links\": [[\"1\"]], \"changedAt\": 0, \"after\": \"50\"}");
     shop.sql("ALTER TABLE $goods DROP PRIMARY KEY, ADD PRIMARY KEY (shop, id)");
+    shop.service.await("readers to learn of it", () -> shop.status().hasNonNull("owedReconcile"));
     shop.admin().post(shop.path("/resume"));
     shop.admin().call("PATCH", jobPath + "?rate=0", null);
 

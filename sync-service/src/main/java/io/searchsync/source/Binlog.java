@@ -39,36 +39,43 @@ public final class Binlog {
   }
 
   /** Whether the server takes changes from another. */
-enum Replication {
-  NONE,
-  STOPPED,
-  APPLYING
-}
-
-static Replication replication(Connection connection) throws SQLException {
-  try (Statement statement = connection.createStatement()) {
-    // MariaDB shows its channels only to a privilege that the account need not have.
-    if (connection.getMetaData().getDatabaseProductVersion().contains("MariaDB")) {
-      if (statement.executeQuery("SHOW GLOBAL STATUS WHERE Variable_name = 'Slaves_running' AND Value > 0").next()) {
-        return Replication.APPLYING;
-      }
-      return statement.executeQuery("SELECT 1 FROM DUAL WHERE @@gtid_slave_pos <> ''").next() ? Replication.STOPPED : Replication.NONE;
-    }
-    Replication found = Replication.NONE;
-    ResultSet channels = show(statement, "REPLICA STATUS", "SLAVE STATUS");
-    while (channels.next() && found != Replication.APPLYING) {
-      found = channels.getString(APPLIER_RUNNING_COLUMN).equals("Yes") ? Replication.APPLYING : Replication.STOPPED;
-    }
-    return found;
-  } catch (SQLException e) {
-    if (ServerChecks.denied(e)) {
-      return Replication.NONE; // The missing grant is a problem of its own.
-    }
-    throw e;
+  enum Replication {
+    NONE,
+    STOPPED,
+    APPLYING
   }
-}
 
-/** How long the server keeps a binlog file, or 0 if it purges none by itself. */
+  static Replication replication(Connection connection) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      // MariaDB shows its channels only to a privilege that the account need not have.
+      if (connection.getMetaData().getDatabaseProductVersion().contains("MariaDB")) {
+        if (statement
+            .executeQuery("SHOW GLOBAL STATUS WHERE Variable_name = 'Slaves_running' AND Value > 0")
+            .next()) {
+          return Replication.APPLYING;
+        }
+        return statement.executeQuery("SELECT 1 FROM DUAL WHERE @@gtid_slave_pos <> ''").next()
+            ? Replication.STOPPED
+            : Replication.NONE;
+      }
+      Replication found = Replication.NONE;
+      ResultSet channels = show(statement, "REPLICA STATUS", "SLAVE STATUS");
+      while (channels.next() && found != Replication.APPLYING) {
+        found =
+            channels.getString(APPLIER_RUNNING_COLUMN).equals("Yes")
+                ? Replication.APPLYING
+                : Replication.STOPPED;
+      }
+      return found;
+    } catch (SQLException e) {
+      if (ServerChecks.denied(e)) {
+        return Replication.NONE; // The missing grant is a problem of its own.
+      }
+      throw e;
+    }
+  }
+
+  /** How long the server keeps a binlog file, or 0 if it purges none by itself. */
   public static long retentionSeconds(Connection connection) throws SQLException {
     var variables = new HashMap<String, String>();
     try (Statement statement = connection.createStatement();

@@ -129,11 +129,16 @@ public class ServerChecks {
     }
     if (!"OFF".equals(variables.get("read_only"))) {
       refuse.accept(
-          "read_only", "searchsync cannot keep its clock there. Point mysql.host at the primary"
- + (Binlog.replication(connection) == Binlog.Replication.NONE ? ", or run SET GLOBAL read_only = OFF." : ": this server is a replica.")); }
+          "read_only",
+          "searchsync cannot keep its clock there. Point mysql.host at the primary"
+              + (Binlog.replication(connection) == Binlog.Replication.NONE
+                  ? ", or run SET GLOBAL read_only = OFF."
+                  : ": this server is a replica."));
+    }
     String logsReplicated =
         variables.containsKey("log_replica_updates") ? "log_replica_updates" : "log_slave_updates";
-    if ("OFF".equals(variables.get(logsReplicated)) && Binlog.replication(connection) == Binlog.Replication.APPLYING) {
+    if ("OFF".equals(variables.get(logsReplicated))
+        && Binlog.replication(connection) == Binlog.Replication.APPLYING) {
       refuse.accept(
           logsReplicated,
           "the changes that it replicates never reach its binlog. Point mysql.host at the primary, or restart this server with that setting on. If it has become the primary, stop its replication.");

@@ -58,8 +58,7 @@ class RefusalsIT {
       assertThat(service.log().contains("binlog_order_commits=OFF")).isEqualTo(mysql);
       assertThat(hidden.strings("SHOW DATABASES")).doesNotContain(hidden.controlSchema());
       assertThat(new Cli(service.configFile()).exits(1, "check"))
-          .contains("read_only=ON", "database hidden out of its binlog", "time-zone is missing")
-          ;
+          .contains("read_only=ON", "database hidden out of its binlog", "time-zone is missing");
 
       cure(shop, mysql ? service.log() : service.log().replace("PERSIST", "GLOBAL"));
       other

@@ -91,15 +91,18 @@ class FailoverIT {
   }
 
   private static void assertIsRefusedAsASource(Database replica) {
-  replica.execute("SET GLOBAL read_only = ON");
-  try (var direct = new Service(replica, SharedServers.search())) {
-    assertThat(direct.launch().awaitExit()).isEqualTo(1);
-    assertThat(direct.log()).containsPattern("log_(replica|slave)_updates=OFF").contains("is a replica").doesNotContain("read_only = OFF");
+    replica.execute("SET GLOBAL read_only = ON");
+    try (var direct = new Service(replica, SharedServers.search())) {
+      assertThat(direct.launch().awaitExit()).isEqualTo(1);
+      assertThat(direct.log())
+          .containsPattern("log_(replica|slave)_updates=OFF")
+          .contains("is a replica")
+          .doesNotContain("read_only = OFF");
+    }
+    replica.execute("SET GLOBAL read_only = OFF");
   }
-  replica.execute("SET GLOBAL read_only = OFF");
-}
 
-private static boolean reconciled(Database promoted) {
+  private static boolean reconciled(Database promoted) {
     return promoted.number(
             "SELECT COUNT(*) FROM %s.job WHERE kind = 'reconcile' AND state = 'SUCCEEDED'"
                 .formatted(promoted.controlSchema()))

@@ -9,6 +9,7 @@ import io.searchsync.runtime.Loop;
 import io.searchsync.runtime.Pause;
 import io.searchsync.runtime.Threads;
 import io.searchsync.runtime.Troubles;
+import io.searchsync.source.Pools;
 import io.searchsync.write.GenerationGone;
 import java.time.Duration;
 import java.util.List;
@@ -34,6 +35,7 @@ public class JobRunner {
   private final Jobs jobs;
   private final Tasks tasks;
   private final Indices indices;
+  private final Pools pools;
   private final Troubles troubles;
   private final Map<String, JobKind> kinds;
   private final Set<Long> running = ConcurrentHashMap.newKeySet();
@@ -45,12 +47,14 @@ public class JobRunner {
       Jobs jobs,
       Tasks tasks,
       Indices indices,
+      Pools pools,
       Troubles troubles,
       List<JobKind> kinds) {
     this.control = control;
     this.jobs = jobs;
     this.tasks = tasks;
     this.indices = indices;
+    this.pools = pools;
     this.troubles = troubles;
     this.kinds = kinds.stream().collect(Collectors.toMap(JobKind::name, kind -> kind));
     loop =
@@ -108,7 +112,7 @@ public class JobRunner {
     JobKind kind = requireNonNull(kinds.get(job.kind()), job.kind());
     try {
       handle.stillWanted();
-      kind.run(handle);
+      pools.whileWanted(() -> jobs.wanted(job.id()), () -> kind.run(handle));
       jobs.finish(job.id(), Job.State.SUCCEEDED, null);
     } catch (RunningJob.Cancelled e) {
       kind.abandon(job, "its job was cancelled");

@@ -153,6 +153,11 @@ public class Jobs {
         .update();
   }
 
+  /** False once the job is cancelled or has ended. */
+  boolean wanted(long id) {
+    return find(id).filter(job -> job.state() == Job.State.RUNNING && !job.cancelling()).isPresent();
+  }
+
   Signal added() {
     return added;
   }

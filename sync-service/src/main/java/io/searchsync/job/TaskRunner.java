@@ -3,10 +3,13 @@ package io.searchsync.job;
 import static java.util.Objects.requireNonNull;
 
 import io.searchsync.config.Settings;
+import io.searchsync.control.Generation;
+import io.searchsync.control.Indices;
 import io.searchsync.control.SourceClock;
 import io.searchsync.runtime.Loop;
 import io.searchsync.runtime.Pause;
 import io.searchsync.runtime.Troubles;
+import io.searchsync.source.Pools;
 import io.searchsync.write.GenerationGone;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -28,6 +31,9 @@ public class TaskRunner {
   private static final Duration AFTER_FAILURE = Duration.ofSeconds(1);
 
   private final Tasks tasks;
+  private final Jobs jobs;
+  private final Indices indices;
+  private final Pools pools;
   private final SourceClock clock;
   private final Pace pace;
   private final Troubles troubles;
@@ -36,12 +42,18 @@ public class TaskRunner {
 
   TaskRunner(
       Tasks tasks,
+      Jobs jobs,
+      Indices indices,
+      Pools pools,
       SourceClock clock,
       Pace pace,
       Troubles troubles,
       Settings settings,
       List<TaskKind> kinds) {
     this.tasks = tasks;
+    this.jobs = jobs;
+    this.indices = indices;
+    this.pools = pools;
     this.clock = clock;
     this.pace = pace;
     this.troubles = troubles;
@@ -68,12 +80,17 @@ public class TaskRunner {
     }
     Optional<Tasks.Claim> claim = tasks.claim();
     if (claim.isPresent()) {
-      takeTurn(claim.get());
+      pools.whileWanted(() -> wanted(claim.get().task()), () -> takeTurn(claim.get()));
       workers.get(number).wake();
     } else if (number == 0 && tasks.any()) {
       Pause.millis(50);
       workers.get(number).wake();
     }
+  }
+
+  private boolean wanted(Task task) {
+    return indices.lookUp(task.generation()).filter(Generation::current).isPresent()
+        && (task.job() == null || jobs.wanted(task.job()));
   }
 
   private void takeTurn(Tasks.Claim claim) {

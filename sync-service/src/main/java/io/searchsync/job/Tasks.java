@@ -150,7 +150,8 @@ public class Tasks {
           LEFT JOIN job j ON j.id = t.job
           LEFT JOIN generation g ON g.id = t.generation
           LEFT JOIN search_index i ON i.name = g.index_name
-        WHERE t.not_before <= UTC_TIMESTAMP(3) AND IFNULL(j.next_at <= UTC_TIMESTAMP(3), TRUE) AND NOT IFNULL(i.paused, FALSE) AND\s"""
+        WHERE t.not_before <= UTC_TIMESTAMP(3) AND IFNULL(j.next_at <= UTC_TIMESTAMP(3), TRUE) AND NOT IFNULL(i.paused, FALSE)
+          AND NOT IFNULL(j.cancelling, FALSE) AND\s"""
                     + UNOWNED
                     + " ORDER BY t.job IS NOT NULL, t.not_before, t.id LIMIT 64")
             .param("self", self)

@@ -98,7 +98,7 @@ public class Mysql {
       throw e;
     }
     try (Statement statement = connection.createStatement()) {
-      statement.execute(SourceSession.INIT_SQL);
+      statement.execute(SourceSession.readerSql(Pools.LONGEST_READ));
       return connection;
     } catch (SQLException e) {
       connection.close();

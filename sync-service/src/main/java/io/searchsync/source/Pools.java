@@ -1,25 +1,20 @@
 package io.searchsync.source;
 
-import com.mysql.cj.jdbc.JdbcConnection;
 import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.util.DriverDataSource;
 import io.searchsync.config.Settings;
 import io.searchsync.runtime.Failures;
 import io.searchsync.runtime.Threads;
 import io.searchsync.schema.SourceSession;
+import io.searchsync.schema.catalog.LockWaitException;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import javax.sql.DataSource;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import org.springframework.jdbc.datasource.IsolationLevelDataSourceAdapter;
 import org.springframework.stereotype.Component;
 
@@ -32,26 +27,16 @@ public class Pools implements AutoCloseable {
     T from(Connection connection) throws SQLException;
   }
 
-  private static final Logger log = LoggerFactory.getLogger(Pools.class);
   private static final Duration ANSWER = Duration.ofSeconds(15);
-  private static final Duration LONGEST_READ = Duration.ofMinutes(10);
-
-  private record Reading(JdbcConnection connection, long id, long sinceNanos) {
-    void abort() {
-      try {
-        connection.abort(Runnable::run);
-      } catch (SQLException e) {
-        log.debug("The connection was closed already", e);
-      }
-    }
-  }
+  static final Duration LONGEST_READ = Duration.ofMinutes(10);
 
   private final HikariDataSource control;
   private final HikariDataSource readers;
-  private final Set<Reading> readings = ConcurrentHashMap.newKeySet();
+  private final Readings readings;
+  private final ThreadLocal<BooleanSupplier> wanted = ThreadLocal.withInitial(() -> () -> true);
+  private volatile boolean closed;
 
   Pools(Mysql mysql, Settings settings) {
-
     // Gap locks would make claims and dead letters of different instances wait for each other.
     control = pool("control", mysql, 10, Connection.TRANSACTION_READ_COMMITTED);
     control.setCatalog(mysql.settings().controlSchema());
@@ -63,11 +48,12 @@ public class Pools implements AutoCloseable {
             Connection.TRANSACTION_REPEATABLE_READ);
     // A snapshot that a lost connection leaves open blocks the user's DDL until the server hangs
     // up.
-    readers.setConnectionInitSql(SourceSession.INIT_SQL + ", wait_timeout = 90");
+    readers.setConnectionInitSql(SourceSession.readerSql(LONGEST_READ) + ", wait_timeout = 90");
     readers.setKeepaliveTime(TimeUnit.MINUTES.toMillis(1));
 
     readers.setAutoCommit(false);
     readers.setReadOnly(true);
+    readings = new Readings(control, ANSWER);
   }
 
   /** Connects on first use. */
@@ -94,53 +80,47 @@ public class Pools implements AutoCloseable {
     return control;
   }
 
-  /** Runs {@code read} in one read-only snapshot, which its first query fixes. */
+  /**
+   * Runs {@code read} in one read-only snapshot, which its first query fixes.
+   *
+   * @throws TableLocked once it has waited a second for a lock
+   */
   public <T> T snapshot(Read<T> read) {
-    Reading reading = null;
+    Readings.Reading reading = null;
     try (Connection connection = readers.getConnection()) {
-      var physical = connection.unwrap(JdbcConnection.class);
-      reading = new Reading(physical, physical.getId(), System.nanoTime());
-      readings.add(reading);
+      reading = readings.begin(connection, wanted.get());
+      if (closed) {
+        throw new SQLException("the service is stopping");
+      }
       connection.setNetworkTimeout(Runnable::run, (int) LONGEST_READ.toMillis());
       return read.from(connection);
     } catch (SQLException e) {
-      throw new Failures.Explained("MySQL: " + Failures.rootMessage(e), e);
+      throw e.getErrorCode() == LockWaitException.CODE
+          ? new TableLocked(e)
+          : new Failures.Explained("MySQL: " + Failures.rootMessage(e), e);
     } finally {
       if (reading != null) {
-        readings.remove(reading); // Only now, since the rollback waits for the server too.
+        readings.end(reading); // Only now, since the rollback waits for the server too.
       }
     }
   }
 
   /**
-   * Ends the reads that wait for an answer on which the server is not working: the network has lost
-   * it.
+   * Runs {@code work}, whose slow reads fail once {@code stillWanted} is false. That is asked on
+   * another thread.
    */
-  public void abortLostReads() throws SQLException {
-    for (Reading reading : readings) {
-      if (System.nanoTime() - reading.sinceNanos() > ANSWER.toNanos()
-          && lost(reading)
-          && readings.contains(reading)) {
-        reading.abort();
-      }
+  public void whileWanted(BooleanSupplier stillWanted, Runnable work) {
+    wanted.set(stillWanted);
+    try {
+      work.run();
+    } finally {
+      wanted.remove();
     }
   }
 
-  /**
-   * A proxy that speaks MySQL hands out ids of its own, and then the process list proves nothing.
-   */
-  private boolean lost(Reading reading) throws SQLException {
-    try (Connection connection = control.getConnection();
-        PreparedStatement query =
-            connection.prepareStatement(
-                "SELECT CONNECTION_ID() = ? AND NOT EXISTS (SELECT 1 FROM information_schema.PROCESSLIST WHERE ID = ? AND (COMMAND <> 'Sleep' OR TIME < ?))")) {
-      query.setLong(1, connection.unwrap(JdbcConnection.class).getId());
-      query.setLong(2, reading.id());
-      query.setLong(3, ANSWER.toSeconds());
-      try (ResultSet row = query.executeQuery()) {
-        return row.next() && row.getBoolean(1);
-      }
-    }
+  /** Ends the reads that nobody wants any more, and those whose answer the network has lost. */
+  public void endUselessReads() throws SQLException {
+    readings.endUseless();
   }
 
   /** Drops every connection, when the server has stopped answering or is no longer the primary. */
@@ -150,19 +130,24 @@ public class Pools implements AutoCloseable {
         pool.getHikariPoolMXBean().softEvictConnections();
       }
     }
-    readings.forEach(Reading::abort);
+    List<Readings.Reading> hungUp = readings.hangUpAll();
+    if (!hungUp.isEmpty()) {
+      Threads.named("pools-reset").newThread(() -> readings.stopOnServer(hungUp)).start();
+    }
   }
 
-  /** Waits only briefly, since a pool's close waits for every attempt to connect. */
+  /** Leaves no query running. Waits only briefly, since MySQL may be out of reach. */
   @Override
   public void close() {
+    closed = true;
     CompletableFuture.runAsync(
             () -> {
+              readings.stopOnServer(readings.hangUpAll());
               readers.close();
               control.close();
             },
             task -> Threads.named("pools-close").newThread(task).start())
-        .completeOnTimeout(null, 1, TimeUnit.SECONDS)
+        .completeOnTimeout(null, 2, TimeUnit.SECONDS)
         .join();
   }
 }

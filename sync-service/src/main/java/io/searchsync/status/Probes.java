@@ -68,7 +68,7 @@ class Probes {
               unordered.set(true);
               throw new BadInputException(problems);
             }
-            pools.abortLostReads();
+            pools.endUselessReads();
             retention.set(control.withConnection(Binlog::retentionSeconds));
             if (unordered.get()) {
               debts.oweAll("MySQL ran for a while with settings under which changes can be missed");

@@ -6,15 +6,21 @@ import io.searchsync.control.Generation;
 import io.searchsync.control.Indices;
 import io.searchsync.control.SourceClock;
 import io.searchsync.schema.Sql;
+import io.searchsync.schema.catalog.LockWaitException;
+import io.searchsync.schema.catalog.TableName;
 import io.searchsync.schema.document.DocumentModel;
 import io.searchsync.source.Mysql;
 import io.searchsync.source.Pools;
+import io.searchsync.source.TableLocked;
+import io.searchsync.source.TableLocks;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.springframework.stereotype.Component;
 
 /** Reads of the user's tables, each with the clock as its snapshot shows it. */
@@ -42,7 +48,8 @@ public class Snapshots {
   private record Head(long tick, int schemaEpoch, boolean hasDeadLetters, boolean hasKeptCopies) {}
 
   /** A restore takes the generations' ids back, so that only the name tells two of them apart. */
-  private record Bound(String physicalName, int schemaEpoch, DocumentModel model) {}
+  private record Bound(
+      String physicalName, int schemaEpoch, DocumentModel model, List<TableName> tables) {}
 
   private final Pools pools;
   private final Mysql mysql;
@@ -51,6 +58,12 @@ public class Snapshots {
   private final String headSql;
   private final Cache<Long, Bound> models =
       Caffeine.newBuilder().expireAfterAccess(Duration.ofHours(1)).executor(Runnable::run).build();
+
+  private final TableLocks locks = new TableLocks();
+
+  /** The table whose lock has just kept a generation from being bound. */
+  private final Cache<Long, TableName> unboundFor =
+      Caffeine.newBuilder().expireAfterAccess(Duration.ofMinutes(1)).executor(Runnable::run).build();
 
   Snapshots(Pools pools, Mysql mysql, SourceClock clock, Indices indices) {
     this.pools = pools;
@@ -78,19 +91,25 @@ public class Snapshots {
    * @throws InvalidDefinitionException if it no longer fits them
    */
   public DocumentModel model(long generation) {
-    return read(generation, 0, (connection, model) -> model).value();
+    return inSnapshot(generation, 0, false, (connection, model) -> model).value();
   }
 
   /**
    * Runs {@code read} in a snapshot that holds every change up to {@code tick}.
    *
    * @throws GenerationGone if nothing may be written to the generation any more
+   * @throws TableLocked if another session keeps one of its tables locked
    */
   public <T> Snapshot<T> read(long generationId, long tick, Read<T> read) {
+    return inSnapshot(generationId, tick, true, read);
+  }
+
+  private <T> Snapshot<T> inSnapshot(
+      long generationId, long tick, boolean needsTables, Read<T> read) {
     Generation generation = generation(generationId);
     while (true) {
       Optional<Snapshot<T>> snapshot =
-          pools.snapshot(connection -> attempt(connection, generation, tick, read));
+          pools.snapshot(connection -> attempt(connection, generation, tick, needsTables, read));
       if (snapshot.isPresent()) {
         return snapshot.get();
       }
@@ -103,7 +122,7 @@ public class Snapshots {
   }
 
   private <T> Optional<Snapshot<T>> attempt(
-      Connection connection, Generation generation, long tick, Read<T> read) throws SQLException {
+      Connection connection, Generation generation, long tick, boolean needsTables, Read<T> read) throws SQLException {
     Head head = head(connection, generation.id());
     if (head.tick() < tick) {
       return Optional.empty();
@@ -113,12 +132,11 @@ public class Snapshots {
     if (bound == null
         || bound.schemaEpoch() != head.schemaEpoch()
         || !bound.physicalName().equals(generation.physicalName())) {
-      bound =
-          new Bound(
-              generation.physicalName(),
-              head.schemaEpoch(),
-              mysql.bind(generation.definition(), connection));
+      bound = bind(connection, generation, head.schemaEpoch());
       models.put(generation.id(), bound);
+    }
+    if (needsTables) {
+      locks.requireFree(connection, bound.tables());
     }
     try {
       return Optional.of(
@@ -130,7 +148,28 @@ public class Snapshots {
               head.hasKeptCopies(),
               read.from(connection, bound.model())));
     } catch (SQLException e) {
+      if (e.getErrorCode() == LockWaitException.CODE) {
+        throw locks.blame(connection, bound.tables(), e);
+      }
       models.invalidate(generation.id()); // Binding again names a dropped column or a lost grant.
+      throw e;
+    }
+  }
+
+  private Bound bind(Connection connection, Generation generation, int schemaEpoch)
+      throws SQLException {
+    locks.requireFree(
+        connection, Stream.ofNullable(unboundFor.getIfPresent(generation.id())).toList());
+    try {
+      DocumentModel model = mysql.bind(generation.definition(), connection);
+      return new Bound(
+          generation.physicalName(),
+          schemaEpoch,
+          model,
+          model.watches().stream().map(watch -> watch.table().name()).distinct().toList());
+    } catch (LockWaitException e) {
+      locks.note(e.table());
+      unboundFor.put(generation.id(), e.table());
       throw e;
     }
   }

@@ -3,6 +3,8 @@ package io.searchsync.source;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.searchsync.config.ConfigFile;
+import io.searchsync.ops.driver.Daemons;
+import io.searchsync.ops.process.Await;
 import io.searchsync.ops.servers.SqlSession;
 import io.searchsync.scenario.PrivateService;
 import io.searchsync.scenario.Scenario;
@@ -52,6 +54,40 @@ class PoolsIT {
     } finally {
       shop.sql("SET GLOBAL TRANSACTION ISOLATION LEVEL REPEATABLE READ");
     }
+  }
+
+  @Test
+  void limitsThatTheServerSetsForApplicationsDoNotApply() throws SQLException {
+    String limits =
+        "SET GLOBAL sql_safe_updates = %d /*!50708 , GLOBAL max_execution_time = %d */ /*M! , GLOBAL max_statement_time = %s */";
+    shop.sql(limits.formatted(1, 200, "0.2"));
+    try (Pools pools = newPools();
+        Connection control = pools.control().getConnection();
+        Statement statement = control.createStatement()) {
+      assertThat(statement.executeUpdate("UPDATE installation SET name = name")).isOne();
+      long interrupted = pools.snapshot(connection -> number(connection, "SELECT SLEEP(0.3)"));
+      assertThat(interrupted).isZero();
+    } finally {
+      shop.sql(limits.formatted(0, 0, "0"));
+    }
+  }
+
+  @Test
+  void closingLeavesNoQueryOnTheServer() {
+    String running =
+        "SELECT ID FROM information_schema.PROCESSLIST WHERE INFO LIKE 'SELECT BENCHMARK%'";
+    try (Pools pools = newPools()) {
+      var unused =
+          Daemons.run(
+              () -> pools.snapshot(on -> number(on, "SELECT BENCHMARK(1e9, SHA2('x', 512))")));
+      Await.until("the query to run", () -> !shop.session().strings(running).isEmpty());
+    }
+    Await.until("the query to end", () -> shop.session().strings(running).isEmpty());
+  }
+
+  private Pools newPools() {
+    ConfigFile config = ConfigFile.read(shop.service.configFile(), Map.of());
+    return new Pools(new Mysql(config), config.settings());
   }
 
   private static long number(Connection connection, String query) throws SQLException {

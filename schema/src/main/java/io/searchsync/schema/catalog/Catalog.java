@@ -129,6 +129,9 @@ public final class Catalog {
     try {
       run("SELECT * FROM " + name.quoted() + " LIMIT 0");
     } catch (SQLException e) {
+      if (e.getErrorCode() == LockWaitException.CODE) {
+        throw new LockWaitException(name);
+      }
       if (DENIED.contains(e.getErrorCode())) {
         throw new UnreadableTableException(
             "This account may not read "

@@ -103,7 +103,7 @@ public class JobRunner {
       // Whoever takes the job up goes on from its step.
     } finally {
       untroubled.run();
-      troubles.clear(job.generation(), TaskRunner.activity(job.id()));
+      troubles.clear(job.generation(), TaskTroubles.ofJob(job.id()));
       running.remove(job.id());
     }
   }

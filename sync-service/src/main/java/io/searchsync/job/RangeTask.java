@@ -1,6 +1,7 @@
 package io.searchsync.job;
 
 import io.searchsync.schema.document.KeyRange;
+import io.searchsync.write.BatchSizes;
 import io.searchsync.write.DocumentWriter;
 import io.searchsync.write.Snapshots;
 import java.util.List;
@@ -16,14 +17,14 @@ import tools.jackson.databind.node.ObjectNode;
 public class RangeTask implements TaskKind {
   public static final String KIND = "load";
 
-  private static final int ROWS = 50_000;
+  private static final int MOST_ROWS = 50_000;
   private static final String PLANNED = "planned";
   private static final String PLANNED_UP_TO = "plannedUpTo";
 
   /** The fingerprint of the tables for which the ranges were cut. */
   private static final String PLANNED_FOR = "plannedFor";
 
-  /** Enough to keep several instances busy, and few enough that jobs take turns. */
+  /** For each instance: several times as many as it has workers. */
   private static final int OUTSTANDING = 12;
 
   private final DocumentWriter writer;
@@ -57,7 +58,8 @@ public class RangeTask implements TaskKind {
         continue;
       }
       boolean planned = memo.path(PLANNED).asBoolean(false);
-      if (job.awaitTasks(planned ? 0 : OUTSTANDING, () -> tables.get().equals(fingerprint))) {
+      int outstanding = planned ? 0 : OUTSTANDING * job.instances();
+      if (job.awaitTasks(outstanding, () -> tables.get().equals(fingerprint))) {
         if (planned) {
           return;
         }
@@ -80,13 +82,14 @@ public class RangeTask implements TaskKind {
 
   private void planRange(
       RunningJob job, @Nullable String after, String kind, Function<KeyRange, Object> spec) {
+    int rows = rowsPerRange(job.current().total(), job.instances());
     String upTo =
         snapshots
             .read(
                 job.current().generation(),
                 0,
                 (connection, model) ->
-                    Optional.ofNullable(model.ranges().boundary(connection, after, ROWS)))
+                    Optional.ofNullable(model.ranges().boundary(connection, after, rows)))
             .value()
             .orElse(null);
     job.update(
@@ -94,6 +97,18 @@ public class RangeTask implements TaskKind {
           job.addTask(kind, spec.apply(new KeyRange(after, upTo)));
           memo.put(PLANNED_UP_TO, upTo).put(PLANNED, upTo == null);
         });
+  }
+
+  /**
+   * The instance that cuts the ranges hears of each first, and would keep a few large ones to
+   * itself.
+   *
+   * @param total the table's rows, or 0 if they are not known
+   */
+  static int rowsPerRange(long total, int instances) {
+    return instances == 1 || total == 0
+        ? MOST_ROWS
+        : (int) Math.max(BatchSizes.MOST, Math.min(MOST_ROWS, total / OUTSTANDING / instances));
   }
 
   @Override

@@ -106,6 +106,11 @@ public final class RunningJob {
     return worthIt.getAsBoolean();
   }
 
+  /** How many instances there are to share its tasks. */
+  int instances() {
+    return Math.max(1, tasks.instances());
+  }
+
   public long tasksLeft() {
     onProgress.run();
     return tasks.countOf(id);

@@ -31,17 +31,19 @@ public class TaskRunner {
   private static final Duration AFTER_FAILURE = Duration.ofSeconds(1);
 
   private final Tasks tasks;
+  private final TaskClaims claims;
   private final Jobs jobs;
   private final Indices indices;
   private final Pools pools;
   private final SourceClock clock;
   private final Pace pace;
-  private final Troubles troubles;
+  private final TaskTroubles troubles;
   private final Map<String, TaskKind> kinds;
   private final List<Loop> workers = new ArrayList<>();
 
   TaskRunner(
       Tasks tasks,
+      TaskClaims claims,
       Jobs jobs,
       Indices indices,
       Pools pools,
@@ -51,12 +53,13 @@ public class TaskRunner {
       Settings settings,
       List<TaskKind> kinds) {
     this.tasks = tasks;
+    this.claims = claims;
     this.jobs = jobs;
     this.indices = indices;
     this.pools = pools;
     this.clock = clock;
     this.pace = pace;
-    this.troubles = troubles;
+    this.troubles = new TaskTroubles(troubles);
     this.kinds = kinds.stream().collect(Collectors.toMap(TaskKind::name, kind -> kind));
     // One more than the requests in flight, which reads while the others wait for the cluster.
     for (int i = 0; i <= settings.write().inFlight(); i++) {
@@ -75,14 +78,17 @@ public class TaskRunner {
   }
 
   private void work(int number) {
+    troubles.forgetMended(claims::failing);
     if (number > 0 && pace.yielding()) {
       return;
     }
-    Optional<Tasks.Claim> claim = tasks.claim();
+    Optional<TaskClaims.Claim> claim = claims.claim();
     if (claim.isPresent()) {
+      // There may be more, which another instance added without a signal.
+      workers.get((number + 1) % workers.size()).wake();
       pools.whileWanted(() -> wanted(claim.get().task()), () -> takeTurn(claim.get()));
       workers.get(number).wake();
-    } else if (number == 0 && tasks.any()) {
+    } else if (number == 0 && claims.any()) {
       Pause.millis(50);
       workers.get(number).wake();
     }
@@ -93,24 +99,25 @@ public class TaskRunner {
         && (task.job() == null || jobs.wanted(task.job()));
   }
 
-  private void takeTurn(Tasks.Claim claim) {
+  private void takeTurn(TaskClaims.Claim claim) {
     Task task = claim.task();
-    String activity = task.job() == null ? task.kind() + " tasks" : activity(task.job());
     Duration delay = AFTER_FAILURE;
+    RuntimeException failure = null;
     try {
       delay = steps(task, claim.rate());
-      troubles.clear(task.generation(), activity);
     } catch (GenerationGone e) {
       tasks.store(task, TaskKind.Outcome.finished(0));
     } catch (RuntimeException e) {
-      troubles.report(task.generation(), activity, e);
+      failure = e;
     } finally {
-      tasks.release(task, delay);
+      claims.release(task, delay, failure != null);
     }
-  }
-
-  static String activity(long job) {
-    return "the tasks of job " + job;
+    // Only now, or another worker could take the row's old mark for a sign that it is mended.
+    if (failure == null) {
+      troubles.succeeded(task);
+    } else {
+      troubles.failed(task, failure);
+    }
   }
 
   /**

@@ -6,8 +6,6 @@ import io.searchsync.control.Waiting;
 import io.searchsync.runtime.Json;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.Duration;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -21,21 +19,9 @@ import tools.jackson.databind.node.ObjectNode;
  */
 @Component
 public class Tasks {
-  /** A task, and its job's rate or 0. */
-  record Claim(Task task, int rate) {}
-
-  private static final String UNOWNED =
-      "(t.owner IS NULL OR t.owner = :self OR t.owner NOT IN (" + Instances.ALIVE + "))";
-
   private final ControlSchema control;
   private final String self;
   private final Signal added = new Signal();
-
-  /**
-   * Guarded by this. A task that names this instance and is not in here is left over from a failure
-   * or a crash.
-   */
-  private final Set<Long> inHand = new HashSet<>();
 
   Tasks(ControlSchema control, Instances instances) {
     this.control = control;
@@ -46,29 +32,31 @@ public class Tasks {
    * @param spec anything that Jackson can write and {@link Task#spec} read back
    */
   public void add(long generation, @Nullable Long job, String kind, Object spec) {
-    insert(generation, job, kind, spec, null);
+    insert(generation, job, kind, spec, null, null);
   }
 
   /**
    * Adds work for changes that are not written until it is done, the oldest of them committed then.
    */
   public void addForChanges(long generation, String kind, Object spec, long committedMillis) {
-    insert(generation, null, kind, spec, committedMillis);
+    insert(generation, null, kind, spec, committedMillis, null);
   }
 
-  private void insert(
+  void insert(
       long generation,
       @Nullable Long job,
       String kind,
       Object spec,
-      @Nullable Long committedMillis) {
+      @Nullable Long committedMillis,
+      @Nullable Long follows) {
     control
         .sql(
-            "INSERT INTO task (generation, job, kind, spec, committed_millis, not_before) VALUES (?, ?, ?, ?, ?, UTC_TIMESTAMP(3))")
+            "INSERT INTO task (generation, job, kind, spec, committed_millis, follows, not_before) VALUES (?, ?, ?, ?, ?, ?, UTC_TIMESTAMP(3))")
         .param(generation)
         .param(job)
         .params(kind, Json.MAPPER.writeValueAsString(spec))
         .param(committedMillis)
+        .param(follows)
         .update();
     control.afterCommit(added::fire);
   }
@@ -119,7 +107,7 @@ public class Tasks {
         });
   }
 
-  private static Task toTask(ResultSet row) throws SQLException {
+  static Task toTask(ResultSet row) throws SQLException {
     return new Task(
         row.getLong("id"),
         row.getLong("generation"),
@@ -140,45 +128,9 @@ public class Tasks {
     return added;
   }
 
-  /** Work that changes caused comes first; otherwise tasks take turns. */
-  synchronized Optional<Claim> claim() {
-    List<long[]> candidates =
-        control
-            .sql(
-                """
-        SELECT t.id, IFNULL(j.rate, 0) FROM task t
-          LEFT JOIN job j ON j.id = t.job
-          LEFT JOIN generation g ON g.id = t.generation
-          LEFT JOIN search_index i ON i.name = g.index_name
-        WHERE t.not_before <= UTC_TIMESTAMP(3) AND IFNULL(j.next_at <= UTC_TIMESTAMP(3), TRUE) AND NOT IFNULL(i.paused, FALSE)
-          AND NOT IFNULL(j.cancelling, FALSE) AND\s"""
-                    + UNOWNED
-                    + " ORDER BY t.job IS NOT NULL, t.not_before, t.id LIMIT 64")
-            .param("self", self)
-            .query((row, n) -> new long[] {row.getLong(1), row.getLong(2)})
-            .list();
-    for (long[] candidate : candidates) {
-      long id = candidate[0];
-      if (!inHand.contains(id)
-          && control
-                  .sql("UPDATE task t SET owner = :self WHERE id = :id AND " + UNOWNED)
-                  .param("self", self)
-                  .param("id", id)
-                  .update()
-              > 0) {
-        Optional<Task> task =
-            control
-                .sql("SELECT * FROM task WHERE id = ?")
-                .param(id)
-                .query((row, n) -> toTask(row))
-                .optional();
-        if (task.isPresent()) {
-          inHand.add(id);
-          return Optional.of(new Claim(task.get(), (int) candidate[1]));
-        }
-      }
-    }
-    return Optional.empty();
+  /** How many instances are running. */
+  int instances() {
+    return control.sql(Instances.ALIVE).query(String.class).list().size();
   }
 
   /** False if the task is no longer ours. */
@@ -207,6 +159,9 @@ public class Tasks {
                       .update();
           if (changed > 0) {
             result.ifPresent(before -> countTowardsJob(task, outcome, before));
+            if (spec == null && task.job() == null) {
+              control.sql("DELETE FROM task_subject WHERE task = ?").param(task.id()).update();
+            }
           }
           return changed > 0;
         });
@@ -228,25 +183,5 @@ public class Tasks {
         .param("result", result.toString())
         .param("job", task.job())
         .update();
-  }
-
-  /** Sends the task to the back of the lane, if it is still there. */
-  void release(Task task, Duration delay) {
-    try {
-      control
-          .sql(
-              "UPDATE task SET owner = NULL, not_before = UTC_TIMESTAMP(3) + INTERVAL ? MICROSECOND WHERE id = ? AND owner = ?")
-          .params(delay.toNanos() / 1000, task.id(), self)
-          .update();
-    } finally {
-      synchronized (this) {
-        inHand.remove(task.id());
-      }
-    }
-  }
-
-  /** Whether any task is waiting for its time, so that polling should be quick. */
-  boolean any() {
-    return control.sql("SELECT EXISTS (SELECT 1 FROM task)").query(Boolean.class).single();
   }
 }

@@ -1,11 +1,14 @@
 package io.searchsync.lanes;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import io.searchsync.control.StreamMeters;
 import io.searchsync.job.Pace;
 import io.searchsync.job.Tasks;
 import io.searchsync.write.DocumentWriter;
 import io.searchsync.write.Snapshots;
 import io.searchsync.write.Stale;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;
@@ -22,7 +25,18 @@ class EventHandler {
   /** So that a small change does not wait in the task of a large one that came with it. */
   private static final int LINKS_TRIED_ALONE = 10;
 
+  private record Row(long generation, int watch, List<String> link) {}
+
+  /** Spares a row that keeps changing the search for its first thousand documents each time. */
+  private final Cache<Row, Boolean> knownLarge =
+      Caffeine.newBuilder()
+          .maximumSize(10_000)
+          .expireAfterWrite(Duration.ofSeconds(10))
+          .executor(Runnable::run)
+          .build();
+
   private final DocumentWriter writer;
+  private final FanOutQueue queue;
   private final FanOutTask fanOuts;
   private final Snapshots snapshots;
   private final Tasks tasks;
@@ -31,12 +45,14 @@ class EventHandler {
 
   EventHandler(
       DocumentWriter writer,
+      FanOutQueue queue,
       FanOutTask fanOuts,
       Snapshots snapshots,
       Tasks tasks,
       Pace pace,
       StreamMeters meters) {
     this.writer = writer;
+    this.queue = queue;
     this.fanOuts = fanOuts;
     this.snapshots = snapshots;
     this.tasks = tasks;
@@ -98,16 +114,16 @@ class EventHandler {
       large.removeIf(link -> wroteInline(generation, watch, List.of(link), tick, batch));
     }
     if (!large.isEmpty()) {
-      tasks.addForChanges(
-          generation,
-          FanOutTask.KIND,
-          new FanOutTask.Spec(watch, large, tick, null),
-          batch.committedMillis());
+      queue.add(generation, new FanOutTask.Spec(watch, large, tick, null), batch.committedMillis());
     }
   }
 
   private boolean wroteInline(
       long generation, int watch, List<List<String>> links, long tick, LaneQueue.Batch batch) {
+    if (links.stream()
+        .anyMatch(link -> knownLarge.getIfPresent(new Row(generation, watch, link)) != null)) {
+      return false;
+    }
     List<String> ids =
         snapshots
             .read(
@@ -120,6 +136,8 @@ class EventHandler {
     boolean few = ids.size() <= INLINE_DOCUMENTS;
     if (few) {
       fanOuts.write(generation, ids, tick, tick, batch::noteProgress);
+    } else if (links.size() == 1) {
+      knownLarge.put(new Row(generation, watch, links.get(0)), true);
     }
     return few;
   }

@@ -96,7 +96,7 @@ class FanOutTask implements TaskKind {
   }
 
   /**
-   * Skips what was written since the change, so that a row changed again and again costs one pass.
+   * Skips what was written since the change, as by the rest of a fan-out that was under way.
    */
   void write(long generation, List<String> ids, long changedAt, long tick, Runnable onProgress) {
     writer.write(

@@ -1,0 +1,64 @@
+package io.searchsync.lanes;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.searchsync.scenario.Scenario;
+import io.searchsync.scenario.SharedService;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+/** No work on the tasks lane piles up, starves other work, or is left behind. */
+class TasksLaneIT {
+  private static final String EXPECTED =
+      "SELECT g.id, JSON_OBJECT('brand', b.name) AS doc FROM $goods g LEFT JOIN $brands b ON b.id = g.brand_id";
+
+  private final String control = SharedService.database().controlSchema();
+  @AutoClose private final Scenario shop = new Scenario();
+
+  private long define(int goods, String settings) {
+    shop.sql(
+        """
+        CREATE TABLE $brands (id INT PRIMARY KEY, name VARCHAR(20));
+        CREATE TABLE $goods (id INT PRIMARY KEY, brand_id INT,
+          FOREIGN KEY (brand_id) REFERENCES $brands (id) ON DELETE SET NULL);
+        CREATE TABLE $digits (d INT PRIMARY KEY);
+        INSERT INTO $digits VALUES (0), (1), (2), (3), (4), (5), (6), (7), (8), (9);
+        INSERT INTO $brands VALUES (1, 'old');
+        INSERT INTO $goods SELECT a.d * 1000 + b.d * 100 + c.d * 10 + e.d AS id, 1
+          FROM $digits a, $digits b, $digits c, $digits e HAVING id <\s"""
+            + goods);
+    shop.define(
+        "{table: $goods, settings: {%s}, fields: {brand: {one: $brands, join: {brand_id: id}, value: name}}}"
+            .formatted(settings));
+    return shop.status().at("/generations/0/id").asLong();
+  }
+
+  @Test
+  void aRowThatKeepsChangingHasTwoFanOutsAtMostAndLetsJobsThrough() {
+    long generation = define(4000, "");
+    try (Scenario other = shop.sibling()) {
+      var load = other.admin().putDefinition(other.index, other.expand("{table: $digits, fields: [d]}"));
+      String job = "/api/jobs/" + load.path("id").asString();
+      int[] changes = {0};
+      shop.service.await(
+          "another index to load",
+          () -> {
+            shop.sql("UPDATE $brands SET name = ?", "name " + changes[0]++);
+            assertThat(
+                    shop.number(
+                        "SELECT COUNT(*) FROM %s.task WHERE generation = %d"
+                            .formatted(control, generation)))
+                .isLessThanOrEqualTo(2);
+            return changes[0] > 40
+                && shop.admin().get(job).path("state").asString().equals("succeeded");
+          });
+    }
+    shop.assertEquals(EXPECTED);
+    shop.assertNoRepair();
+    assertThat(
+            shop.number(
+                "SELECT COUNT(*) FROM %s.task_subject WHERE generation = %d"
+                    .formatted(control, generation)))
+        .isZero();
+  }
+}

@@ -52,9 +52,10 @@ public class Instances {
           control.sql("SELECT id FROM installation FOR UPDATE").query(Integer.class).single();
           control
               .sql(
-                  "DELETE FROM instance WHERE id = ? OR seen_at <= UTC_TIMESTAMP(3) - INTERVAL IF("
+                  // A time far ahead is from before MySQL's clock was put back.
+                  "DELETE FROM instance WHERE id = ? OR ABS(TIMESTAMPDIFF(SECOND, seen_at, UTC_TIMESTAMP(3))) >= IF("
                       + SAME_FOLDER
-                      + ", ?, ?) SECOND")
+                      + ", ?, ?)")
               .params(self, folderId, SILENCE_OF_EARLIER_RUN.toSeconds(), LEASE.toSeconds())
               .update();
           if (any(SAME_FOLDER, folderId)) {

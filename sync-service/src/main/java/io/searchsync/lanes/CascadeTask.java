@@ -7,6 +7,7 @@ import io.searchsync.job.TaskKind;
 import io.searchsync.job.Tasks;
 import io.searchsync.runtime.Json;
 import io.searchsync.schema.document.References;
+import io.searchsync.search.PhysicalIndices;
 import io.searchsync.search.SearchCluster;
 import io.searchsync.write.DocumentWriter;
 import io.searchsync.write.Stale;
@@ -46,9 +47,11 @@ class CascadeTask implements TaskKind {
   private final Tasks tasks;
   private final Barrier barrier;
   private final SearchCluster cluster;
+  private final PhysicalIndices physical;
   private final DocumentWriter writer;
 
-  CascadeTask(Tasks tasks, Barrier barrier, SearchCluster cluster, DocumentWriter writer) {
+  CascadeTask(Tasks tasks, Barrier barrier, SearchCluster cluster, PhysicalIndices physical, DocumentWriter writer) {
+    this.physical = physical;
     this.tasks = tasks;
     this.barrier = barrier;
     this.cluster = cluster;
@@ -80,7 +83,7 @@ class CascadeTask implements TaskKind {
         Json.of(
             Map.of(
                 "size",
-                pageSize,
+                Math.min(pageSize, resultWindow(generation)),
                 "_source",
                 false,
                 "query",
@@ -90,6 +93,14 @@ class CascadeTask implements TaskKind {
         search,
         hits -> writer.write(generation.id(), hits.valueStream().map(Stale::ofHit).toList(), tick));
     return Outcome.finished(0);
+  }
+
+  /** Asked of the index, since a template or the operator may have set it. */
+  private int resultWindow(Generation generation) {
+    return physical
+        .inspect(generation.physicalName())
+        .map(index -> index.settings().path("index.max_result_window").asInt(Integer.MAX_VALUE))
+        .orElse(Integer.MAX_VALUE);
   }
 
   /** Each task waits for a barrier of its own, so steady deletes would otherwise pile them up. */

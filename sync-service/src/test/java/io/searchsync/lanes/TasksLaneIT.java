@@ -61,4 +61,41 @@ class TasksLaneIT {
                     .formatted(control, generation)))
         .isZero();
   }
+
+  @Test
+  void aCascadeKeepsToTheIndexsResultWindow() {
+    define(30, "max_result_window: 10");
+
+    shop.sql("DELETE FROM $brands");
+
+    shop.sync();
+    assertThat(shop.value("0", "/brand")).isEmpty();
+    assertThat(shop.value("29", "/brand")).isEmpty();
+  }
+
+  @Test
+  void nothingWaitsForATimeThatWasStoredWhileMysqlsClockWasAhead() {
+    long generation = define(30, "");
+    shop.sql(
+        """
+        SET timestamp = UNIX_TIMESTAMP() + 3600;
+        INSERT INTO %1$s.instance SELECT 'crashed', kafka, UTC_TIMESTAMP(3), '{}' FROM %1$s.instance LIMIT 1;
+        INSERT INTO %1$s.task (generation, kind, spec, not_before)
+          VALUES (%2$d, 'fan-out', '{"watch": 1, "links": [["1"]], "changedAt": 0}', UTC_TIMESTAMP(3));
+        REPLACE INTO %1$s.last_pass (generation, due_from, rest_until)
+          VALUES (%2$d, UTC_TIMESTAMP(3), UTC_TIMESTAMP(3));
+        INSERT INTO %1$s.dead_letter VALUES (%2$d, UNHEX(SHA2('1', 256)), '1', 1, 'refused', NULL, 'once', 1,
+          UTC_TIMESTAMP(3), UTC_TIMESTAMP(3), UTC_TIMESTAMP(3));
+        SET timestamp = DEFAULT;
+        TRUNCATE $goods"""
+            .formatted(control, generation));
+
+    shop.assertEquals(EXPECTED);
+    shop.service.await("the retry", () -> shop.deadLetters().isEmpty());
+    assertThat(
+            shop.number(
+                "SELECT COUNT(*) FROM %s.instance WHERE seen_at > UTC_TIMESTAMP(3)".formatted(control)))
+        .isZero();
+    shop.sql("DELETE FROM %s.instance WHERE id = 'crashed'".formatted(control));
+  }
 }

@@ -1,23 +1,17 @@
 package io.searchsync.check;
 
-import static java.util.stream.Collectors.joining;
-
-import io.searchsync.schema.Sql;
 import io.searchsync.schema.catalog.Catalog;
-import io.searchsync.schema.catalog.Column;
-import io.searchsync.schema.catalog.ColumnKind;
-import io.searchsync.schema.catalog.Table;
 import io.searchsync.schema.catalog.TableName;
 import io.searchsync.schema.document.Cascade;
 import io.searchsync.schema.document.DocumentModel;
 import io.searchsync.schema.document.Watch;
+import io.searchsync.source.JoinIndexes;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 
 /** What a definition's joins will cost MySQL, and what its tables' rows advise. */
 final class TableAdvice {
@@ -33,15 +27,8 @@ final class TableAdvice {
   }
 
   List<String> all() throws SQLException {
-    var advice = new ArrayList<String>();
+    var advice = new ArrayList<>(JoinIndexes.missing(model));
     for (Watch watch : model.watches().subList(1, model.watches().size())) {
-      missingIndex(watch, watch.table(), watch.link(), "reading documents").ifPresent(advice::add);
-      missingIndex(
-              watch,
-              parent(watch).table(),
-              watch.parentColumns(),
-              "each change to " + watch.table().name())
-          .ifPresent(advice::add);
       long documents = Math.min(rows(model.watches().get(0)), Math.round(documentsPerRow(watch)));
       if (documents >= LARGE_FAN_OUT) {
         advice.add(
@@ -67,31 +54,6 @@ final class TableAdvice {
       rows.put(name, count);
     }
     return count;
-  }
-
-  private static Optional<String> missingIndex(
-      Watch watch, Table table, List<Column> columns, String cause) {
-    if (table.indexes().stream()
-        .anyMatch(
-            index -> !index.columns().isEmpty() && columns.contains(index.columns().get(0)))) {
-      return Optional.empty();
-    }
-    return Optional.of(
-        "%s: the join has no index on %s, so %s scans that table. Run: ALTER TABLE %s ADD INDEX (%s);"
-            .formatted(
-                watch.place(),
-                table.name(),
-                cause,
-                table.name().quoted(),
-                columns.stream().map(TableAdvice::keyPart).collect(joining(", "))));
-  }
-
-  /** MySQL indexes only the start of a long value. */
-  private static String keyPart(Column column) {
-    boolean tooLong =
-        (column.kind() == ColumnKind.TEXT || column.kind() == ColumnKind.BINARY)
-            && (column.size() > 255 || column.dataType().startsWith("tiny"));
-    return Sql.quote(column.name()) + (tooLong ? "(63)" : "");
   }
 
   /** An average, as if rows were spread evenly. */

@@ -50,6 +50,9 @@ final class StatusCommand extends ApiCommand {
                     .formatted(
                         status.path("name").asString(), status.path("owedReconcile").asString()));
       }
+      for (JsonNode warning : status.path("warnings")) {
+        terminal().print("%s: %s".formatted(status.path("name").asString(), warning.asString()));
+      }
       if (status.hasNonNull("ignoredFile")
           && !status.get("ignoredFile").equals(status.get("reason"))) {
         terminal()

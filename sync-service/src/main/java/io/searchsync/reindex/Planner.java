@@ -11,6 +11,7 @@ import io.searchsync.job.Jobs;
 import io.searchsync.schema.definition.Definition;
 import io.searchsync.schema.document.DocumentModel;
 import io.searchsync.search.SearchCluster;
+import io.searchsync.source.JoinIndexes;
 import io.searchsync.source.Mysql;
 import io.searchsync.source.Pools;
 import io.searchsync.source.ServerChecks;
@@ -111,6 +112,7 @@ public class Planner {
     jobs.holding(Reindexer.slot(name))
         .filter(job -> !Reindexer.isUnasked(job))
         .ifPresent(job -> warnings.add(new Jobs.SlotTaken(job).getMessage()));
+    warnings.addAll(JoinIndexes.missing(model));
     var plan = new Plan(name, action, changes.map(Changes::all).orElse(List.of()), 0, 0L, warnings);
     if (!plan.builds()) {
       return plan;

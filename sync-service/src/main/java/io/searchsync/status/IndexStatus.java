@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param deadLetters null while MySQL cannot be asked
  * @param owedReconcile why a reconcile is owed
  * @param ignoredFile why the index's file is not what it is built from
+ * @param warnings what costs MySQL more than it should, and the cure
  * @param jobs the running ones
  */
 public record IndexStatus(
@@ -31,6 +32,7 @@ public record IndexStatus(
     boolean deadLettersOverflowed,
     @Nullable String owedReconcile,
     @Nullable String ignoredFile,
+    List<String> warnings,
     List<GenerationStatus> generations,
     List<JobView> jobs) {
 

@@ -49,6 +49,7 @@ public class Statuses {
   private final IgnoredFiles files;
   private final LaneWatch lanes;
   private final Lags lags;
+  private final JoinWarnings joins;
   private final ExecutorService askers = Executors.newCachedThreadPool(Threads.named("status"));
 
   Statuses(
@@ -61,8 +62,10 @@ public class Statuses {
       Jobs jobs,
       IgnoredFiles files,
       LaneWatch lanes,
+      JoinWarnings joins,
       Lags lags) {
     this.lanes = lanes;
+    this.joins = joins;
     this.lags = lags;
     this.indices = indices;
     this.heartbeat = heartbeat;
@@ -127,6 +130,7 @@ public class Statuses {
             .findFirst()
             .orElse(null),
         conditions.ignoredFile(index).orElse(null),
+        index.current().stream().flatMap(each -> joins.of(each).stream()).distinct().toList(),
         index.generations().stream()
             .map(
                 generation ->

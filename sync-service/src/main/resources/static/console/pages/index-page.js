@@ -32,6 +32,7 @@ export function IndexPage({ name, indices, samples }) {
     <${Tabs} label="Index" pages=${TITLES} current=${page} parameters=${{ index: name }} />
     ${reason && html`<${Notice} tone=${index.state === "stalled" ? "bad" : "warn"}>${reason}<//>`}
     ${index.ignoredFile && index.ignoredFile !== index.reason && html`<${Notice} tone="warn">${index.ignoredFile}<//>`}
+    ${index.warnings.map((warning) => html`<${Notice} key=${warning} tone="warn">${warning}<//>`)}
     ${index.owedReconcile && html`<${Notice} tone="warn">A reconcile is owed: ${index.owedReconcile}<//>`}
     ${index.jobs.length > 0 && html`
       <${Card} title="Running">${index.jobs.map((job) => html`<${Progress} key=${job.id} job=${job} />`)}<//>`}

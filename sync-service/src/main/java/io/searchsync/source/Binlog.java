@@ -75,8 +75,8 @@ public final class Binlog {
     }
   }
 
-  /** How long the server keeps a binlog file, or 0 if it purges none by itself. */
-  public static long retentionSeconds(Connection connection) throws SQLException {
+  /** For how many seconds the server keeps a binlog file, or 0 if it purges none by itself. */
+  static long retentionSetting(Connection connection) throws SQLException {
     var variables = new HashMap<String, String>();
     try (Statement statement = connection.createStatement();
         ResultSet rows =

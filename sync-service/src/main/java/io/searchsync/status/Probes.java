@@ -1,7 +1,5 @@
 package io.searchsync.status;
 
-import io.micrometer.core.instrument.Gauge;
-import io.micrometer.core.instrument.MeterRegistry;
 import io.searchsync.config.BadInputException;
 import io.searchsync.control.ControlSchema;
 import io.searchsync.control.Debts;
@@ -9,14 +7,12 @@ import io.searchsync.lanes.KafkaCluster;
 import io.searchsync.runtime.Chore;
 import io.searchsync.runtime.Loop;
 import io.searchsync.search.SearchCluster;
-import io.searchsync.source.Binlog;
 import io.searchsync.source.Pools;
 import io.searchsync.source.ServerChecks;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicReference;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 
@@ -48,16 +44,7 @@ class Probes {
   }
 
   @Bean
-  Chore mysqlProbe(
-      ControlSchema control,
-      ServerChecks checks,
-      Pools pools,
-      Debts debts,
-      MeterRegistry registry) {
-    var retention = new AtomicReference<Number>(Double.NaN);
-    Gauge.builder("searchsync.binlog.retention.seconds", retention::get)
-        .description("How long MySQL keeps its binlog, or 0 if it never purges it")
-        .register(registry);
+  Chore mysqlProbe(ControlSchema control, ServerChecks checks, Pools pools, Debts debts) {
     var unordered = new AtomicBoolean();
     return new Probe(
         MYSQL,
@@ -69,7 +56,6 @@ class Probes {
               throw new BadInputException(problems);
             }
             pools.endUselessReads();
-            retention.set(control.withConnection(Binlog::retentionSeconds));
             if (unordered.get()) {
               debts.oweAll("MySQL ran for a while with settings under which changes can be missed");
               unordered.set(false);

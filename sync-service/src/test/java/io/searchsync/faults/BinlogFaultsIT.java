@@ -2,20 +2,30 @@ package io.searchsync.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.searchsync.config.ConfigFile;
 import io.searchsync.ops.driver.TcpProxy;
 import io.searchsync.ops.process.Await;
 import io.searchsync.ops.servers.Database;
 import io.searchsync.ops.servers.MySqlServer;
 import io.searchsync.ops.servers.SharedServers;
 import io.searchsync.ops.servers.SqlSession;
+import io.searchsync.source.BinlogRetention;
+import io.searchsync.source.Mysql;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 
 /** What can happen to one MySQL server. None of it needs a reindex. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class BinlogFaultsIT {
   private static MySqlServer mysql;
   private static TcpProxy network;
@@ -48,9 +58,23 @@ class BinlogFaultsIT {
   }
 
   @Test
-  void theRetentionIsAMetric() {
-    sync.service.await(
-        "the retention", () -> sync.gauge("searchsync_binlog_retention_seconds") == 7200);
+  @Order(1)
+  void theRetentionIsTheSettingUntilAPurgeShowsBetter() throws SQLException {
+    var source = new Mysql(ConfigFile.read(sync.service.configFile(), Map.of()));
+    try (Connection connection = source.connect()) {
+      var retention = new BinlogRetention(source);
+      assertThat(retention.seconds(connection)).isEqualTo(7200);
+      sync.service.await(
+          "the metric", () -> sync.gauge("searchsync_binlog_retention_seconds") == 7200);
+
+      sync.shop.sync();
+      long before = database.number("SELECT UNIX_TIMESTAMP()");
+      purge();
+      long after = database.number("SELECT UNIX_TIMESTAMP()");
+
+      connection.createStatement().execute("SET timestamp = " + (after + 500));
+      assertThat(retention.seconds(connection)).isBetween(500L, 500 + after - before);
+    }
   }
 
   @Test

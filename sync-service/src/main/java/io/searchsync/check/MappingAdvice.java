@@ -1,25 +1,20 @@
 package io.searchsync.check;
 
 import io.searchsync.schema.catalog.Column;
-import io.searchsync.schema.catalog.ColumnKind;
 import io.searchsync.schema.definition.FieldSpec;
 import io.searchsync.schema.document.DocumentModel;
 import io.searchsync.search.PhysicalIndices;
 import io.searchsync.starter.SecretNames;
+import io.searchsync.starter.TextUse;
 import io.searchsync.trial.MappedField;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** Mappings that cost the cluster more than they give. */
 final class MappingAdvice {
-  private static final Pattern IDENTIFIER =
-      Pattern.compile(
-          "(?i)(.*_)?(id|uuid|guid|code|sku|slug|url|status|state|type|isbn|ean|currency)");
-  private static final int PROSE = 1000;
   private static final long ROWS_PER_SHARD = 100_000;
 
   private MappingAdvice() {}
@@ -27,7 +22,7 @@ final class MappingAdvice {
   static List<String> of(DocumentModel model, long rows) {
     var advice = new ArrayList<String>();
     for (MappedField field : MappedField.all(model.definition(), model)) {
-      String words = ofField(field, field.column(model));
+      String words = ofField(field, model);
       if (words != null) {
         advice.add("%s: %s %s".formatted(field.spec().place(), field.path(), words));
       }
@@ -46,7 +41,7 @@ final class MappingAdvice {
     return advice;
   }
 
-  private static @Nullable String ofField(MappedField field, @Nullable Column column) {
+  private static @Nullable String ofField(MappedField field, DocumentModel model) {
     JsonNode mapping = field.mapping();
     if (mapping.path("fielddata").asBoolean(false)) {
       return "has fielddata, which holds every word on the cluster's heap. Sort and aggregate on a keyword subfield.";
@@ -56,22 +51,21 @@ final class MappingAdvice {
         && (!node.many() || node.fields().size() == 1)) {
       return "is nested, which costs a hidden document for each object, and helps only an array of objects with several fields. Remove its mapping.";
     }
+    Column column = field.column(model);
     if (column == null) {
       return null;
     }
     if (SecretNames.matches(column.name())) {
       return "looks like a secret, and everyone who may search can read it. Remove the field if it is one.";
     }
-    if (field.spec().mapping() != null
-        || column.kind() != ColumnKind.TEXT
-        || !mapping.has("fields")) {
+    if (field.spec().mapping() != null || !mapping.has("fields")) {
       return null;
     }
-    if (IDENTIFIER.matcher(column.name()).matches()) {
-      return "looks like an identifier, and is indexed twice, as words and whole. If exact matches are enough, add mapping: {type: keyword}.";
-    }
-    return column.size() >= PROSE
-        ? "is long text, and is indexed twice, as words and whole. Unless you sort or filter by all of it, add mapping: {type: text}."
-        : null;
+    TextUse use = TextUse.of(field.table(model), column);
+    String words =
+        use == TextUse.IDENTIFIER
+            ? "looks like an identifier, and is indexed twice, as words and whole. If exact matches are enough, add mapping: "
+            : "is long text, and is indexed twice, as words and whole. Unless you sort or filter by all of it, add mapping: ";
+    return use.mapping(column).map(better -> words + better + ".").orElse(null);
   }
 }

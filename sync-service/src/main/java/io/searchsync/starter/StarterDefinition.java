@@ -196,6 +196,10 @@ public final class StarterDefinition {
     if (text) {
       keys.add("mapping: " + (blob ? "{type: text}" : key ? "{type: keyword}" : TEXT_AND_KEYWORD));
     }
+    TextUse.of(table, column)
+        .mapping(column)
+        .filter(mapping -> !secret)
+        .ifPresent(mapping -> keys.add("mapping: " + mapping));
     String line = Yaml.scalar(name) + ":" + keys;
     if (secret) {
       return "# "

@@ -91,7 +91,10 @@ class LocalCommandsIT {
                 """
         {"id": 1, "title": "耳机", "code": "A", "price": 9.90, "size_cm": 3, "null": 4, "a: #b": 5, "brand_id": 1,
          "brand": {"id": 1, "name": "青竹"}}"""));
-    assertThat(cli.exits(0, "check")).contains("mappings and analyzers", "No problems found.");
+    assertThat(cli.exits(0, "check"))
+        .contains("mappings and analyzers", "No problems found.")
+        .doesNotContain("indexed twice");
+    assertThat(file).content().contains("code: {mapping: {type: keyword}}");
 
     String[] halves = Files.readString(file).split("(?=# These tables)", -1);
     Files.writeString(file, halves[0] + halves[1].replaceAll("(?m)^  # ", "  "));
@@ -111,7 +114,10 @@ class LocalCommandsIT {
                 "--elasticsearch",
                 SharedServers.search().url()))
         .contains("with other settings");
-    assertThat(cli.exits(0, "init", shop.name() + ".tags")).contains("tags.yml");
+    assertThat(cli.exits(0, "init", shop.name() + ".notes")).contains("notes.yml");
+    assertThat(folder.resolve("indices/notes.yml"))
+        .content()
+        .contains("body: {mapping: {type: text}}");
   }
 
   @Test

@@ -17,11 +17,15 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Reads the tables that are asked for, once each. Needs only SELECT on them. Not thread-safe. */
 public final class Catalog {
   private static final Set<Integer> DENIED = Set.of(1044, 1142, 1143);
   private static final Set<Integer> MISSING = Set.of(1049, 1059, 1102, 1103, 1146, 1300, 3854);
+  private static final Pattern ZERO_DATE_DEFAULT =
+      Pattern.compile("DEFAULT '\\d{4}-(00-\\d\\d|\\d\\d-00)");
   private static final int COUNTED_ROWS = 10_000;
   private static final String OF_TABLE = " WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?";
 
@@ -95,6 +99,24 @@ public final class Catalog {
                 "rows"));
   }
 
+  /** The column as MODIFY must restate it, with the character set and collation of another. */
+  public String redefinition(TableName table, Column column, Column like) throws SQLException {
+    String name = Sql.quote(column.name());
+    Matcher line =
+        Pattern.compile(
+                "(?m)^  (%s \\w+(?:\\((?:'[^']*'|[^')])*\\))?)(?: CHARACTER SET \\w+)?(?: COLLATE \\w+)?(.*?),?$"
+                    .formatted(Pattern.quote(name)))
+            .matcher(createStatement(table));
+    String collation = " CHARACTER SET " + like.charset() + " COLLATE " + like.collation();
+    return line.find()
+        ? line.group(1) + collation + line.group(2)
+        : name + " " + column.columnType() + collation;
+  }
+
+  private String createStatement(TableName name) throws SQLException {
+    return text(run("SHOW CREATE TABLE " + name.quoted()).get(0), "Create Table");
+  }
+
   private Table read(TableName asked) throws SQLException, UnreadableTableException {
     checkReadable(asked);
     List<Map<String, String>> found =
@@ -108,10 +130,7 @@ public final class Catalog {
     TableName name =
         new TableName(text(found.get(0), "TABLE_SCHEMA"), text(found.get(0), "TABLE_NAME"));
     String engine = found.get(0).get("ENGINE");
-    String create =
-        engine == null
-            ? ""
-            : text(run("SHOW CREATE TABLE " + name.quoted()).get(0), "Create Table");
+    String create = engine == null ? "" : createStatement(name);
     List<Column> columns = columns(name, create);
     List<Index> indexes = indexes(name, columns);
     List<Column> primaryKey =
@@ -121,7 +140,14 @@ public final class Catalog {
             .map(Index::columns)
             .orElse(List.of());
     List<ForeignKey> foreignKeys = ForeignKeys.parse(create, name.database(), columns);
-    return new Table(name, engine, columns, primaryKey, indexes, foreignKeys);
+    return new Table(
+        name,
+        engine,
+        columns,
+        primaryKey,
+        indexes,
+        foreignKeys,
+        ZERO_DATE_DEFAULT.matcher(create).find());
   }
 
   /** With grants on some columns only, the catalog would hide the others and shift positions. */

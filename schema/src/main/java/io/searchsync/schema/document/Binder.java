@@ -38,7 +38,7 @@ final class Binder {
     this.catalog = catalog;
     this.findings = findings;
     this.probe = new Probe(catalog.connection(), findings);
-    this.joins = new JoinBinder(findings, probe, zone);
+    this.joins = new JoinBinder(catalog, findings, probe, zone);
     this.values = new ValueBinder(findings, probe, revisions, zone);
   }
 
@@ -105,17 +105,16 @@ final class Binder {
           table.name()
               + " uses "
               + table.engine()
-              + ", which gives no consistent snapshot. Run ALTER TABLE "
-              + table.name().quoted()
-              + " ENGINE = InnoDB.");
+              + ", which gives no consistent snapshot. Run: "
+              // InnoDB refuses MyISAM's fixed row format.
+              + table.rebuild("ROW_FORMAT = DYNAMIC, ENGINE = InnoDB"));
     }
     if (needsKey && table.primaryKey().isEmpty()) {
       findings.add(
           source.place(),
           table.name()
-              + " has no primary key, so its rows have no identity or order. Run ALTER TABLE "
-              + table.name().quoted()
-              + " ADD PRIMARY KEY (...).");
+              + " has no primary key, so its rows have no identity or order. Run: "
+              + table.rebuild("ADD PRIMARY KEY (...)"));
     }
     return table;
   }

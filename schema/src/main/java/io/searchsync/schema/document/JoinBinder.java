@@ -3,6 +3,7 @@ package io.searchsync.schema.document;
 import static java.util.stream.Collectors.joining;
 
 import io.searchsync.schema.Sql;
+import io.searchsync.schema.catalog.Catalog;
 import io.searchsync.schema.catalog.Column;
 import io.searchsync.schema.catalog.ColumnKind;
 import io.searchsync.schema.catalog.Table;
@@ -51,11 +52,13 @@ final class JoinBinder {
     FROM_LINK
   }
 
+  private final Catalog catalog;
   private final Findings findings;
   private final Probe probe;
   private final boolean utc;
 
-  JoinBinder(Findings findings, Probe probe, ZoneId zone) {
+  JoinBinder(Catalog catalog, Findings findings, Probe probe, ZoneId zone) {
+    this.catalog = catalog;
     this.findings = findings;
     this.probe = probe;
     this.utc = zone.normalized().equals(ZoneOffset.UTC);
@@ -88,7 +91,8 @@ final class JoinBinder {
         String from = parent.table.name().quoted() + " p, " + table.name().quoted() + " c";
         String a = "p." + Sql.quote(pair.parent().name());
         String b = "c." + Sql.quote(pair.own().name());
-        if (probe.type(a + " = " + b, from, source.place()) == null) {
+        if (!probe.accepts(a + " = " + b, from)) {
+          findings.add(source.place(), incomparable(parent.table, table, pair));
           return null;
         }
         if (probe.collation(a, b, from).equals(collation)) {
@@ -100,6 +104,24 @@ final class JoinBinder {
         sorted.stream().map(Pair::parent).toList(),
         sorted.stream().map(Pair::own).toList(),
         ownCollation);
+  }
+
+  /** The cure never narrows a character set, which could lose text. */
+  private String incomparable(Table parent, Table table, Pair pair) throws SQLException {
+    boolean changeParent =
+        "utf8mb4".equals(pair.own().charset()) && !"utf8mb4".equals(pair.parent().charset());
+    Table changed = changeParent ? parent : table;
+    Pair from = changeParent ? pair.reversed() : pair;
+    return "%s.%s has the collation %s and %s.%s has %s, and MySQL cannot compare the two. Give them the same one. Run: %s"
+        .formatted(
+            parent.name(),
+            pair.parent().name(),
+            pair.parent().collation(),
+            table.name(),
+            pair.own().name(),
+            pair.own().collation(),
+            changed.rebuild(
+                "MODIFY " + catalog.redefinition(changed.name(), from.own(), from.parent())));
   }
 
   private @Nullable List<Pair> written(Table parent, Table table, Source source) {

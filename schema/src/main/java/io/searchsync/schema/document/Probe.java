@@ -46,6 +46,19 @@ final class Probe {
     }
   }
 
+  /** Whether MySQL would run the query. */
+  boolean accepts(String select, String from) throws SQLException {
+    try {
+      Rows.each(connection, "SELECT " + select + " FROM " + from + " LIMIT 0", row -> {});
+      return true;
+    } catch (SQLException e) {
+      if (!isRejection(e)) {
+        throw e;
+      }
+      return false;
+    }
+  }
+
   /** Whether the statement is at fault, and not the connection or the moment. */
   static boolean isRejection(SQLException e) {
     return !(e instanceof SQLTransientException

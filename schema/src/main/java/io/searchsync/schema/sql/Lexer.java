@@ -59,6 +59,13 @@ final class Lexer {
     token = token != null ? token : match(WORD, Token.Kind.WORD);
     token = token != null ? token : match(SYMBOL, Token.Kind.SYMBOL);
     if (token != null) {
+      // Judged here, since what a subquery holds would be refused first, and for a lesser reason.
+      if (token.kind() == Token.Kind.WORD && Vocabulary.SUBQUERY.contains(token.upper())) {
+        throw new InvalidSqlException(
+            "a subquery is not allowed, since no change to this row could track it. Join the table with `one` or `many`; for EXISTS, add a field with `aggregate: COUNT(*)` and filter on it when you search. A column called "
+                + token.text()
+                + " needs `backticks`.");
+      }
       return token;
     }
     throw new InvalidSqlException(

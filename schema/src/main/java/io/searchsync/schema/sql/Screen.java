@@ -62,12 +62,6 @@ final class Screen {
       return token;
     }
     String word = token.upper();
-    if (Vocabulary.SUBQUERY.contains(word)) {
-      throw new InvalidSqlException(
-          "a subquery is not allowed, since no change to this row could track it. Join the table with `one` or `many`. A column called "
-              + token.text()
-              + " needs `backticks`.");
-    }
     if (!operandNext) {
       operator(token, word);
       if (word.equals("MOD")) {
@@ -121,12 +115,27 @@ final class Screen {
   }
 
   private void function(String name) throws InvalidSqlException {
-    boolean readsTheClock = name.equals("UNIX_TIMESTAMP") && ahead(2).is(")");
-    if (readsTheClock || !Vocabulary.FUNCTIONS.contains(name)) {
+    if (Vocabulary.CLOCKS.contains(name) || (name.equals("UNIX_TIMESTAMP") && ahead(2).is(")"))) {
       throw new InvalidSqlException(
           name
-              + "() is not allowed: only listed functions, whose result depends on the row alone, can be kept in sync."
-              + (readsTheClock ? "" : Nearest.hint(name, Vocabulary.FUNCTIONS)));
+              + "() is not allowed: its result changes while the row does not, so no change would update the document. Index the date itself, and compare it with `now` in a range query when you search.");
+    }
+    if (Vocabulary.OVER_ROWS.contains(name)) {
+      throw new InvalidSqlException(
+          name
+              + "() is not allowed here, where SQL sees one row. Join the rows with `many`, and give that field an `aggregate`, or a `value` for a list of them.");
+    }
+    if (Vocabulary.UNREPEATABLE.contains(name)) {
+      throw new InvalidSqlException(
+          name
+              + "() is not allowed: it can give another result at each read. Store the value in a column, and index that.");
+    }
+    if (!Vocabulary.FUNCTIONS.contains(name)) {
+      throw new InvalidSqlException(
+          name
+              + "() is not allowed: only the functions that docs/definitions.md lists are known to depend on the row alone."
+              + Nearest.hint(name, Vocabulary.FUNCTIONS)
+              + " For any other, store its result in a column, such as a generated one.");
     }
   }
 

@@ -34,6 +34,21 @@ final class Vocabulary {
       words(
           "CURRENT_DATE CURRENT_TIME CURRENT_TIMESTAMP CURRENT_USER LOCALTIME LOCALTIMESTAMP UTC_DATE UTC_TIME UTC_TIMESTAMP");
 
+  // The next three never reach MySQL. They are no misspellings, and each kind has its own cure.
+  static final Set<String> CLOCKS =
+      words(
+          """
+          NOW SYSDATE CURDATE CURTIME CURRENT_DATE CURRENT_TIME CURRENT_TIMESTAMP
+          LOCALTIME LOCALTIMESTAMP UTC_DATE UTC_TIME UTC_TIMESTAMP""");
+  static final Set<String> OVER_ROWS =
+      words(
+          """
+          COUNT SUM MIN MAX AVG GROUP_CONCAT JSON_ARRAYAGG JSON_OBJECTAGG BIT_AND BIT_OR BIT_XOR
+          STD STDDEV VARIANCE ROW_NUMBER RANK DENSE_RANK LAG LEAD""");
+  static final Set<String> UNREPEATABLE =
+      words(
+          "RAND RANDOM_BYTES UUID UUID_SHORT USER CURRENT_USER DATABASE VERSION CONNECTION_ID LAST_INSERT_ID");
+
   static final Set<String> SUBQUERY = words("SELECT EXISTS WITH TABLE VALUES UNION");
   static final Set<String> CONSTANTS = words("NULL TRUE FALSE");
   static final Set<String> PREFIXES =

@@ -163,6 +163,10 @@ class DefinitionParserTest {
       COALESE(a, 1) => Did you mean 'COALESCE'?
       SUM(a) > 1 => SUM() is not allowed
       `f`(a) => '(' is not expected
+      a > NOW() => compare it with `now`
+      MIN(a) > 1 => an `aggregate`
+      RAND() > 1 => Store the value in a column
+      NOT EXISTS (SELECT 1 FROM bans b WHERE b.id = goods.id) => aggregate: COUNT(*)
       a IN (SELECT 1) => subquery
       a IN (TABLE t) => subquery
       a = 1 /*!50000 OR 1 */ => comments

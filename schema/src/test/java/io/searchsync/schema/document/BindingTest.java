@@ -3,10 +3,13 @@ package io.searchsync.schema.document;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.searchsync.ops.servers.Database;
 import io.searchsync.ops.servers.SharedServers;
+import io.searchsync.ops.servers.SqlSession;
 import io.searchsync.schema.InvalidDefinitionException;
+import io.searchsync.schema.Problem;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -83,10 +86,37 @@ class BindingTest {
                         "test.yml:12:",
                         "write `id: goods_id`",
                         "test.yml:13:",
-                        "Illegal mix of collations",
+                        "MySQL cannot compare the two",
                         "test.yml:14:",
                         "Use `many`")
                     .hasLineCount(13));
+  }
+
+  @Test
+  void printedStatementsWorkOnOldTablesUnderTheDefaultMode() throws SQLException {
+    shop.db.execute(
+        """
+        CREATE TABLE posts (id INT PRIMARY KEY, slug VARCHAR(9) COLLATE utf8mb4_unicode_ci,
+          at DATETIME NOT NULL DEFAULT '0000-00-00 00:00:00') ENGINE = MyISAM ROW_FORMAT = FIXED;
+        CREATE TABLE remarks (id INT PRIMARY KEY, day DATE,
+          slug VARCHAR(9) COLLATE utf8mb4_general_ci NOT NULL DEFAULT 'none' COMMENT 'kept');
+        INSERT INTO posts (id, slug) VALUES (1, 'a');
+        INSERT INTO remarks VALUES (7, '0000-00-00', 'A')""");
+    String yaml =
+        "{table: posts, fields: {remarks: {many: remarks, join: {slug: slug}, value: id}}}";
+
+    var refusal = catchThrowableOfType(InvalidDefinitionException.class, () -> shop.bind(yaml));
+    assertThat(refusal.problems()).hasSize(2);
+    for (Problem problem : refusal.problems()) {
+      try (SqlSession user = shop.db.newSession()) {
+        user.execute(problem.message().replaceFirst(".*Run: ", ""));
+      }
+    }
+
+    assertThat(shop.document(shop.bind(yaml), "1").source())
+        .isEqualTo(Shop.json("{\"remarks\": [7]}"));
+    assertThat(shop.db.rows("SHOW CREATE TABLE remarks").toString())
+        .contains("NOT NULL DEFAULT 'none' COMMENT 'kept'");
   }
 
   @Test

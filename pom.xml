@@ -35,7 +35,7 @@
     <java.version>17</java.version>
     <!-- Capture hooks into Debezium's internal classes: run the whole suite after changing this. -->
     <debezium.version>3.7.1.Final</debezium.version>
-    <!-- The last Error Prone and google-java-format that run on Java 17. -->
+    <!-- The last Error Prone and google-java-format that run on Java 17. See the profile java-25. -->
     <error-prone.version>2.42.0</error-prone.version>
     <google-java-format.version>1.28.0</google-java-format.version>
     <nullaway.version>0.14.4</nullaway.version>
@@ -169,6 +169,17 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+
+    <!-- The formatter uses the compiler's internals, so a newer Java needs a newer one. -->
+    <profile>
+      <id>java-25</id>
+      <activation>
+        <jdk>[25,)</jdk>
+      </activation>
+      <properties>
+        <google-java-format.version>1.30.0</google-java-format.version>
+      </properties>
     </profile>
 
     <!-- Repeats the tests on the other server versions. -->

@@ -16,18 +16,38 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The release archive, unpacked outside the source tree and run through its launcher. */
 class ReleaseIT {
+  private static final Pattern LINK = Pattern.compile("]\\((?!\\w+:|#)([^)#]+)");
+  private static final Release RELEASE = Release.unpack();
+
+  @Test
+  void everyLinkOfTheManualLeadsToAFileOfTheArchive() throws IOException {
+    var targets = new HashSet<Path>();
+    try (Stream<Path> files = Files.walk(RELEASE.home())) {
+      for (Path page : files.filter(file -> file.toString().endsWith(".md")).toList()) {
+        LINK.matcher(Files.readString(page))
+            .results()
+            .forEach(link -> targets.add(page.resolveSibling(link.group(1)).normalize()));
+      }
+    }
+    assertThat(targets)
+        .contains(RELEASE.home().resolve("docs/searchsync-definition.schema.json"))
+        .allSatisfy(target -> assertThat(target).exists());
+  }
+
   @Test
   void unpackedArchiveKeepsAnIndexInSyncAndLogsJson(@TempDir Path temporary) throws IOException {
     String launcher =
-        Files.createSymbolicLink(temporary.resolve("searchsync"), Release.unpack().launcher())
-            .toString();
+        Files.createSymbolicLink(temporary.resolve("searchsync"), RELEASE.launcher()).toString();
 
     try (Database shop = SharedServers.mysql().createDatabase();
         var setUp = new Service(shop, SharedServers.search())) {

@@ -11,6 +11,7 @@ import io.searchsync.ops.servers.Database;
 import io.searchsync.ops.servers.MySqlServer;
 import io.searchsync.ops.servers.MySqlVersion;
 import io.searchsync.ops.servers.SharedServers;
+import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -116,9 +117,10 @@ class FailoverIT {
     String from =
         "SOURCE_LOG_FILE = '%s', SOURCE_LOG_POS = %s"
             .formatted(head.get("Log_name"), head.get("File_size"));
+    InetSocketAddress address = source.server().addressForPeers();
     String change =
         "CHANGE REPLICATION SOURCE TO SOURCE_HOST = '%s', SOURCE_PORT = %d, SOURCE_USER = 'root', "
-            .formatted(source.server().host(), source.server().port());
+            .formatted(address.getHostString(), address.getPort());
     if (source.server().version().isMariaDb()) {
       replica.execute(
           (change + from).replace("REPLICATION SOURCE", "MASTER").replace("SOURCE_", "MASTER_"));

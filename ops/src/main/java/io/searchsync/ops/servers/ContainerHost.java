@@ -5,16 +5,20 @@ import com.github.dockerjava.api.model.PortBinding;
 import com.github.dockerjava.api.model.Ports;
 import io.searchsync.ops.process.Await;
 import io.searchsync.ops.process.Loopback;
+import java.net.InetSocketAddress;
 import java.util.Objects;
+import java.util.Optional;
 import org.testcontainers.DockerClientFactory;
 import org.testcontainers.containers.GenericContainer;
 
 /** A server in a container. Testcontainers removes it when this JVM ends. */
 final class ContainerHost implements Host {
   private final GenericContainer<?> container;
+  private final int innerPort;
 
   ContainerHost(GenericContainer<?> container, int innerPort, int port) {
     this.container = container;
+    this.innerPort = innerPort;
     // A fixed binding, since Docker would choose another port at each restart.
     var binding =
         new PortBinding(
@@ -59,6 +63,14 @@ final class ContainerHost implements Host {
   @Override
   public String logTail() {
     return container.getLogs();
+  }
+
+  /** In another container, loopback is that container's own. */
+  @Override
+  public Optional<InetSocketAddress> addressForPeers() {
+    return container.getCurrentContainerInfo().getNetworkSettings().getNetworks().values().stream()
+        .findFirst()
+        .map(network -> InetSocketAddress.createUnresolved(network.getIpAddress(), innerPort));
   }
 
   @Override

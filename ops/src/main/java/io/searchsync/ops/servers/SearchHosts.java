@@ -74,7 +74,11 @@ final class SearchHosts {
   }
 
   private Host container(int port) {
-    String image = version.isOpenSearch() ? "opensearchproject/opensearch" : "elasticsearch";
+    // Docker Hub has only some of Elasticsearch's releases.
+    String image =
+        version.isOpenSearch()
+            ? "opensearchproject/opensearch"
+            : "docker.elastic.co/elasticsearch/elasticsearch";
     GenericContainer<?> container = new GenericContainer<>(image + ":" + version.number);
     container.withEnv(settings);
     container.addEnv("path.repo", "/tmp/snapshots");

@@ -2,6 +2,7 @@ package io.searchsync.ops.servers;
 
 import io.searchsync.ops.process.Await;
 import io.searchsync.ops.process.Loopback;
+import java.net.InetSocketAddress;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,13 @@ public abstract class Server implements AutoCloseable {
 
   public final int port() {
     return port;
+  }
+
+  /** Where another server, such as a replica, reaches this one. */
+  public final InetSocketAddress addressForPeers() {
+    return own()
+        .addressForPeers()
+        .orElseGet(() -> InetSocketAddress.createUnresolved(host(), port));
   }
 
   /** Starts the server after {@link #stop} or {@link #kill}, and waits until it answers. */

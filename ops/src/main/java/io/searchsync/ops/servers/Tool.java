@@ -1,6 +1,10 @@
 package io.searchsync.ops.servers;
 
+import static io.searchsync.ops.process.Await.unchecked;
+
 import io.searchsync.ops.process.Command;
+import io.searchsync.ops.process.Scratch;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,6 +24,15 @@ public enum Tool {
     return Command.find(toString()).orElseGet(this::install);
   }
 
+  /** Whether promtool is there or can be had: it is the one tool that conda-forge lacks. */
+  public static boolean hasPromtool() {
+    return Command.find(PROMTOOL.toString()).isPresent() || hasApt() || ContainerHost.isAvailable();
+  }
+
+  private static boolean hasApt() {
+    return Command.find("apt-get").isPresent();
+  }
+
   public Command command(String... arguments) {
     var words = new ArrayList<>(List.of(path().toString()));
     words.addAll(List.of(arguments));
@@ -36,7 +49,9 @@ public enum Tool {
       return switch (this) {
         case ACTIONLINT, DOCKER_COMPOSE, KUSTOMIZE, PROMETHEUS ->
             Installer.conda(this, toString()).resolve("bin/" + this);
-        case PROMTOOL -> Installer.once(this, Tool::unpackPromtool).resolve("usr/bin/promtool");
+        case PROMTOOL ->
+            Installer.once(this, hasApt() ? Tool::unpackPromtool : Tool::wrapPromtool)
+                .resolve("usr/bin/promtool");
         case CHROMEDRIVER -> installChromium();
       };
     } catch (RuntimeException e) {
@@ -68,6 +83,23 @@ public enum Tool {
         dpkg -x ./*.deb .. && cd .. && rm -r apt && test -x usr/bin/promtool
         """;
     Command.of("sh", "-c", script, "sh", folder.toString()).check();
+  }
+
+  /**
+   * A script that runs the one in Prometheus's image, where it sees the folder of its last
+   * argument.
+   */
+  private static void wrapPromtool(Path folder) {
+    Path bin = unchecked(() -> Files.createDirectories(folder.resolve("usr/bin")));
+    Path script =
+        Scratch.write(
+            bin.resolve("promtool"),
+            """
+        #!/bin/sh
+        for file; do folder=$(dirname "$file"); done
+        exec docker run --rm --volume "$folder:$folder:ro" --entrypoint promtool prom/prometheus:v3.5.0 "$@"
+        """);
+    Command.of("chmod", "a+x", script.toString()).check();
   }
 
   /** conda-forge has no Chromium, and its many libraries must be installed as root. */

@@ -1,6 +1,7 @@
 package io.searchsync.ops.deployment;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.searchsync.ops.driver.Checkout;
 import io.searchsync.ops.driver.RestClient;
@@ -13,6 +14,7 @@ import tools.jackson.databind.JsonNode;
 class DeploymentFilesTest {
   @Test
   void alertsFireWhenTheyShouldAndNotBefore() {
+    assumeTrue(Tool.hasPromtool(), "promtool comes with Prometheus. Put it on the PATH.");
     String cases = file("ops/prometheus/alerts-test.yml");
 
     assertThat(Tool.PROMTOOL.command("test", "rules", cases).check()).contains("SUCCESS");

@@ -13,14 +13,13 @@ import io.searchsync.search.AliasActions;
 import io.searchsync.search.PhysicalIndices;
 import io.searchsync.search.SearchCluster;
 import io.searchsync.search.SearchException;
+import io.searchsync.search.WriteFault;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
@@ -31,9 +30,6 @@ import tools.jackson.databind.JsonNode;
 public final class Trial {
   /** Each names its place, cause and cure. Only a problem is a reason to refuse the definition. */
   public record Outcome(List<String> problems, List<String> warnings) {}
-
-  private static final Pattern NO_PIPELINE =
-      Pattern.compile("pipeline with id \\[(.*?)] does not exist");
 
   private final Sample sample;
   private final Definition definition;
@@ -99,7 +95,10 @@ public final class Trial {
   private Outcome run() {
     fields.forEach(this::checkCopies);
     // Even an empty document goes through the pipelines, so an empty table shows a missing one.
-    scratch.refusalOf("{}".getBytes(UTF_8), null).ifPresent(this::checkPipeline);
+    scratch
+        .refusalOf("{}".getBytes(UTF_8), null)
+        .flatMap(WriteFault::missingPipeline)
+        .ifPresent(this::reportMissing);
     if (problems.isEmpty()) {
       tryDocuments();
     }
@@ -129,25 +128,22 @@ public final class Trial {
                             target)));
   }
 
-  private void checkPipeline(String refusal) {
-    Matcher missing = NO_PIPELINE.matcher(refusal);
-    if (missing.find()) {
-      List<String> lines = definition.yaml().lines().toList();
-      Optional<String> place =
-          lines.stream()
-              .filter(line -> line.contains("_pipeline") && line.contains(missing.group(1)))
-              .findFirst()
-              .map(line -> definition.file() + ":" + (lines.indexOf(line) + 1));
-      problems.add(
-          "%s: the ingest pipeline '%s' does not exist, so the index would refuse every document. Create it with PUT /_ingest/pipeline/%s, or correct its name in %s."
-              .formatted(
-                  place.orElse(definition.file()),
-                  missing.group(1),
-                  missing.group(1),
-                  place.isPresent()
-                      ? "`settings`"
-                      : "the index template that matches " + definition.name() + "-*"));
-    }
+  private void reportMissing(String pipeline) {
+    List<String> lines = definition.yaml().lines().toList();
+    Optional<String> place =
+        lines.stream()
+            .filter(line -> line.contains("_pipeline") && line.contains(pipeline))
+            .findFirst()
+            .map(line -> definition.file() + ":" + (lines.indexOf(line) + 1));
+    problems.add(
+        "%s: the ingest pipeline '%s' does not exist, so the index would refuse every document. Create it with PUT /_ingest/pipeline/%s, or correct its name in %s."
+            .formatted(
+                place.orElse(definition.file()),
+                pipeline,
+                pipeline,
+                place.isPresent()
+                    ? "`settings`"
+                    : "the index template that matches " + definition.name() + "-*"));
   }
 
   private void tryDocuments() {

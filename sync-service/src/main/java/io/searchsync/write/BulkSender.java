@@ -7,17 +7,16 @@ import io.searchsync.control.Generation;
 import io.searchsync.control.SourceClock;
 import io.searchsync.deadletter.DeadLetters;
 import io.searchsync.runtime.Failures;
-import io.searchsync.runtime.Json;
 import io.searchsync.runtime.Meters;
 import io.searchsync.search.BulkReply;
 import io.searchsync.search.PhysicalIndex;
 import io.searchsync.search.SearchCluster;
 import io.searchsync.search.SearchException;
+import io.searchsync.search.WriteFault;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
@@ -34,15 +33,6 @@ class BulkSender {
   private static final Pattern FIELD =
       Pattern.compile(
           "(?:field(?: name)? ?=?|dynamic introduction of|mapping for) ?[\\[\"]([^\\]\"]+)");
-
-  /** Errors with status 400 that are about the index, not about the document. */
-  private static final Set<String> OUTAGES =
-      Set.of("index_closed_exception", "validation_exception");
-
-  /**
-   * The cluster's refusal to create an index under the name of {@link PhysicalIndex#writeAlias}.
-   */
-  private static final String NO_WRITE_ALIAS = "invalid_index_name_exception";
 
   /** What became of the operations. */
   static final class Outcome {
@@ -174,8 +164,8 @@ class BulkSender {
       }
       return;
     }
-    String type = error.path("type").asString("");
-    String reason = SearchException.reason(error);
+    var fault = WriteFault.of(item);
+    String reason = fault.reason();
     if (status == 409) {
       if (aheadOfClock(operation, reason, freshTick)) {
         outcome.refused.add(
@@ -186,24 +176,14 @@ class BulkSender {
                 reason
                     + ". Something else wrote this document with a version ahead of the clock. Reindex to replace it."));
       }
-    } else if (type.equals(NO_WRITE_ALIAS)) {
-      outcome.turnedAway.add(operation);
-      outcome.whyTurnedAway =
-          new SearchException(
-              404,
-              Json.object()
-                  .put("type", "index_not_found_exception")
-                  .put(
-                      "reason",
-                      "the index was deleted, or has lost the alias that it is written through"));
-    } else if (status == 400 && !OUTAGES.contains(type)) {
+    } else if (fault.isOfTheDocument()) {
       Matcher field = FIELD.matcher(reason);
       outcome.refused.add(
           new DeadLetters.Refused(
-              operation.id(), type, field.find() ? field.group(1) : null, reason));
+              operation.id(), fault.type(), field.find() ? field.group(1) : null, reason));
     } else {
       outcome.turnedAway.add(operation);
-      outcome.whyTurnedAway = new SearchException(status, error);
+      outcome.whyTurnedAway = fault.asOutage(operation.id());
     }
   }
 

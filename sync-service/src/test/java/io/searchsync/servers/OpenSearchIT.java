@@ -21,11 +21,46 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
-/** The mappings that Elasticsearch's test build lacks, behind a gateway with a path prefix. */
+/** What Elasticsearch's test build lacks, and what hosted clusters ask for. */
 class OpenSearchIT {
   @AutoClose
   private static final SearchServer SERVER =
       SearchServer.launch(SearchVersion.OPENSEARCH_3_5, Tuning.LIGHT, Map.of());
+
+  @Test
+  void aPipelineRefusesOneDocumentAndItsAbsenceNone() {
+    try (Database database = SharedServers.mysql().createDatabase();
+        var service = new Service(database, SERVER);
+        var shop = new Scenario(database, service, SERVER)) {
+      String pipeline = "/_ingest/pipeline/" + shop.index;
+      String noGifts =
+          """
+          {"processors": [{"fail": {"if": "ctx.price == 0", "message": "no price"}}]}""";
+      shop.search.put(pipeline, noGifts);
+      shop.sql("CREATE TABLE goods (id INT PRIMARY KEY, price INT)");
+      shop.defineInFile(
+          "{table: goods, fields: [price], settings: {default_pipeline: %s}}"
+              .formatted(shop.index));
+      service.start();
+      shop.sync();
+
+      shop.sql("INSERT INTO goods VALUES (1, 5), (2, 0), (3, 7)");
+      shop.assertEquals("SELECT id, JSON_OBJECT('price', price) AS doc FROM goods WHERE price > 0");
+      assertThat(shop.deadLetters())
+          .singleElement()
+          .asString()
+          .contains("\"id\":\"2\"", "no price");
+
+      shop.search.delete(pipeline);
+      shop.sql("UPDATE goods SET price = 9 WHERE id <> 2");
+      assertThat(shop.admin().awaitState(shop.index, "stalled").path("reason").asString())
+          .contains("PUT " + pipeline);
+      assertThat(shop.deadLetters()).hasSize(1);
+
+      shop.search.put(pipeline, noGifts);
+      shop.assertEquals("SELECT id, JSON_OBJECT('price', price) AS doc FROM goods WHERE price > 0");
+    }
+  }
 
   @Test
   void theChineseExampleRunsWithABuiltInAnalyzer() throws IOException {

@@ -118,9 +118,7 @@ public class Indices {
 
   /** A dump of another installation may have been restored over this one's control schema. */
   private void requireOwn(Generation generation) {
-    if (!generation
-        .physicalName()
-        .startsWith(generation.index() + "-" + control.installation() + "-")) {
+    if (!generation.physicalName().startsWith(generation.index() + "-" + control.installation())) {
       throw new Failures.Explained(
           "MySQL: the control schema %s has been replaced by another installation's, whose indices are left alone. Put this one's back, or drop the schema and restart."
               .formatted(control.name()));

@@ -53,7 +53,7 @@ public class Aliases {
 
   /** What the names of this installation's physical indices start with. */
   String physicalPrefix(String index) {
-    return index + "-" + control.installation() + "-";
+    return index + "-" + control.installation();
   }
 
   /** A template can give the name to a trial's index too, for a moment. */

@@ -19,7 +19,7 @@ final class Refusals {
   static RuntimeException explain(SearchException failure, Definition definition) {
     String words = Failures.describe(failure);
     String file = definition.file();
-    if (failure.type().equals("security_exception") && failure.status() == 403) {
+    if (failure.lacksIndexPrivilege()) {
       return new BadInputException(
           "%s: the account may not set up index %s. %s. Give it the privileges manage, read and write on %s and %s-*."
               .formatted(file, definition.name(), words, definition.name(), definition.name()));

@@ -174,12 +174,18 @@ public class Reindexer {
   }
 
   private PhysicalIndices.Created create(DocumentModel model) {
+    String separator = "-";
     while (true) {
-      String name = aliases.physicalPrefix(model.definition().name()) + STAMP.format(Instant.now());
+      String name =
+          aliases.physicalPrefix(model.definition().name())
+              + separator
+              + STAMP.format(Instant.now());
       try {
         return physical.createForLoad(name, model, control.installation());
       } catch (SearchException e) {
-        if (!e.type().equals("resource_already_exists_exception")) {
+        if (e.isNameOfDataStreams() && separator.equals("-")) {
+          separator = "_"; // Elasticsearch keeps logs-*-* and metrics-*-* for its data streams.
+        } else if (!e.type().equals("resource_already_exists_exception")) {
           throw Refusals.explain(e, model.definition());
         }
       }

@@ -147,7 +147,7 @@ class Sweeper implements Chore {
   /** A crash can leave an index that never got its generation. */
   private void dropStrays(SearchIndex index, Instant now) {
     String prefix = aliases.physicalPrefix(index.name());
-    String oldEnough = prefix + Reindexer.STAMP.format(now.minus(STRAY_AGE));
+    String oldEnough = Reindexer.STAMP.format(now.minus(STRAY_AGE));
     Set<String> known =
         index.generations().stream().map(Generation::physicalName).collect(Collectors.toSet());
     cluster
@@ -156,8 +156,8 @@ class Sweeper implements Chore {
         .forEach(
             found -> {
               String name = found.getKey();
-              if (name.substring(prefix.length()).matches("\\d{8}t\\d{9}")
-                  && name.compareTo(oldEnough) < 0
+              if (name.substring(prefix.length()).matches("[-_]\\d{8}t\\d{9}")
+                  && name.substring(prefix.length() + 1).compareTo(oldEnough) < 0
                   && !known.contains(name)
                   && found.getValue().path("aliases").propertyNames().stream()
                       .allMatch(PhysicalIndex.writeAlias(name)::equals)) {

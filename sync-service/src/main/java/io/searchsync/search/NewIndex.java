@@ -15,6 +15,10 @@ public final class NewIndex {
   private static final Pattern SECOND_WRITE_INDEX =
       Pattern.compile("alias \\[(.+?)] has more than one write index");
 
+  /** OpenSearch's, under {@code awareness.balance}. */
+  private static final Pattern COPY_IN_EACH_ZONE =
+      Pattern.compile("multiple of total awareness attributes \\[(\\d{1,3})]");
+
   private final SearchCluster cluster;
   private final String name;
   private final String ownAlias;
@@ -33,7 +37,7 @@ public final class NewIndex {
     started =
         create(
             Json.object()
-                .set("settings", settings)
+                .set("settings", settings.deepCopy())
                 .set("mappings", mappings)
                 .set("aliases", requestedAliases));
   }
@@ -48,14 +52,28 @@ public final class NewIndex {
       try {
         return cluster.call("PUT", "/" + name, request).path("shards_acknowledged").asBoolean(true);
       } catch (SearchException e) {
-        Matcher taken = SECOND_WRITE_INDEX.matcher(Failures.describe(e));
-        if (!taken.find() || requestedAliases.has(taken.group(1))) {
+        if (!adapt(request, Failures.describe(e))) {
           throw e;
         }
-        // An alias in the request replaces the template's.
-        requestedAliases.putObject(taken.group(1)).put("is_write_index", false);
       }
     }
+  }
+
+  /** Whether the request could be changed to meet the cluster's objection. */
+  private boolean adapt(ObjectNode request, String objection) {
+    Matcher taken = SECOND_WRITE_INDEX.matcher(objection);
+    if (taken.find() && !requestedAliases.has(taken.group(1))) {
+      // An alias in the request replaces the template's.
+      requestedAliases.putObject(taken.group(1)).put("is_write_index", false);
+      return true;
+    }
+    Matcher zones = COPY_IN_EACH_ZONE.matcher(objection);
+    ObjectNode settings = request.withObjectProperty("settings");
+    if (zones.find() && !settings.has(PhysicalIndices.REPLICAS)) {
+      settings.put(PhysicalIndices.REPLICAS, Integer.parseInt(zones.group(1)) - 1);
+      return true;
+    }
+    return false;
   }
 
   /** Whether nodes took its primary shards in time. */

@@ -10,6 +10,9 @@ import io.searchsync.schema.document.DocumentModel;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -20,11 +23,13 @@ public class PhysicalIndices {
   /** A tombstone must outlive any older write that is still on its way. */
   private static final String GC_DELETES = "5m";
 
-  private static final String REPLICAS = "index.number_of_replicas";
+  static final String REPLICAS = "index.number_of_replicas";
   private static final String REFRESH = "index.refresh_interval";
   private static final String DURABILITY = "index.translog.durability";
 
   private static final Duration SEGMENT_COPYING = Duration.ofSeconds(30);
+
+  private static final Logger log = LoggerFactory.getLogger(PhysicalIndices.class);
 
   private final SearchCluster cluster;
 
@@ -94,12 +99,38 @@ public class PhysicalIndices {
       ObjectNode aliases = index.leaveAliases();
       PhysicalIndex created = inspect(name).orElseThrow();
       ObjectNode meanwhile = loadSettings().put(PhysicalIndex.HIDDEN, true);
-      changeSettings(name, meanwhile);
+      setApart(name);
       ObjectNode overridden = created.settings().deepCopy().retain(meanwhile.propertyNames());
       return new Created(name, created.uuid(), new Inherited(overridden, aliases));
     } catch (RuntimeException e) {
       drop(name);
       throw e;
+    }
+  }
+
+  /**
+   * Hides an index, and gives it those of the load's settings that the cluster allows. Zone
+   * awareness can forbid having no replicas, and a remote store the other two.
+   */
+  public void setApart(String name) {
+    if (!tryToChange(name, loadSettings().put(PhysicalIndex.HIDDEN, true))) {
+      setHidden(name, true);
+      loadSettings()
+          .properties()
+          .forEach(one -> tryToChange(name, Json.object().set(one.getKey(), one.getValue())));
+    }
+  }
+
+  private boolean tryToChange(String name, ObjectNode flat) {
+    try {
+      changeSettings(name, flat);
+      return true;
+    } catch (SearchException e) {
+      if (e.status() != 400) {
+        throw e;
+      }
+      log.debug("Index {} goes without {}", name, flat, e);
+      return false;
     }
   }
 
@@ -110,18 +141,24 @@ public class PhysicalIndices {
     return Json.object().put(REPLICAS, "0").put(REFRESH, "-1").put(DURABILITY, "async");
   }
 
-  /** Whether the index is as {@link #createForLoad} leaves it. */
+  /**
+   * Whether the index shows what {@link #setApart} did. Having no replicas is too usual to tell.
+   */
   public static boolean setUpForLoad(PhysicalIndex index) {
-    return loadSettings()
-        .propertyStream()
-        .allMatch(one -> one.getValue().equals(index.settings().get(one.getKey())));
+    return Stream.of(REFRESH, DURABILITY)
+        .anyMatch(key -> loadSettings().get(key).equals(index.settings().get(key)));
   }
 
   /** Puts back what {@link #createForLoad} changed. Null brings back the cluster's default. */
   public void restoreAfterLoad(String name, Definition definition, Inherited inherited) {
     ObjectNode wanted = outsideLoads(definition, inherited);
     ObjectNode restored = Json.object();
-    loadSettings().propertyNames().forEach(key -> restored.set(key, wanted.get(key)));
+    // A cluster that forbids a value can refuse its default too, so what was never set stays so.
+    JsonNode present =
+        inspect(name).map(PhysicalIndex::settings).orElseGet(PhysicalIndices::loadSettings);
+    loadSettings().propertyNames().stream()
+        .filter(key -> wanted.has(key) || present.has(key))
+        .forEach(key -> restored.set(key, wanted.get(key)));
     changeSettings(name, restored);
     everyShard(name, "_flush"); // So that what is verified next is on disk.
   }

@@ -1,10 +1,18 @@
 package io.searchsync.search;
 
 import io.searchsync.runtime.Failures;
+import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 
 /** A request to the search cluster that did not succeed. */
 public final class SearchException extends Failures.Explained {
+  /** Actions on indices that OpenSearch's security plugin grants only for the whole cluster. */
+  private static final Pattern CLUSTER_PERMISSION =
+      Pattern.compile("no permissions for \\[indices:data/(write/bulk|read/scroll(/clear)?)]");
+
+  private static final String CLUSTER_CURE =
+      ". Add indices:data/write/bulk and indices:data/read/scroll* to the cluster_permissions of the account's role";
+
   private final int status;
   private final String type;
 
@@ -19,7 +27,7 @@ public final class SearchException extends Failures.Explained {
         "Elasticsearch: HTTP "
             + status
             + (error.isObject()
-                ? " " + error.path("type").asString("") + ": " + reason(error)
+                ? " " + error.path("type").asString("") + ": " + withCure(reason(error))
                 : ""));
     this.status = status;
     this.type = error.path("type").asString("");
@@ -32,6 +40,23 @@ public final class SearchException extends Failures.Explained {
 
   public String type() {
     return type;
+  }
+
+  public boolean lacksIndexPrivilege() {
+    return status == 403 && type.equals("security_exception") && !says(CLUSTER_CURE);
+  }
+
+  /** Whether an index was not created since a template makes data streams of such names. */
+  public boolean isNameOfDataStreams() {
+    return status == 400 && says("that creates data streams only");
+  }
+
+  private boolean says(String words) {
+    return String.valueOf(getMessage()).contains(words);
+  }
+
+  private static String withCure(String reason) {
+    return CLUSTER_PERMISSION.matcher(reason).find() ? reason + CLUSTER_CURE : reason;
   }
 
   /** The server's words, with those of the underlying cause. */

@@ -22,7 +22,8 @@ import tools.jackson.databind.node.ObjectNode;
  */
 @Component
 class Leftovers implements Chore {
-  static final String SUFFIX = "-searchsync-trial";
+  /** With a second hyphen, the name would fall to Elasticsearch's own logs-*-* and metrics-*-*. */
+  static final String SUFFIX = "-searchsync_trial";
 
   private static final Logger log = LoggerFactory.getLogger(Leftovers.class);
   private static final Duration LONGEST_TURN = Duration.ofSeconds(10);

@@ -124,6 +124,14 @@ final class ScratchIndex {
     }
   }
 
+  /** A cascade will scroll, for which OpenSearch asks a permission of its own. */
+  void tryScrolling() {
+    JsonNode page = cluster.call("POST", "/" + alias + "/_search?scroll=10s&size=1", null);
+    ObjectNode cursor = Json.object().put("scroll_id", page.path("_scroll_id").asString());
+    // Continued with no time to live, it ends.
+    cluster.call("POST", "/_search/scroll", cursor);
+  }
+
   private Optional<String> refusal(SearchException failure, Set<Integer> statuses) {
     if (failure.status() == 404) {
       throw new Swept(name, failure);
@@ -136,11 +144,18 @@ final class ScratchIndex {
 
   /** Synchronized with {@link #drop}, which a signal must not run ahead of it. */
   private synchronized NewIndex create(ObjectNode wanted, ObjectNode ownMappings) {
-    ObjectNode settings = wanted.deepCopy();
     // Replicas would turn the cluster yellow. A value that is no count stays, to be refused.
-    if (settings.path(REPLICAS).asString("0").matches("\\d*")) {
-      settings.put(REPLICAS, 0);
+    if (wanted.path(REPLICAS).asString("0").matches("\\d*")) {
+      try {
+        return createAs(wanted.deepCopy().put(REPLICAS, 0), ownMappings);
+      } catch (Refused maybeForWantOfReplicas) {
+        // What counts is the cluster's word on the definition as it is.
+      }
     }
+    return createAs(wanted, ownMappings);
+  }
+
+  private NewIndex createAs(ObjectNode settings, ObjectNode ownMappings) {
     while (true) {
       try {
         var created = new NewIndex(cluster, name, alias, settings, Leftovers.marked(ownMappings));
@@ -152,7 +167,7 @@ final class ScratchIndex {
         return created;
       } catch (SearchException e) {
         if (!e.type().equals("resource_already_exists_exception")) {
-          throw e.status() == 400 ? new Refused(e) : e;
+          throw e.status() == 400 && !e.isNameOfDataStreams() ? new Refused(e) : e;
         }
         Leftovers.awaitGone(cluster, name);
       }
@@ -165,12 +180,7 @@ final class ScratchIndex {
    */
   private void seclude(NewIndex created) {
     var physical = new PhysicalIndices(cluster);
-    physical.changeSettings(
-        name,
-        Json.object()
-            .put("index.hidden", true)
-            .put("index.refresh_interval", "-1")
-            .put("index.translog.durability", "async"));
+    physical.setApart(name);
     var unused = created.leaveAliases();
     mappings = physical.mappings(name);
   }

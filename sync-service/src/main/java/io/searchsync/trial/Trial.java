@@ -81,9 +81,13 @@ public final class Trial {
           "%s: an index template gives each new generation aliases, which must wait for the switch. %s"
               .formatted(definition.file(), e.getMessage()));
     } catch (SearchException e) {
-      throw e.status() == 403 && e.type().equals("security_exception")
-          ? new BadInputException(lacksPrivileges(definition))
-          : e;
+      if (e.isNameOfDataStreams()) {
+        throw new BadInputException(
+            "%s: a template of the cluster keeps names that start with %s- for data streams. Rename the index, or add an index template for %s-* with a higher priority and no data_stream. %s"
+                .formatted(
+                    definition.file(), definition.name(), definition.name(), e.getMessage()));
+      }
+      throw e.lacksIndexPrivilege() ? new BadInputException(lacksPrivileges(definition)) : e;
     }
   }
 
@@ -101,6 +105,9 @@ public final class Trial {
         .ifPresent(this::reportMissing);
     if (problems.isEmpty()) {
       tryDocuments();
+    }
+    if (!sample.model().cascades().isEmpty()) {
+      scratch.tryScrolling();
     }
     for (int i = 0; i < definition.checks().size(); i++) {
       trySearch(i + 1, definition.checks().get(i));

@@ -25,7 +25,23 @@ import tools.jackson.databind.JsonNode;
 class OpenSearchIT {
   @AutoClose
   private static final SearchServer SERVER =
-      SearchServer.launch(SearchVersion.OPENSEARCH_3_5, Tuning.LIGHT, Map.of());
+      SearchServer.launch(
+          SearchVersion.OPENSEARCH_3_5,
+          Tuning.LIGHT,
+          // As a domain in three zones with a remote store: it refuses each of a load's settings.
+          Map.of(
+              "node.attr.zone",
+              "a",
+              "cluster.routing.allocation.awareness.attributes",
+              "zone",
+              "cluster.routing.allocation.awareness.force.zone.values",
+              "a,b,c",
+              "cluster.routing.allocation.awareness.balance",
+              "true",
+              "cluster.remote_store.index.restrict.async-durability",
+              "true",
+              "cluster.minimum.index.refresh_interval",
+              "1s"));
 
   @Test
   void aPipelineRefusesOneDocumentAndItsAbsenceNone() {
@@ -100,6 +116,11 @@ class OpenSearchIT {
 
       shop.search.delete("/" + shop.index + "/_doc/2");
       assertThat(shop.admin().reconcile(shop.index, true).path("repaired").asInt()).isEqualTo(1);
+      assertThat(
+              shop.search
+                  .get("/" + shop.index + "/_settings")
+                  .findValuesAsString("number_of_replicas"))
+          .containsExactly("2");
       assertThat(gateway.requests())
           .isNotEmpty()
           .noneMatch(request -> request.matches("\\w+ /search/?(_cluster.*|_cat.*|_nodes.*)?"));

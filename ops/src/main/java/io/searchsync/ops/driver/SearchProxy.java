@@ -19,7 +19,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Stands in front of the search server, to watch, hold and refuse requests. */
 public final class SearchProxy implements AutoCloseable {
-  private record Answer(int status, String body) {}
+  /** What a request is answered with. */
+  public record Answer(int status, String body) {}
+
+  /** Stands for the access control of a hosted cluster. */
+  public interface Gate {
+    /** Empty lets the request through. */
+    Optional<Answer> refusal(HttpExchange request, byte[] body);
+  }
 
   private final SearchClient server;
   private final HttpServer http;
@@ -27,6 +34,7 @@ public final class SearchProxy implements AutoCloseable {
   private final Queue<String> requests = new ConcurrentLinkedQueue<>();
   private final AtomicLong itemsSeen = new AtomicLong();
   private final AtomicLong refusals = new AtomicLong();
+  private volatile Gate gate = (request, body) -> Optional.empty();
   private volatile String prefix = "";
   private volatile int statusForAll;
   private volatile int statusForBulks;
@@ -54,6 +62,11 @@ public final class SearchProxy implements AutoCloseable {
   /** Serves only below a path such as /es, which {@link #url} then includes. */
   public SearchProxy pathPrefix(String path) {
     prefix = path;
+    return this;
+  }
+
+  public SearchProxy guardedBy(Gate guard) {
+    gate = guard;
     return this;
   }
 
@@ -136,11 +149,10 @@ public final class SearchProxy implements AutoCloseable {
     try (exchange) {
       String method = exchange.getRequestMethod();
       requests.add(method + " " + exchange.getRequestURI().getRawPath());
+      byte[] sent = exchange.getRequestBody().readAllBytes();
       Answer answer =
-          answer(
-              method,
-              exchange.getRequestURI().toString(),
-              exchange.getRequestBody().readAllBytes());
+          gate.refusal(exchange, sent)
+              .orElseGet(() -> answer(method, exchange.getRequestURI().toString(), sent));
       byte[] body = answer.body.getBytes(UTF_8);
       exchange.getResponseHeaders().add("Content-Type", "application/json");
       exchange.sendResponseHeaders(answer.status, body.length == 0 ? -1 : body.length);

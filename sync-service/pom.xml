@@ -13,6 +13,7 @@
   <description>The service and its command line.</description>
 
   <properties>
+    <aws.version>2.54.19</aws.version>
     <test.excluded>long</test.excluded>
     <console.libraries>${project.build.outputDirectory}/static/console/lib</console.libraries>
   </properties>
@@ -212,6 +213,25 @@
         <exclusion>
           <groupId>org.eclipse.parsson</groupId>
           <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>auth</artifactId>
+      <version>${aws.version}</version>
+    </dependency>
+    <!-- The credential chain needs it for roles, such as a Kubernetes service account's. -->
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>sts</artifactId>
+      <version>${aws.version}</version>
+      <scope>runtime</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>software.amazon.awssdk</groupId>
+          <artifactId>netty-nio-client</artifactId>
         </exclusion>
       </exclusions>
     </dependency>

@@ -55,7 +55,7 @@ final class ClusterCheck implements AutoCloseable {
                   .formatted(place, name))
           : List.of();
     } catch (SearchException e) {
-      if (e.status() == 403) {
+      if (e.lacksIndexPrivilege()) {
         return List.of(noPrivilege);
       }
       throw e;

@@ -10,6 +10,8 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param user user for basic authentication
  * @param password its password
  * @param apiKey an encoded API key, instead of user and password
+ * @param awsRegion the region of an Amazon OpenSearch Service domain, to have requests signed with
+ *     AWS credentials instead
  * @param caCertificate PEM file of the authority that signed the cluster's certificates
  */
 public record ElasticsearchSettings(
@@ -17,6 +19,7 @@ public record ElasticsearchSettings(
     @Nullable String user,
     @Nullable Secret password,
     @Nullable Secret apiKey,
+    @Nullable String awsRegion,
     @Nullable String caCertificate) {
 
   public ElasticsearchSettings {
@@ -39,6 +42,18 @@ public record ElasticsearchSettings(
     }
     Require.that(
         user == null || apiKey == null, "api-key", "is set beside user; keep one of the two");
+    if (awsRegion != null) {
+      Require.that(
+          awsRegion.matches("[a-z]+(-[a-z]+)+-\\d+"), "aws-region", "must look like eu-west-1");
+      Require.that(
+          user == null && apiKey == null,
+          "aws-region",
+          "is set beside a user or an api-key; keep one way to log in");
+      Require.that(
+          url.size() == 1,
+          "url",
+          "lists several addresses; with aws-region, give only the domain's endpoint");
+    }
     Require.that(
         (user == null) == (password == null),
         user == null ? "user" : "password",

@@ -3,6 +3,7 @@ package io.searchsync.search;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import co.elastic.clients.transport.rest5_client.low_level.Request;
+import co.elastic.clients.transport.rest5_client.low_level.RequestOptions;
 import co.elastic.clients.transport.rest5_client.low_level.Response;
 import co.elastic.clients.transport.rest5_client.low_level.ResponseException;
 import co.elastic.clients.transport.rest5_client.low_level.Rest5Client;
@@ -54,6 +55,7 @@ public class SearchCluster implements AutoCloseable {
 
   private final ConfigFile config;
   private final Rest5Client client;
+  private final @Nullable AwsSigner signer;
 
   public SearchCluster(ConfigFile config) {
     this.config = config;
@@ -91,6 +93,10 @@ public class SearchCluster implements AutoCloseable {
         throw new IllegalStateException(e);
       }
     }
+    signer =
+        settings.awsRegion() == null
+            ? null
+            : new AwsSigner(settings.url().get(0), settings.awsRegion());
     client = builder.build();
   }
 
@@ -198,6 +204,10 @@ public class SearchCluster implements AutoCloseable {
       call("GET", "/searchsync-none-*/_alias", null, QUICK);
     } catch (SearchException e) {
       boolean apiKey = config.settings().elasticsearch().apiKey() != null;
+      if (e.type().equals(AwsRefusal.LOGIN)) {
+        throw new BadInputException(
+            "%s: %s.".formatted(config.place("elasticsearch.aws-region"), e.getMessage()));
+      }
       if (e.status() == 401) {
         throw new BadInputException(
             "%s: Elasticsearch refused the login (HTTP 401). Set a valid user and password, or api-key."
@@ -227,7 +237,13 @@ public class SearchCluster implements AutoCloseable {
       Function<byte[], T> reader) {
     var request = new Request(method, path);
     request.setEntity(entity);
-    request.setOptions(RequestTimeouts.options(timeout));
+    RequestOptions.Builder options = RequestTimeouts.options(timeout);
+    if (signer != null) {
+      signer
+          .headers(method, path, entity)
+          .forEach((name, values) -> options.addHeader(name, values.get(0)));
+    }
+    request.setOptions(options);
     try {
       Response response;
       try {
@@ -256,7 +272,8 @@ public class SearchCluster implements AutoCloseable {
     try {
       if (response.getStatusCode() >= 300) {
         throw new SearchException(
-            response.getStatusCode(), Json.MAPPER.readTree(body).path("error"));
+            response.getStatusCode(),
+            AwsRefusal.errorIn(response.getStatusCode(), Json.MAPPER.readTree(body)));
       }
       return reader.apply(body);
     } catch (JacksonException e) {

@@ -79,15 +79,16 @@ class OpenSearchIT {
   }
 
   @Test
-  void theChineseExampleRunsWithABuiltInAnalyzer() throws IOException {
+  void theChineseExampleRunsBehindAGatewayThatChecksSignatures() throws IOException {
     Matcher example =
         Pattern.compile("```yaml\n(.*?)```", Pattern.DOTALL)
             .matcher(Files.readString(Checkout.resolve("docs/chinese-search.md")));
     assertThat(example.find()).isTrue();
+    var verifier = new SignatureVerifier();
 
     try (Database database = SharedServers.mysql().createDatabase();
-        var gateway = new SearchProxy(SERVER).pathPrefix("/search");
-        var service = new Service(database, SERVER).through(gateway);
+        var gateway = new SearchProxy(SERVER).pathPrefix("/search").guardedBy(verifier);
+        var service = withCredentials(new Service(database, SERVER).through(gateway));
         var shop = new Scenario(database, service, SERVER)) {
       shop.sql(
           """
@@ -97,7 +98,13 @@ class OpenSearchIT {
           INSERT INTO brands VALUES (1, '青竹');
           INSERT INTO goods VALUES (1, '蓝牙耳机', 199.99, 0, 1), (2, '电水壶', 59, 0, 1)""");
       shop.defineInFile(example.group(1).replaceAll("ik_\\w+", "cjk"));
-      service.start();
+      assertThat(service.cli("check").output()).contains("Set elasticsearch.aws-region");
+      assertThat(
+              service.set("searchsync.elasticsearch.aws-region", "us-east-1").cli("check").output())
+          .contains("does not match", "Check the AWS credentials")
+          .doesNotContain(SignatureVerifier.SECRET, SignatureVerifier.TOKEN);
+      verifier.refused.clear();
+      service.set("searchsync.elasticsearch.aws-region", SignatureVerifier.REGION).start();
       shop.sql("UPDATE goods SET title = '降噪耳机' WHERE id = 2");
 
       shop.assertEquals(
@@ -121,9 +128,24 @@ class OpenSearchIT {
                   .get("/" + shop.index + "/_settings")
                   .findValuesAsString("number_of_replicas"))
           .containsExactly("2");
+      // A trial sends routing values in the query string.
+      shop.sql("UPDATE goods SET title = 'a b+/&=%~*耳' WHERE id = 1");
+      shop.admin()
+          .sendDefinition(
+              shop.index, "?dryRun=true", "{table: goods, routing: title, fields: [title]}");
+      assertThat(verifier.refused).isEmpty();
       assertThat(gateway.requests())
           .isNotEmpty()
           .noneMatch(request -> request.matches("\\w+ /search/?(_cluster.*|_cat.*|_nodes.*)?"));
     }
+  }
+
+  private static Service withCredentials(Service service) {
+    return service
+        .env("AWS_ACCESS_KEY_ID", SignatureVerifier.KEY)
+        .env("AWS_SECRET_ACCESS_KEY", SignatureVerifier.SECRET)
+        .env("AWS_SESSION_TOKEN", SignatureVerifier.TOKEN)
+        .env("AWS_CONFIG_FILE", service.folder().resolve("none").toString())
+        .env("AWS_SHARED_CREDENTIALS_FILE", service.folder().resolve("none").toString());
   }
 }

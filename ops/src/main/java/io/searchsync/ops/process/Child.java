@@ -31,7 +31,7 @@ public final class Child {
             .directory(log.resolveSibling(".").toFile())
             .redirectErrorStream(true)
             .redirectOutput(Redirect.appendTo(log.toFile()));
-    builder.environment().putAll(environment);
+    Environment.set(builder, environment);
     this.process = unchecked(builder::start);
     this.log = log;
   }

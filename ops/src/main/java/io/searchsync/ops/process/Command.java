@@ -53,7 +53,7 @@ public record Command(List<String> words, Map<String, String> environment, Path 
                   .directory(folder.toFile())
                   .redirectOutput(streams.resolve("out").toFile())
                   .redirectError(streams.resolve("err").toFile());
-          builder.environment().putAll(environment);
+          Environment.set(builder, environment);
           Process process = builder.start();
           process.getOutputStream().close();
           process.waitFor(LIMIT_MINUTES, TimeUnit.MINUTES);

@@ -5,12 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.searchsync.ops.driver.Checkout;
 import io.searchsync.ops.driver.HeldBulk;
 import io.searchsync.ops.driver.SearchProxy;
-import io.searchsync.ops.driver.Service;
 import io.searchsync.ops.process.Child;
 import io.searchsync.ops.process.Scratch;
-import io.searchsync.ops.servers.Database;
-import io.searchsync.ops.servers.MySqlServer;
-import io.searchsync.ops.servers.MySqlVersion;
 import io.searchsync.ops.servers.SharedServers;
 import io.searchsync.ops.servers.Tuning;
 import io.searchsync.scenario.Scenario;
@@ -161,24 +157,6 @@ class TrialIT {
       cli.exits(0, "check", file);
     } finally {
       shop.search.delete("/" + index + "-theirs");
-    }
-  }
-
-  @Test
-  void limitIsRefusedOnMysql57() {
-    try (MySqlServer server = MySqlServer.launch(MySqlVersion.MYSQL_5_7, Tuning.LIGHT, List.of());
-        Database old = server.createDatabase();
-        var service = new Service(old, SharedServers.search())) {
-      old.execute(
-          "CREATE TABLE goods (id INT PRIMARY KEY); CREATE TABLE skus (id INT PRIMARY KEY, goods_id INT)");
-      String skus =
-          "table: goods\nfields:\n  skus: {many: skus, join: {id: goods_id}, value: id%s}";
-
-      service.define(index, skus.formatted(", limit: 2"));
-      assertLine(
-          service.cli("check").output(), "PROBLEM", ".yml:3: ", "MySQL 5.7", "Remove `limit`");
-      service.define(index, skus.formatted(""));
-      new Cli(service.configFile()).exits(0, "check");
     }
   }
 

@@ -5,9 +5,11 @@ import static io.searchsync.ops.process.Await.unchecked;
 import io.searchsync.ops.process.Child;
 import io.searchsync.ops.process.Command;
 import io.searchsync.ops.process.Scratch;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyStore;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import javax.net.ssl.SSLContext;
@@ -15,6 +17,7 @@ import javax.net.ssl.TrustManagerFactory;
 
 /** A private CA, and a server certificate from it for 127.0.0.1 and localhost, as PEM files. */
 public record Certificates(Path ca, Path certificate, Path key) {
+  private static final int PKCS8_HEADER_BYTES = 26;
   private static final String STORE_PASSWORD = "throwaway";
 
   public static Certificates generate() {
@@ -48,6 +51,19 @@ public record Certificates(Path ca, Path certificate, Path key) {
                   "PRIVATE KEY",
                   keys.getKey("server", password).getEncoded()));
         });
+  }
+
+  /** With the key as PKCS #1, the only form that the yaSSL of old MySQL reads. */
+  public Certificates withBareKey() {
+    String text = unchecked(() -> Files.readString(key)).replaceAll("-----.*", "");
+    byte[] wrapped = Base64.getMimeDecoder().decode(text);
+    return new Certificates(
+        ca,
+        certificate,
+        pem(
+            key.resolveSibling("bare-key.pem"),
+            "RSA PRIVATE KEY",
+            Arrays.copyOfRange(wrapped, PKCS8_HEADER_BYTES, wrapped.length)));
   }
 
   /** A context that trusts this CA alone. */

@@ -34,11 +34,12 @@ final class Installer {
   static Path mysqld(MySqlVersion version) {
     if (version.isMariaDb()) {
       return Command.find("mariadbd")
-          .orElseThrow(() -> missing(version, "MariaDB (apt-get install mariadb-server)"));
+          .orElseThrow(
+              () -> missing(version.toString(), "MariaDB (apt-get install mariadb-server)"));
     }
     return Command.find("mysqld")
         .filter(found -> suits(found, version))
-        .orElseGet(() -> conda(version, packages(version)).resolve("bin/mysqld"));
+        .orElseGet(() -> conda(version.toString(), packages(version)).resolve("bin/mysqld"));
   }
 
   private static String[] packages(MySqlVersion version) {
@@ -61,19 +62,25 @@ final class Installer {
   static SearchInstallation search(SearchVersion version) {
     if (version.isOpenSearch()) {
       // OpenSearch 2 needs the Security Manager, which later versions of Java refuse.
-      Path environment = conda(version, "opensearch=" + version.number, "openjdk=21");
+      Path environment = conda(version.toString(), "opensearch=" + version.number, "openjdk=21");
       Path home = environment.resolve("libexec/opensearch");
       unchecked(() -> Files.createDirectories(home.resolve("plugins")));
       return new SearchInstallation(home, environment.resolve("lib/jvm"));
     }
     Path home =
-        once(version, folder -> unpackElasticsearch(version, folder))
+        once(version.toString(), folder -> unpackElasticsearch(version, folder))
             .resolve("elasticsearch-" + version.number);
-    return new SearchInstallation(home, Path.of(System.getProperty("java.home")));
+    boolean needsNewerJava =
+        version == SearchVersion.ELASTICSEARCH_9_2 && Runtime.version().feature() < 21;
+    return new SearchInstallation(
+        home,
+        needsNewerJava
+            ? conda("openjdk-21", "openjdk=21").resolve("lib/jvm")
+            : Path.of(System.getProperty("java.home")));
   }
 
   private static void unpackElasticsearch(SearchVersion version, Path folder) {
-    Path maven = Command.find("mvn").orElseThrow(() -> missing(version, "Maven"));
+    Path maven = Command.find("mvn").orElseThrow(() -> missing(version.toString(), "Maven"));
     Command.of(
             maven.toString(),
             "-q",
@@ -89,16 +96,16 @@ final class Installer {
     Command.of("chmod", "-R", "a+x", home.resolve("bin").toString()).check();
   }
 
-  static Path conda(Enum<?> version, String... packages) {
+  static Path conda(String name, String... packages) {
     return once(
-        version,
+        name,
         folder -> {
           Path conda =
               Stream.of("micromamba", "mamba", "conda")
                   .map(Command::find)
                   .flatMap(Optional::stream)
                   .findFirst()
-                  .orElseThrow(() -> missing(version, "micromamba or conda"));
+                  .orElseThrow(() -> missing(name, "micromamba or conda"));
           var words = new ArrayList<>(List.of(conda.toString(), "create", "-q", "-y"));
           words.addAll(
               List.of("-p", folder.toString(), "--override-channels", "-c", "conda-forge"));
@@ -108,16 +115,16 @@ final class Installer {
   }
 
   // Synchronized for this JVM's threads, and locked against other JVMs.
-  static synchronized Path once(Enum<?> version, Consumer<Path> install) {
-    Path folder = CACHE.resolve(version.toString());
+  static synchronized Path once(String name, Consumer<Path> install) {
+    Path folder = CACHE.resolve(name);
     Path done = folder.resolve(".installed");
     return unchecked(
         () -> {
           Files.createDirectories(CACHE);
-          try (var lock = FileChannel.open(CACHE.resolve(version + ".lock"), CREATE, WRITE)) {
+          try (var lock = FileChannel.open(CACHE.resolve(name + ".lock"), CREATE, WRITE)) {
             lock.lock();
             if (!Files.exists(done)) {
-              System.err.println("Installing " + version + " into " + folder + " ...");
+              System.err.println("Installing " + name + " into " + folder + " ...");
               Scratch.delete(folder);
               install.accept(folder);
               Command.of("chmod", "-R", "a+rX", folder.toString()).check();
@@ -128,9 +135,9 @@ final class Installer {
         });
   }
 
-  private static IllegalStateException missing(Enum<?> version, String what) {
+  private static IllegalStateException missing(String name, String what) {
     return new IllegalStateException(
         "Cannot start %s: it is not installed, and no Docker engine answers. Start Docker, or install %s."
-            .formatted(version, what));
+            .formatted(name, what));
   }
 }

@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -33,11 +34,14 @@ public final class MySqlServer extends Server {
 
   /** Starts a light server that offers TLS with this certificate. */
   public static MySqlServer launchWithTls(Certificates tls) {
-    return launch(
-        MySqlVersion.selected(),
-        Tuning.LIGHT,
-        List.of("--ssl-cert=" + tls.certificate(), "--ssl-key=" + tls.key()),
-        tls.files());
+    return launchWithTls(MySqlVersion.selected(), tls, List.of());
+  }
+
+  public static MySqlServer launchWithTls(
+      MySqlVersion version, Certificates tls, List<String> options) {
+    var all = new ArrayList<>(options);
+    all.addAll(List.of("--ssl-cert=" + tls.certificate(), "--ssl-key=" + tls.key()));
+    return launch(version, Tuning.LIGHT, all, tls.files());
   }
 
   public static MySqlServer launch(MySqlVersion version, Tuning tuning, List<String> options) {

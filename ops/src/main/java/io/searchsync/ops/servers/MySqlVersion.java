@@ -2,7 +2,6 @@ package io.searchsync.ops.servers;
 
 /** The MySQL and MariaDB versions that can be started. */
 public enum MySqlVersion {
-  /** Too old for the suite, and here for the tests of what it lacks. */
   MYSQL_5_7("mysql", "5.7"),
   MYSQL_8_0("mysql", "8.0"),
   MYSQL_8_4("mysql", "8.4"),

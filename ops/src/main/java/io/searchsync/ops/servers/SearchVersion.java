@@ -4,6 +4,7 @@ package io.searchsync.ops.servers;
 public enum SearchVersion {
   ELASTICSEARCH_7_17("elasticsearch", "7.17.29"),
   ELASTICSEARCH_8_19("elasticsearch", "8.19.21"),
+  ELASTICSEARCH_9_2("elasticsearch", "9.2.4"),
   OPENSEARCH_2_19("opensearch", "2.19.1"),
   OPENSEARCH_3_5("opensearch", "3.5.0");
 

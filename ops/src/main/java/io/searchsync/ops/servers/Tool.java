@@ -48,9 +48,9 @@ public enum Tool {
     try {
       return switch (this) {
         case ACTIONLINT, DOCKER_COMPOSE, KUSTOMIZE, PROMETHEUS ->
-            Installer.conda(this, toString()).resolve("bin/" + this);
+            Installer.conda(toString(), toString()).resolve("bin/" + this);
         case PROMTOOL ->
-            Installer.once(this, hasApt() ? Tool::unpackPromtool : Tool::wrapPromtool)
+            Installer.once(toString(), hasApt() ? Tool::unpackPromtool : Tool::wrapPromtool)
                 .resolve("usr/bin/promtool");
         case CHROMEDRIVER -> installChromium();
       };

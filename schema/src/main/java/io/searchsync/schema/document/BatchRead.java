@@ -135,6 +135,9 @@ final class BatchRead implements RowLayout.Groups {
   }
 
   private void child(NodeQuery node, byte[][] row, Fragment group) {
+    if (!group.admitRow()) {
+      return;
+    }
     int before = group.json.length();
     if (before > 0) {
       // A unique key can match twice when the join compares by another collation or as numbers.

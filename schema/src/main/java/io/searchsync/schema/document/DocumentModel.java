@@ -41,7 +41,8 @@ public final class DocumentModel {
       @Nullable Column routing,
       Binder binder,
       List<Cascade> cascades,
-      ReadOptions options) {
+      ReadOptions options,
+      Dialect dialect) {
     this.definition = definition;
     this.routing = routing;
     this.cascades = cascades;
@@ -52,7 +53,7 @@ public final class DocumentModel {
     revisions = binder.revisions();
     sqlDependsOnZone = binder.sqlDependsOnZone();
     fingerprint = Fingerprint.of(watches, cascades, zone, revisions);
-    query = new RootQuery(root, routing, options);
+    query = new RootQuery(root, routing, options, dialect);
     reader = new DocumentReader(query, options);
     fanOut = new FanOut(uses);
     ranges = new KeyRanges(query);
@@ -80,7 +81,14 @@ public final class DocumentModel {
     }
     List<Cascade> cascades = new CascadePlanner(catalog, findings, binder.uses()).plan();
     findings.throwIfAny();
-    return new DocumentModel(definition, requireNonNull(root), routing, binder, cascades, options);
+    return new DocumentModel(
+        definition,
+        requireNonNull(root),
+        routing,
+        binder,
+        cascades,
+        options,
+        Dialect.of(catalog.connection()));
   }
 
   public Definition definition() {

@@ -25,6 +25,7 @@ final class Fragment {
   private final Field.Branch branch;
   private List<Hole> holes = List.of();
   private Set<String> references = Set.of();
+  private long rows;
   private long size = -1;
   private int largestSize;
   private @Nullable String largestField;
@@ -43,6 +44,11 @@ final class Fragment {
     largestSize = 0;
     oversized = false;
     unfit = null;
+  }
+
+  /** Counts one more row of a node, and says whether it is within the node's limit. */
+  boolean admitRow() {
+    return branch.limit() == null || ++rows <= branch.limit();
   }
 
   void hole(Fragment content) {

@@ -21,7 +21,7 @@ final class NodeQuery {
   private final String head;
   private final String tail;
 
-  NodeQuery(Field.Branch branch, ReadOptions options) {
+  NodeQuery(Field.Branch branch, ReadOptions options, Dialect dialect) {
     this.branch = branch;
     TableUse first = branch.uses().get(0);
     TableUse parent = requireNonNull(first.parent);
@@ -30,7 +30,7 @@ final class NodeQuery {
     match = exact ? first.key(first.join.own()) : parentKey;
     Selection selection = new Selection();
     matchCells = selection.add(match);
-    layout = new RowLayout(branch, selection, options);
+    layout = new RowLayout(branch, selection, options, dialect);
 
     String from =
         " FROM "
@@ -41,7 +41,8 @@ final class NodeQuery {
                 .filter(use -> use.where != null)
                 .map(use -> use.where + " AND ")
                 .collect(joining());
-    if (branch.limit() != null) {
+    // Without window functions all rows come, and BatchRead passes over those beyond the limit.
+    if (branch.limit() != null && dialect.ranksRows()) {
       head =
           "SELECT * FROM (SELECT "
               + selection.namedSql()

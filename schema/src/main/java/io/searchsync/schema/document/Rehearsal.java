@@ -3,7 +3,6 @@ package io.searchsync.schema.document;
 import io.searchsync.schema.InvalidDefinitionException;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.SQLSyntaxErrorException;
 import java.util.Collections;
 import java.util.List;
 
@@ -45,24 +44,8 @@ final class Rehearsal {
   private void joins(RowLayout layout) throws SQLException {
     for (NodeQuery node : layout.children()) {
       Field.Branch branch = node.branch();
-      if (branch.limit() != null && !hasWindowFunctions()) {
-        findings.add(
-            branch.use().place,
-            "The `limit` of %s needs window functions, which MySQL %s lacks. Remove `limit` and narrow the rows with `where`, or upgrade to MySQL 8."
-                .formatted(branch.path(), connection.getMetaData().getDatabaseProductVersion()));
-      } else {
-        attempt(branch.use().place, "reads " + branch.path(), () -> execute(node.sql(List.of())));
-      }
+      attempt(branch.use().place, "reads " + branch.path(), () -> execute(node.sql(List.of())));
       joins(node.layout());
-    }
-  }
-
-  private boolean hasWindowFunctions() throws SQLException {
-    try {
-      execute("SELECT ROW_NUMBER() OVER ()");
-      return true;
-    } catch (SQLSyntaxErrorException e) {
-      return false;
     }
   }
 

@@ -20,14 +20,15 @@ final class RootQuery {
 
   private final String head;
 
-  RootQuery(Field.Branch branch, @Nullable Column routingColumn, ReadOptions options) {
+  RootQuery(
+      Field.Branch branch, @Nullable Column routingColumn, ReadOptions options, Dialect dialect) {
     this.branch = branch;
     TableUse use = branch.use();
     key = use.primaryKey();
     Selection selection = new Selection();
     id = selection.add(key);
     routing = routingColumn == null ? null : selection.add(use.key(List.of(routingColumn)));
-    layout = new RowLayout(branch, selection, options);
+    layout = new RowLayout(branch, selection, options, dialect);
     orderedSlots = key.columns().size() == 1 && key.columns().get(0).kind() == ColumnKind.INTEGER;
     from = use.from() + " FORCE INDEX (PRIMARY)";
     head =

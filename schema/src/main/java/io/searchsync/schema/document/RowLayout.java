@@ -1,7 +1,6 @@
 package io.searchsync.schema.document;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 
 import io.searchsync.schema.catalog.Column;
 import io.searchsync.schema.catalog.ColumnKind;
@@ -35,7 +34,7 @@ final class RowLayout {
   private final List<Field.Scalar> large;
   private final int oversizedCell;
 
-  RowLayout(Field.Branch branch, Selection selection, ReadOptions options) {
+  RowLayout(Field.Branch branch, Selection selection, ReadOptions options, Dialect dialect) {
 
     object = branch.value() == null;
     List<Field> fields = branch.value() == null ? branch.fields() : List.of(branch.value());
@@ -45,10 +44,8 @@ final class RowLayout {
             .map(Field.Scalar.class::cast)
             .filter(RowLayout::isLarge)
             .toList();
-    String tooLarge =
-        large.stream().map(RowLayout::leastBytes).collect(joining(" + "))
-            + " > "
-            + options.maxDocumentBytes();
+    List<String> sizes = large.stream().map(field -> leastBytes(field, dialect)).toList();
+    String tooLarge = String.join(" + ", sizes) + " > " + options.maxDocumentBytes();
     members = new Member[fields.size()];
     prefixes = new byte[fields.size()][];
     for (int i = 0; i < members.length; i++) {
@@ -62,7 +59,7 @@ final class RowLayout {
                 selection.add(isLarge(scalar) ? "IF(" + tooLarge + ", NULL, " + sql + ")" : sql),
                 scalar.encoding().writer());
       } else {
-        NodeQuery node = new NodeQuery((Field.Branch) field, options);
+        NodeQuery node = new NodeQuery((Field.Branch) field, options, dialect);
         children.add(node);
         members[i] = new Child(node, selection.add(node.parentKey()));
       }
@@ -70,7 +67,8 @@ final class RowLayout {
     oversizedCell =
         large.isEmpty()
             ? -1
-            : selection.add("IF(" + tooLarge + ", " + largestOf(large) + ", NULL)");
+            : selection.add(
+                "IF(" + tooLarge + ", " + largestOf(String.join(", ", sizes)) + ", NULL)");
     for (TableUse use : branch.uses()) {
       use.references.forEach(
           reference ->
@@ -139,21 +137,22 @@ final class RowLayout {
    * SQL for a size that the value's JSON reaches at least. Some forms are stored wider than their
    * JSON.
    */
-  private static String leastBytes(Field.Scalar field) {
+  private static String leastBytes(Field.Scalar field, Dialect dialect) {
     Column type = field.type();
     boolean storedWider =
         type.kind() == ColumnKind.JSON
             || type.kind() == ColumnKind.GEOMETRY
             || type.hasWideCharacters();
     return "IFNULL("
-        + (type.dataType().equals("json") ? "JSON_STORAGE_SIZE(" : "LENGTH(")
+        + (type.dataType().equals("json") && dialect.measuresJson()
+            ? "JSON_STORAGE_SIZE("
+            : "LENGTH(")
         + field.sql()
         + (storedWider ? ") DIV 4, 0)" : "), 0)");
   }
 
   /** SQL for the position of the largest, from 1. */
-  private static String largestOf(List<Field.Scalar> fields) {
-    String sizes = fields.stream().map(RowLayout::leastBytes).collect(joining(", "));
+  private static String largestOf(String sizes) {
     return "FIELD(GREATEST(0, " + sizes + "), " + sizes + ")";
   }
 }

@@ -1,5 +1,8 @@
 package io.searchsync.capture;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import io.searchsync.runtime.Pause;
+import java.util.concurrent.CancellationException;
 import com.github.shyiko.mysql.binlog.event.Event;
 import com.github.shyiko.mysql.binlog.event.EventHeaderV4;
 import com.github.shyiko.mysql.binlog.event.EventType;
@@ -13,7 +16,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /** Follows the binlog event by event, and fills the outbox. Belongs to the binlog's thread. */
-final class BinlogListener implements Consumer<Event> {
+final class BinlogListener {
   /** The stream does not go on from the stored position. */
   static final class PositionLost extends RuntimeException {
     PositionLost(String reason) {
@@ -51,51 +54,47 @@ final class BinlogListener implements Consumer<Event> {
     statements = new StatementEvents(watchlist, tables, prepared, usedTables);
   }
 
-  /**
-   * The client would swallow an exception and go on, so a failure is handed over and nothing after
-   * it is read.
-   */
-  @Override
-  public void accept(Event event) {
-    if (outbox.failure() != null) {
-      return;
-    }
-    try {
-      handle(event);
-      if (!findings.isEmpty()) {
-        prepared.note(findings);
+  /** Throws, to end the stream, once anything in this run of capture has failed. */
+  void accept(RawEvent event) throws IOException {
+    requireRunning();
+    handle(event);
+    if (!findings.isEmpty()) {
+      prepared.note(findings);
+      try {
         outbox.add(findings, commitMillis);
-        findings = new Findings();
+      } catch (InterruptedException e) {
+        throw new Pause.Stopped(e);
       }
-      if (outbox.failure() == null) {
-        outbox.reached(position, commitMillis);
-      }
-    } catch (IOException | InterruptedException | RuntimeException | OutOfMemoryError e) {
-      outbox.fail(e);
+      findings = new Findings();
+    }
+    noteProgress();
+  }
+
+  /** Also while one large event is arriving, which must not pass for silence. */
+  void noteProgress() {
+    requireRunning();
+    outbox.reached(position, commitMillis);
+  }
+
+  private void requireRunning() {
+    if (outbox.failure() != null) {
+      throw new CancellationException("capture has stopped");
     }
   }
 
-  private void handle(Event event) throws IOException {
-    EventHeaderV4 header = event.getHeader();
-    EventType type = Objects.requireNonNullElse(header.getEventType(), EventType.UNKNOWN);
-    if (LoggedTable.holdsRows(type)) {
-      tables.onRows(type, RawEvents.body(event), findings);
+  private void handle(RawEvent event) throws IOException {
+    EventHeaderV4 header = event.header();
+    if (LoggedTable.holdsRows(header.getEventType())) {
+      tables.onRows(event, findings);
       return;
     }
-    switch (type) {
-      case TABLE_MAP -> tables.onTableMap(RawEvents.body(event), findings);
-      case QUERY ->
-          statements.onQuery(
-              event.getData(),
-              new StatementEvents.Logged(
-                  position.file(), header.getNextPosition(), header.getTimestamp(), commitMillis),
-              findings);
-      case GTID, ANONYMOUS_GTID, GTID_TAGGED, MARIADB_GTID ->
-          beginTransaction(header, RawEvents.body(event));
+    switch (header.getEventType()) {
+      case TABLE_MAP -> tables.onTableMap(event.body(), findings);
+      case QUERY -> onQuery(event);
+      case GTID, ANONYMOUS_GTID, GTID_TAGGED, MARIADB_GTID -> beginTransaction(header, event.body());
       case XID -> moveTo(header.getNextPosition());
-      case XA_PREPARE -> prepared.prepare(RawEvents.body(event).get() != 0);
-      case TRANSACTION_PAYLOAD -> RawEvents.unwrap(RawEvents.body(event), this);
-      case ROTATE -> rotate(event.getData());
+      case XA_PREPARE -> prepared.prepare(event.body().get() != 0);
+ case ROTATE -> rotate(event.body());
       case FORMAT_DESCRIPTION -> identifyFile(header.getTimestamp());
       case EXECUTE_LOAD_QUERY ->
           statements.oweAll("a session logged LOAD DATA instead of its rows", findings);
@@ -108,6 +107,18 @@ final class BinlogListener implements Consumer<Event> {
       }
       default -> {}
     }
+  }
+
+  private void onQuery(RawEvent event) {
+    if (!event.whole()) {
+      statements.oweAll("a session logged a statement that is too large for the heap", findings);
+      return;
+    }
+    EventHeaderV4 header = event.header();
+    statements.onQuery(
+        LoggedStatement.of(event.body()),
+        new StatementEvents.Logged(position.file(), header.getNextPosition(), header.getTimestamp(), commitMillis),
+        findings);
   }
 
   private void beginTransaction(EventHeaderV4 header, ByteBuffer body) {
@@ -136,9 +147,11 @@ final class BinlogListener implements Consumer<Event> {
     }
   }
 
-  private void rotate(RotateEventData next) {
-    if (!next.getBinlogFilename().equals(position.file())) {
-      position = new CaptureState.Position(next.getBinlogFilename(), next.getBinlogPosition(), 0);
+  private void rotate(ByteBuffer body) {
+    long offset = body.getLong();
+    String file = UTF_8.decode(body).toString();
+    if (!file.equals(position.file())) {
+      position = new CaptureState.Position(file, offset, 0);
     }
   }
 

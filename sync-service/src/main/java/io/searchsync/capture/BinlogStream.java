@@ -1,5 +1,9 @@
 package io.searchsync.capture;
 
+import com.github.shyiko.mysql.binlog.event.deserialization.ChecksumType;
+import com.github.shyiko.mysql.binlog.event.deserialization.EventDeserializer;
+import com.github.shyiko.mysql.binlog.io.ByteArrayInputStream;
+import java.io.EOFException;
 import com.github.shyiko.mysql.binlog.BinaryLogClient;
 import com.github.shyiko.mysql.binlog.event.Event;
 import io.debezium.embedded.Connect;
@@ -34,7 +38,10 @@ final class BinlogStream implements AutoCloseable {
 
   private static final int MARIADB_UNDERSTANDS_GTIDS = 4;
 
-  private final Consumer<Event> listener;
+  /** An eighth of the heap. */
+  private static final int LARGEST_EVENT = (int) Math.min(1 << 30, Runtime.getRuntime().maxMemory() / 8);
+
+  private final BinlogListener listener;
   private final Consumer<Throwable> onFailure;
   private final DebeziumHooks.Attachment attachment;
   private final DebeziumEngine<?> engine;
@@ -44,8 +51,7 @@ final class BinlogStream implements AutoCloseable {
   BinlogStream(
       Mysql mysql,
       CaptureState.Position from,
-      Consumer<Event> listener,
-      Consumer<Throwable> onFailure) {
+      BinlogListener listener, Consumer<Throwable> onFailure) {
     this.listener = listener;
     this.onFailure = onFailure;
     ConnectorChoice choice = ConnectorChoice.of(mysql);
@@ -64,23 +70,9 @@ final class BinlogStream implements AutoCloseable {
 
   private void attach(BinaryLogClient connecting) {
     client = connecting;
-    connecting.setEventDeserializer(new RawEvents());
+    connecting.setEventDeserializer(new Reader());
     connecting.setMariaDbSlaveCapability(MARIADB_UNDERSTANDS_GTIDS);
-    connecting.registerEventListener(
-        new BinaryLogClient.EventListener() {
-          private boolean alone;
-
-          @Override
-          public void onEvent(Event event) {
-            if (!alone) { // Debezium adds its own listeners after this hook has run.
-              List.copyOf(connecting.getEventListeners()).stream()
-                  .filter(other -> !other.equals(this))
-                  .forEach(connecting::unregisterEventListener);
-              alone = true;
-            }
-            listener.accept(event);
-          }
-        });
+    
     connecting.registerLifecycleListener(
         new BinaryLogClient.AbstractLifecycleListener() {
           @Override
@@ -88,16 +80,42 @@ final class BinlogStream implements AutoCloseable {
             onFailure.accept(cause);
           }
 
-          @Override
-          public void onEventDeserializationFailure(BinaryLogClient failed, Exception cause) {
-            onFailure.accept(cause);
-          }
+          
 
           @Override
           public void onDisconnect(BinaryLogClient failed) {
             onFailure.accept(new IOException("the server closed the connection"));
           }
         });
+  }
+
+  /**
+   * The client asks this for its first event, and never gets one: from there on the connection is
+   * read here, until it fails.
+   */
+  private final class Reader extends EventDeserializer {
+    private int checksumBytes;
+
+    @Override
+    @SuppressWarnings("deprecation")
+    public void setChecksumType(ChecksumType type) {
+      checksumBytes = type.getLength();
+    }
+
+    @Override
+    public Event nextEvent(ByteArrayInputStream socket) throws EOFException {
+      var events = new RawEvents(LARGEST_EVENT, checksumBytes, listener::accept, listener::noteProgress);
+      try {
+        // The client has opened the first packet, which only names the file.
+        if (events.readOne(socket)) {
+          events.readAll(new BinlogPackets(socket));
+        }
+      } catch (IOException | RuntimeException | OutOfMemoryError e) {
+        onFailure.accept(e);
+      }
+      // After any other exception the client would go on, in the middle of an event.
+      throw new EOFException("the server closed the connection");
+    }
   }
 
   private static Properties properties(Mysql mysql, ConnectorChoice choice, String attachmentKey) {

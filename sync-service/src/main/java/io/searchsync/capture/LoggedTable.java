@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads one table's row events, and shows each changed row to whatever depends on the table. */
 final class LoggedTable {
   private static final int PARTIAL_JSON = 1;
+  private static final int ID_AND_FLAGS_BYTES = 8;
 
   /** Something that depends on a table. An insert has no image before, and a delete none after. */
   @FunctionalInterface
@@ -32,21 +33,27 @@ final class LoggedTable {
     return EventType.isRowMutation(type) || type == EventType.PARTIAL_UPDATE_ROWS_EVENT;
   }
 
-  /**
-   * @param in the event's body, after the table's id
-   */
-  void read(EventType type, ByteBuffer in, Findings findings) {
-    in.getShort(); // Flags.
+  /** Where the first row lies in an event's body. */
+  static int rowsStart(EventType type, ByteBuffer body) {
+    int bitmapBytes = (readColumnCount(type, body) + 7) / 8;
+    return body.position() + (EventType.isUpdate(type) ? 2 : 1) * bitmapBytes;
+  }
+
+  private static int readColumnCount(EventType type, ByteBuffer body) {
+    body.position(ID_AND_FLAGS_BYTES);
     if (type != EventType.WRITE_ROWS
         && type != EventType.UPDATE_ROWS
         && type != EventType.DELETE_ROWS) {
-      int extraBytes = Short.toUnsignedInt(in.getShort()) - Short.BYTES;
-      in.position(in.position() + extraBytes);
+      body.position(ID_AND_FLAGS_BYTES + Short.toUnsignedInt(body.getShort())); // Extra data.
     }
+    return (int) RawEvents.packed(body);
+  }
+
+  void read(EventType type, ByteBuffer in, Findings findings) {
     boolean partial = type == EventType.PARTIAL_UPDATE_ROWS_EVENT;
     boolean hasBefore = !EventType.isWrite(type);
     boolean hasAfter = !EventType.isDelete(type);
-    int columns = (int) RawEvents.packed(in);
+    int columns = readColumnCount(type, in);
     BitSet presentBefore = bitmap(in, hasBefore ? columns : 0);
     BitSet presentAfter = bitmap(in, hasAfter ? columns : 0);
     while (in.hasRemaining()) {
@@ -64,6 +71,8 @@ final class LoggedTable {
         listener.onRow(hasBefore ? before : null, hasAfter ? after : null, findings);
       }
     }
+    before.release();
+    after.release();
   }
 
   private static BitSet bitmap(ByteBuffer in, int bits) {

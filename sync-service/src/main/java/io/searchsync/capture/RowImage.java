@@ -8,11 +8,12 @@ import java.util.BitSet;
 final class RowImage {
   private static final int NULL = -1;
   private static final int ABSENT = -2;
+  private static final byte[] NOTHING = {};
 
   final RowLayout layout;
   private final int[] starts;
   private final int[] sizes;
-  private byte[] bytes = {};
+  private byte[] bytes = NOTHING;
 
   RowImage(RowLayout layout) {
     this.layout = layout;
@@ -44,6 +45,11 @@ final class RowImage {
       }
       logged++;
     }
+  }
+
+  /** Lets go of the event, or else each table would keep its last one in memory. */
+  void release() {
+    bytes = NOTHING;
   }
 
   boolean has(int column) {

@@ -45,6 +45,9 @@ record StatementEffect(
 
   private static final StatementEffect NOTHING = of(Reach.NOTHING, List.of());
 
+  /** It can have no triggers. Amazon RDS logs its heartbeat there as statements. */
+  private static final String SERVERS_DATABASE = "mysql";
+
   /** On a partition or tablespace. REORGANIZE drops the rows that no new list takes. */
   private static final Set<String> ROW_MOVING_ACTIONS =
       Set.of("DROP", "TRUNCATE", "DISCARD", "IMPORT", "REORGANIZE");
@@ -88,6 +91,11 @@ record StatementEffect(
         yield of(Reach.ROWS, List.of(words.takeTable(defaultDatabase)));
       }
       case "CREATE", "ALTER", "DROP", "RENAME" -> definition(verb, words, defaultDatabase);
+      case "INSERT", "REPLACE", "UPDATE", "DELETE" ->
+          DmlTargets.of(verb, words, defaultDatabase).stream()
+                  .allMatch(table -> table.database().equals(SERVERS_DATABASE))
+              ? NOTHING
+              : of(Reach.UNKNOWN, List.of());
       default -> of(Reach.UNKNOWN, List.of());
     };
   }

@@ -45,8 +45,11 @@ final class StatementEvents {
     this.prepared = prepared;
   }
 
-  void onQuery(RawEvents.Query query, Logged logged, Findings findings) {
-    String sql = query.getSql();
+  void onQuery(LoggedStatement query, Logged logged, Findings findings) {
+    query.readings().forEach(sql -> onReading(sql, query, logged, findings));
+  }
+
+  private void onReading(String sql, LoggedStatement query, Logged logged, Findings findings) {
     if (sql.equals("BEGIN")) {
       return;
     }
@@ -55,7 +58,7 @@ final class StatementEvents {
       onXa(xa.group(1), xa.group(2), findings);
       return;
     }
-    StatementEffect effect = StatementEffect.parse(sql, query.getDatabase());
+    StatementEffect effect = StatementEffect.parse(sql, query.database());
     if (effect.reach() == StatementEffect.Reach.UNKNOWN) {
       oweAll("a session logged a statement instead of its rows", findings);
     } else if (effect.reach() != StatementEffect.Reach.NOTHING) {
@@ -80,13 +83,11 @@ final class StatementEvents {
     }
   }
 
-  private void onDdl(StatementEffect effect, RawEvents.Query query, Logged at, Findings findings) {
+  private void onDdl(StatementEffect effect, LoggedStatement query, Logged at, Findings findings) {
     Predicate<TableName> named =
         known ->
-            effect.tables().stream()
-                    .anyMatch(logged -> tables.same(logged, known) || garbled(logged))
-                || (effect.database() != null
-                    && tables.same(new TableName(effect.database(), known.table()), known));
+            effect.tables().stream().anyMatch(logged -> mayBe(logged, known))
+ || (effect.database() != null && mayBe(new TableName(effect.database(), known.table()), known));
     var touched = new HashSet<Long>();
     for (Watched watched : watchlist.all()) {
       Optional<TableName> table = watched.tables().map(Table::name).filter(named).findFirst();
@@ -100,7 +101,7 @@ final class StatementEvents {
       if (effect.reach() == StatementEffect.Reach.ROWS) {
         findings.debts.put(watched.id(), "DDL replaced rows of " + table.get());
       } else if (changesValues(
-          effect.columns(), name -> watched.used(named, name), query.strict, late)) {
+          effect.columns(), name -> watched.used(named, name), query.strict(), late)) {
         findings.debts.put(watched.id(), "DDL changed a column of " + table.get());
       } else if (late && effect.columns().rearranged()) {
         findings.debts.put(
@@ -132,7 +133,7 @@ final class StatementEvents {
 
   /** Most DDL gives its table a new creation time, which must not be taken for a restore's. */
   private void noteCreationTimes(
-      StatementEffect effect, RawEvents.Query query, Logged at, Predicate<TableName> named) {
+      StatementEffect effect, LoggedStatement query, Logged at, Predicate<TableName> named) {
     long start = TimeUnit.MILLISECONDS.toSeconds(at.startMillis());
     if (effect.creates()) {
       usedTables.created(named, start, Instant.ofEpochMilli(at.commitMillis()));
@@ -141,15 +142,19 @@ final class StatementEvents {
       usedTables.altered(
           named,
           effect.reach() == StatementEffect.Reach.ROWS ? 0 : start,
-          start + query.getExecutionTime() + 1);
+          start + query.seconds() + 1);
     }
   }
 
-  /**
-   * A statement is logged in its session's character set. If that is not UTF-8, such a name could
-   * be any table's.
-   */
-  private static boolean garbled(TableName logged) {
-    return logged.toString().indexOf('\uFFFD') >= 0;
+  /** Where bytes of a name could not be decoded, it may be any name that is not ASCII either. */
+  private boolean mayBe(TableName logged, TableName known) {
+    return tables.same(
+        logged,
+        new TableName(
+            garbledAs(logged.database(), known.database()), garbledAs(logged.table(), known.table())));
+  }
+
+  private static String garbledAs(String logged, String known) {
+    return logged.indexOf('\uFFFD') >= 0 && known.chars().anyMatch(c -> c > 127) ? logged : known;
   }
 }

@@ -95,29 +95,28 @@ final class TableEvents {
     }
   }
 
-  void onRows(EventType type, ByteBuffer body, Findings findings) {
-    Mapped table = mapped.get(RawEvents.littleEndian(body, TABLE_ID_BYTES));
+  void onRows(RawEvent event, Findings findings) {
+ Mapped table = mapped.get(RawEvents.littleEndian(event.body(), TABLE_ID_BYTES));
     if (table == null) {
       return; // A statement's closing event, which names no table and holds no rows.
     }
-    List<Long> owing = table.blind();
+    String otherLayout = "rows of %s were logged in another layout than the table has now";
+    owe(table.blind(), otherLayout, table, findings);
+    if (!event.whole()) {
+      owe(table.readers(), "a row of %s was too large for the heap", table, findings);
+      return;
+    }
     try {
       if (table.rows() != null) {
-        table.rows().read(type, body, findings);
+        table.rows().read(event.header().getEventType(), event.body(), findings);
       }
-    } catch (BufferUnderflowException
-        | IndexOutOfBoundsException
-        | IllegalArgumentException
-        | ArithmeticException
-        | NullPointerException e) {
-      owing = Stream.concat(owing.stream(), table.readers().stream()).toList();
+    } catch (BufferUnderflowException | IndexOutOfBoundsException | IllegalArgumentException | ArithmeticException | NullPointerException e) {
+      owe(table.readers(), otherLayout, table, findings);
     }
-    owing.forEach(
-        generation ->
-            findings.debts.put(
-                generation,
-                "rows of %s were logged in another layout than the table has now"
-                    .formatted(table.name())));
+  }
+
+  private static void owe(List<Long> generations, String reason, Mapped table, Findings findings) {
+    generations.forEach(generation -> findings.debts.put(generation, reason.formatted(table.name())));
   }
 
   /**

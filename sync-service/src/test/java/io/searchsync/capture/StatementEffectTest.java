@@ -41,6 +41,15 @@ class StatementEffectTest {
       ALTER TABLE t ADD `table` INT COMMENT 'it''s \\' DROP PARTITION p' | STRUCTURE | shop.t |
       ALTER TABLE t DROP a, MODIFY COLUMN `b` INT, CHANGE c d INT, RENAME COLUMN e TO f | STRUCTURE | shop.t | a c e
       UPDATE t SET a = 1 | UNKNOWN | |
+          INSERT INTO mysql.rds_heartbeat2(id, value) values (1,17) ON DUPLICATE KEY UPDATE value = 17 | NOTHING | |
+          SET STATEMENT max_statement_time=60 FOR DELETE FROM mysql.rds_sysinfo where name = 'a' | NOTHING | |
+          REPLACE LOW_PRIORITY `mysql`.`rds_monitor` SELECT a, b FROM t | NOTHING | |
+          UPDATE IGNORE mysql.a x JOIN mysql.b y ON x.i = y.i SET x.v = 1, y.v = 2 | NOTHING | |
+          INSERT INTO t SELECT * FROM mysql.user | UNKNOWN | |
+          INSERT INTO rds_heartbeat2 VALUES (1) | UNKNOWN | |
+          UPDATE mysql.a, t SET t.v = 1 | UNKNOWN | |
+          UPDATE mysql.a JOIN (t) ON 1 SET t.v = 1 | UNKNOWN | |
+          DELETE FROM mysql.a, t USING mysql.a JOIN t | UNKNOWN | |
       SELECT `shop`.`f`() | UNKNOWN | |
       FROBNICATE 'never closed | UNKNOWN | |
       """)
@@ -76,6 +85,21 @@ class StatementEffectTest {
   void onlySomeAlterationsRearrangeRows(String clauses, boolean rearranged) {
     assertThat(StatementEffect.parse("ALTER TABLE t " + clauses, "shop").columns().rearranged())
         .isEqualTo(rearranged);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          INSERT INTO rds_heartbeat2 VALUES (1, 2) | NOTHING
+          DELETE FROM rds_sysinfo ORDER BY a, b LIMIT 1 | NOTHING
+          INSERT INTO shop.t VALUES (1) | UNKNOWN
+          DELETE t FROM (SELECT 1 FROM a WHERE b) d JOIN shop.t t | UNKNOWN
+          UPDATE a JOIN b ON a.set = 1 STRAIGHT_JOIN shop.t SET t.v = 1 | UNKNOWN
+          """)
+  void dmlFromTheServersOwnDatabase(String sql, StatementEffect.Reach reach) {
+    assertThat(StatementEffect.parse(sql, "mysql").reach()).isEqualTo(reach);
   }
 
   @Test

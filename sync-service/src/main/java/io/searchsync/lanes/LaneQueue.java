@@ -43,7 +43,11 @@ final class LaneQueue {
   /** Entries that a writer has taken, oldest first. */
   static final class Batch {
     final List<Entry> entries = new ArrayList<>();
-    int failures;
+    private int failures;
+
+    /** Those in a row that the serving generation did not share. */
+    int loneFailures;
+
     private boolean taken;
     private volatile long progressNanos = System.nanoTime();
     private long entriesBefore;
@@ -142,14 +146,16 @@ final class LaneQueue {
     return waiting.size();
   }
 
+  synchronized boolean failing() {
+ return unsettled.stream().anyMatch(batch -> batch.failures > 0);
+}
+
   /** Whether another writer should start, which then calls {@link #take} and {@link #leave}. */
   synchronized boolean admitWriter(Duration delay, int mostWriters) {
     if (System.nanoTime() - windowOpenedNanos >= delay.toNanos()) {
       due = waiting.size();
     }
-    boolean failing = unsettled.stream().anyMatch(batch -> batch.failures > 0);
-    boolean admit =
-        failing
+    boolean admit = failing()
             ? writers == 0 && System.nanoTime() - retryAtNanos >= 0
             : writers < mostWriters && due > writers * WORTH_ANOTHER_WRITER;
     if (admit) {

@@ -1,5 +1,7 @@
 package io.searchsync.lanes;
 
+import java.util.Optional;
+import io.searchsync.control.Generation;
 import io.searchsync.config.Settings;
 import io.searchsync.control.Debts;
 import io.searchsync.control.Indices;
@@ -32,11 +34,11 @@ public class LaneWriters {
 
   private static final int EVENTS_AHEAD = 1000;
   private static final Duration STUCK = Duration.ofSeconds(20);
-  private static final int FAILURES_BEFORE_SHEDDING = 3;
+  
 
   private final Indices indices;
   private final EventHandler handler;
-  private final Debts debts;
+  private final Skipping skipping;
   private final Troubles troubles;
   private final StreamMeters meters;
   private final int inFlight;
@@ -48,14 +50,14 @@ public class LaneWriters {
   LaneWriters(
       Indices indices,
       EventHandler handler,
-      Debts debts,
+      Skipping skipping,
       Troubles troubles,
       StreamMeters meters,
       Hurry hurry,
       Settings settings) {
     this.indices = indices;
     this.handler = handler;
-    this.debts = debts;
+    this.skipping = skipping;
     this.troubles = troubles;
     this.meters = meters;
     this.hurry = hurry;
@@ -113,17 +115,17 @@ public class LaneWriters {
    */
   private int capacity(LaneProducer.Destination destination) {
     int share = Math.max(BatchSizes.MOST, EVENTS_HELD / Math.max(2, queues.size()));
-    return destination.lane() == Lane.COUNTERS || besideMain(destination)
+    return destination.lane() == Lane.COUNTERS || mainBeside(destination).isPresent()
         ? share
         : Math.min(share, inFlight * BatchSizes.MOST);
   }
 
-  private boolean besideMain(LaneProducer.Destination destination) {
+  /** The main generation of the destination's index, if that is another one. */
+  private Optional<Generation> mainBeside(LaneProducer.Destination destination) {
     return indices
         .find(destination.index())
         .flatMap(SearchIndex::main)
-        .filter(main -> main.id() != destination.generation())
-        .isPresent();
+        .filter(main -> main.id() != destination.generation());
   }
 
   /** The age of each generation's oldest unwritten change. */
@@ -204,21 +206,17 @@ public class LaneWriters {
     } catch (GenerationGone e) {
       // Nothing is owed to a retired generation.
     } catch (RuntimeException e) {
-      if (!mayShed(destination, batch)) {
+      if (mainBeside(destination)
+          .filter(main -> skipping.skip(destination.generation(), batch, e, main, failing(main)))
+          .isEmpty()) {
         throw e;
       }
-      debts.oweForSkippedWrites(destination.generation(), e);
     }
   }
 
-  /**
-   * Generations share their index's topics, so one that is not serving must not hold the offsets
-   * back.
-   */
-  private boolean mayShed(LaneProducer.Destination destination, LaneQueue.Batch batch) {
-    return besideMain(destination)
-        && (batch.failures >= FAILURES_BEFORE_SHEDDING
-            || debts.unpaid(destination.generation()).isPresent());
+  private boolean failing(Generation generation) {
+    return queues.values().stream()
+        .anyMatch(queue -> queue.destination.generation() == generation.id() && queue.failing());
   }
 
   private static String activity(LaneQueue queue) {

@@ -1,5 +1,6 @@
 package io.searchsync.admin;
 
+import org.springframework.web.servlet.config.annotation.AsyncSupportConfigurer;
 import io.searchsync.job.Job;
 import io.searchsync.status.Readiness;
 import jakarta.servlet.http.HttpServletRequest;
@@ -68,6 +69,12 @@ class ApiSetup implements WebMvcConfigurer {
   @Override
   public Validator getValidator() {
     return Validator.forInstanceOf(Void.class, (value, errors) -> {});
+  }
+
+  /** A pending wait has a timeout of its own. */
+  @Override
+  public void configureAsyncSupport(AsyncSupportConfigurer async) {
+    async.setDefaultTimeout(-1);
   }
 
   @Override

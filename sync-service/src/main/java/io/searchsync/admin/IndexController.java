@@ -1,5 +1,6 @@
 package io.searchsync.admin;
 
+import java.util.concurrent.CompletableFuture;
 import io.searchsync.config.BadInputException;
 import io.searchsync.control.Indices;
 import io.searchsync.control.NoSuchIndex;
@@ -58,16 +59,13 @@ class IndexController {
 
   @Operation(summary = "Wait until everything committed so far is searchable")
   @PostMapping("/{name}/wait")
-  IndexStatus await(@PathVariable String name, @RequestParam(defaultValue = "30s") String timeout) {
-    indexWait
-        .await(name, duration(timeout))
-        .ifPresent(
-            waitingFor -> {
-              throw new ResponseStatusException(
-                  HttpStatus.GATEWAY_TIMEOUT,
-                  "After %s, still waiting for %s".formatted(timeout, waitingFor));
-            });
-    return status(name);
+  CompletableFuture<IndexStatus> await(@PathVariable String name, @RequestParam(defaultValue = "30s") String timeout) {
+    return indexWait.await(
+        name,
+        duration(timeout),
+        waitingFor ->
+            new ResponseStatusException(
+                HttpStatus.GATEWAY_TIMEOUT, "After %s, still waiting for %s".formatted(timeout, waitingFor)));
   }
 
   @Operation(summary = "Stop writing to an index")

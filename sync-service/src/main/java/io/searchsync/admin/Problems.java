@@ -1,5 +1,6 @@
 package io.searchsync.admin;
 
+import io.searchsync.status.IndexWait;
 import static java.util.Objects.requireNonNull;
 
 import io.searchsync.config.BadInputException;
@@ -60,6 +61,13 @@ class Problems extends ResponseEntityExceptionHandler {
   ProblemDetail serverDown(RuntimeException e) {
     log.debug("A call failed", e);
     return ProblemDetail.forStatusAndDetail(HttpStatus.SERVICE_UNAVAILABLE, Failures.describe(e));
+  }
+
+  @ExceptionHandler(IndexWait.Crowded.class)
+  ResponseEntity<Object> crowded(RuntimeException e) {
+    var headers = new HttpHeaders();
+    headers.set(HttpHeaders.RETRY_AFTER, "1");
+    return reply(HttpStatus.TOO_MANY_REQUESTS, headers, String.valueOf(e.getMessage()));
   }
 
   @ExceptionHandler(InvalidParameterException.class)

@@ -1,5 +1,9 @@
 package io.searchsync.status;
 
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
+import java.util.function.Function;
 import io.searchsync.control.Debts;
 import io.searchsync.control.Generation;
 import io.searchsync.control.Indices;
@@ -27,6 +31,16 @@ import org.springframework.stereotype.Component;
 /** Waits until everything committed before the call is searchable or dead-lettered. */
 @Component
 public class IndexWait {
+  /** As many calls are pending as may be. */
+  public static final class Crowded extends RuntimeException {
+    Crowded() {
+      super("%d wait calls are pending, which is the most that one instance takes. Try again when some have returned.".formatted(MOST_PENDING));
+    }
+  }
+
+  /** Each keeps its connection's buffers, which take about 250 KB. */
+  private static final int MOST_PENDING = 256;
+
   private static final long POLL_MILLIS = 50;
 
   private final Readiness readiness;
@@ -36,7 +50,10 @@ public class IndexWait {
   private final Debts debts;
   private final PhysicalIndices physical;
   private final Conditions conditions;
-  private final ExecutorService waiters = Executors.newCachedThreadPool(Threads.named("wait"));
+  private final Statuses statuses;
+  private final Semaphore places = new Semaphore(MOST_PENDING);
+  private final SharedRounds<IndexStatus> rounds =
+      new SharedRounds<>(this::keepTrying, Executors.newCachedThreadPool(Threads.named("wait")));
 
   IndexWait(
       Readiness readiness,
@@ -45,7 +62,7 @@ public class IndexWait {
       Barrier barrier,
       Debts debts,
       PhysicalIndices physical,
-      Conditions conditions) {
+      Conditions conditions, Statuses statuses) {
     this.readiness = readiness;
     this.indices = indices;
     this.guard = guard;
@@ -53,55 +70,38 @@ public class IndexWait {
     this.debts = debts;
     this.physical = physical;
     this.conditions = conditions;
+ this.statuses = statuses;
   }
 
   /**
-   * Empty on success, or else what it was still waiting for. On a thread of its own, so that no
-   * hung server outlasts the timeout.
+   * Gives the status that the index has then. No hung server outlasts the timeout.
+   *
+   * @param late makes the failure from what was still awaited at the timeout
    */
-  public Optional<String> await(String index, Duration timeout) {
-    var waitingFor = new AtomicReference<>("the servers to answer");
-    var abandoned = new AtomicBoolean();
-    Consumer<String> waiting =
-        what -> {
-          if (abandoned.get()) {
-            throw new CancellationException();
-          }
-          waitingFor.set(what);
-        };
-    try {
-      waiters.submit(() -> keepTrying(index, waiting)).get(timeout.toNanos(), TimeUnit.NANOSECONDS);
-      return Optional.empty();
-    } catch (TimeoutException e) {
-      Optional<String> condition =
-          indices
-              .find(index)
-              .map(conditions::of)
-              .map(
-                  found ->
-                      found.state() == IndexStatus.State.PAUSED
-                          ? "The index is paused"
-                          : found.reason());
-      return Optional.of(waitingFor.get() + condition.map(". "::concat).orElse(""));
-    } catch (ExecutionException e) {
-      throw e.getCause() instanceof NoSuchIndex missing
-          ? missing
-          : new IllegalStateException(e.getCause());
-    } catch (InterruptedException e) {
-      throw new Pause.Stopped(e);
-    } finally {
-      abandoned.set(true);
+  public CompletableFuture<IndexStatus> await(String index, Duration timeout, Function<String, RuntimeException> late) {
+    if (!places.tryAcquire()) {
+      throw new Crowded();
     }
+    return rounds
+        .join(index, timeout, what -> late.apply(what + condition(index).map(". "::concat).orElse("")))
+        .whenComplete((status, failure) -> places.release());
   }
 
-  private void keepTrying(String index, Consumer<String> waiting) {
+  private Optional<String> condition(String index) {
+    return indices
+        .find(index)
+        .map(conditions::of)
+        .map(found -> found.state() == IndexStatus.State.PAUSED ? "The index is paused" : found.reason());
+  }
+
+  private IndexStatus keepTrying(String index, Consumer<String> waiting) {
     while (!readiness.await(Duration.ofMillis(POLL_MILLIS))) {
       waiting.accept(readiness.waitingFor());
     }
     for (int failures = 1; ; failures++) {
       try {
         if (settle(index, waiting)) {
-          return;
+ return statuses.of(index::equals, 1).stream().findFirst().orElseThrow(() -> new NoSuchIndex(index, List.of()));
         }
       } catch (NoSuchIndex e) {
         throw e;

@@ -1,5 +1,6 @@
 package io.searchsync.lanes;
 
+import java.util.function.Consumer;
 import io.searchsync.config.KafkaSettings;
 import io.searchsync.config.Settings;
 import io.searchsync.control.ControlSchema;
@@ -28,7 +29,7 @@ import org.springframework.stereotype.Component;
 /** Each index's topics: their names, that they exist, and where they end. */
 @Component
 public class LaneTopics {
-  private static final Duration EXTERNAL_RETENTION = Duration.ofDays(3);
+  
 
   private final KafkaCluster kafka;
   private final KafkaSettings settings;
@@ -109,21 +110,13 @@ public class LaneTopics {
   }
 
   private void create(String topic) {
-    int replicas = Math.min(3, KafkaCluster.await(kafka.admin().describeCluster().nodes()).size());
-    var wanted =
-        new NewTopic(topic, settings.embedded() ? 1 : settings.partitions(), (short) replicas);
-    if (!settings.embedded()) {
-      wanted.configs(
-          Map.of(
-              "cleanup.policy",
-              "delete",
-              "retention.ms",
-              Long.toString(EXTERNAL_RETENTION.toMillis()),
-              "min.insync.replicas",
-              Integer.toString(Math.max(1, replicas - 1))));
-    }
+    Consumer<NewTopic> cluster = wanted -> KafkaCluster.await(kafka.admin().createTopics(List.of(wanted)).all());
     try {
-      KafkaCluster.await(kafka.admin().createTopics(List.of(wanted)).all());
+      if (settings.embedded()) {
+        cluster.accept(new NewTopic(topic, 1, (short) 1));
+      } else {
+        NewTopics.create(topic, settings.partitions(), cluster);
+      }
     } catch (TopicExistsException createdMeanwhile) {
       // By another thread or instance.
     } catch (AuthorizationException e) {

@@ -50,6 +50,7 @@ class SeveralInstancesIT {
     return new Service(database, SharedServers.search())
         .set("searchsync.kafka.bootstrap-servers", SharedServers.kafka().bootstrapServers())
         .set("searchsync.kafka.topic-prefix", topicPrefix)
+.set("searchsync.kafka.properties", Map.of("request.timeout.ms", "30000"))
         .set("searchsync.reconcile.schedule", "off");
   }
 

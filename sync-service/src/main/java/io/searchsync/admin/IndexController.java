@@ -1,5 +1,6 @@
 package io.searchsync.admin;
 
+import io.searchsync.status.IndexPause;
 import java.util.concurrent.CompletableFuture;
 import io.searchsync.config.BadInputException;
 import io.searchsync.control.Indices;
@@ -32,11 +33,13 @@ class IndexController {
   private final Indices indices;
   private final Statuses statuses;
   private final IndexWait indexWait;
+ private final IndexPause indexPause;
 
-  IndexController(Indices indices, Statuses statuses, IndexWait indexWait) {
+  IndexController(Indices indices, Statuses statuses, IndexWait indexWait, IndexPause indexPause) {
     this.indices = indices;
     this.statuses = statuses;
     this.indexWait = indexWait;
+ this.indexPause = indexPause;
   }
 
   @Operation(summary = "List indices with their status")
@@ -71,19 +74,20 @@ class IndexController {
   @Operation(summary = "Stop writing to an index")
   @PostMapping("/{name}/pause")
   IndexStatus pause(@PathVariable String name) {
-    return setPaused(name, true);
+    if (!indexPause.pause(name)) {
+      throw new ResponseStatusException(
+          HttpStatus.GATEWAY_TIMEOUT,
+          "Index %s is paused, but after %d s a write that began earlier still waits for MySQL or Elasticsearch. Call pause again to wait for it."
+              .formatted(name, IndexPause.PATIENCE.toSeconds()));
+    }
+    return status(name);
   }
 
   @Operation(summary = "Write to a paused index again")
   @PostMapping("/{name}/resume")
   IndexStatus resume(@PathVariable String name) {
-    return setPaused(name, false);
-  }
-
-  private IndexStatus setPaused(String name, boolean paused) {
-    indices.setPaused(indices.refresh().require(name).name(), paused);
-    indices.refresh();
-    return status(name);
+    indexPause.resume(name);
+ return status(name);
   }
 
   private static Duration duration(String text) {

@@ -1,5 +1,6 @@
 package io.searchsync.capture;
 
+import org.jspecify.annotations.Nullable;
 import com.github.shyiko.mysql.binlog.network.ServerException;
 import io.searchsync.control.CaptureState;
 import io.searchsync.control.ControlSchema;
@@ -52,6 +53,9 @@ public class Capture {
   private final UsedTables usedTables;
   private final Loop loop = new Loop("capture", Duration.ofMillis(500), this::captureIfFree);
 
+  /** As of the last attempt, or null before the first. Belongs to the loop's thread. */
+  private @Nullable Boolean capturing;
+
   Capture(
       Mysql mysql,
       Pools pools,
@@ -89,8 +93,10 @@ public class Capture {
 
   private void captureIfFree() throws InterruptedException {
     try {
-      if (state.acquire()) {
-        capture();
+      boolean acquired = state.acquire();
+ logHandover(acquired);
+ if (acquired) {
+ capture();
       } else {
         troubles.clear(Troubles.EVERYTHING, ACTIVITY);
       }
@@ -98,6 +104,13 @@ public class Capture {
       troubles.report(Troubles.EVERYTHING, ACTIVITY, e);
       state.release(); // An instance that is better placed may take over.
     }
+  }
+
+  private void logHandover(boolean acquired) {
+    if (capturing != null && capturing != acquired) {
+      log.info(acquired ? "This instance takes over capture" : "Another instance has taken over capture");
+    }
+    capturing = acquired;
   }
 
   private void capture() throws InterruptedException {

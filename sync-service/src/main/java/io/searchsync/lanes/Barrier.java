@@ -1,5 +1,6 @@
 package io.searchsync.lanes;
 
+import java.util.Map;
 import io.searchsync.control.CaptureState;
 import io.searchsync.control.Generation;
 import io.searchsync.control.Indices;
@@ -121,19 +122,21 @@ public class Barrier {
     }
     String topicIds = topicIds(generation);
     if (lastTask == null) {
-      if (lanes.contains(Lane.COUNTERS)) {
-        hurry.ask(generation.index());
-      }
-      long unsettled =
+      Map<TopicPartition, Long> unsettled =
           offsets.unsettled(
               ends.stream()
                   .collect(
                       Collectors.toMap(
                           end -> new TopicPartition(end.topic(), end.partition()), End::offset)));
-      if (unsettled > 0) {
-        return new Mark(tick, topicIds, ends, null, unsettled + " Kafka records to be written");
+      String counters = topics.name(generation.index(), Lane.COUNTERS);
+      // Each time, since later counters that came in the same fetch hold its offset back too.
+      if (unsettled.keySet().stream().anyMatch(partition -> partition.topic().equals(counters))) {
+        hurry.ask(generation.index());
       }
-      hurry.withdraw(generation.index()); // Anyone who still waits asks again.
+      if (!unsettled.isEmpty()) {
+        long records = unsettled.values().stream().mapToLong(Long::longValue).sum();
+        return new Mark(tick, topicIds, ends, null, records + " Kafka records to be written");
+      }
       lastTask = tasks.lastId();
     }
     long open = tasks.countUpTo(generation.id(), taskKinds, lastTask);

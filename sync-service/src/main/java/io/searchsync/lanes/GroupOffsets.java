@@ -64,12 +64,13 @@ public class GroupOffsets {
     return topicIds(unmigrated()::contains).containsKey(topic);
   }
 
-  /** How many of the records before {@code ends} are not settled yet. */
-  long unsettled(Map<TopicPartition, Long> ends) {
+  /** For each partition that has any, how many of the records before its end are not settled yet. */
+  Map<TopicPartition, Long> unsettled(Map<TopicPartition, Long> ends) {
     Map<TopicPartition, Long> settled = settled();
-    return ends.entrySet().stream()
-        .mapToLong(end -> Math.max(0, end.getValue() - settled.getOrDefault(end.getKey(), 0L)))
-        .sum();
+    var unsettled = new HashMap<>(ends);
+    unsettled.replaceAll((partition, end) -> end - settled.getOrDefault(partition, 0L));
+    unsettled.values().removeIf(records -> records <= 0);
+    return unsettled;
   }
 
   /** For each partition that has one, the offset before which every record is settled. */

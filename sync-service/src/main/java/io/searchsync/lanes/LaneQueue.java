@@ -79,6 +79,9 @@ final class LaneQueue {
 
   private int due;
 
+  /** The lowest tick in the window that is open. */
+  private long windowTick;
+
   /** How many entries there have ever been. They are taken in that order. */
   private long added;
 
@@ -106,7 +109,9 @@ final class LaneQueue {
     if (earlier == null) {
       if (waiting.size() == due) {
         windowOpenedNanos = System.nanoTime();
-      }
+ windowTick = event.tick();
+}
+ windowTick = Math.min(windowTick, event.tick());
       waiting.put(event.subject(), new Entry(event, delivery));
       added++;
       return;
@@ -145,6 +150,11 @@ final class LaneQueue {
   synchronized int size() {
     return waiting.size();
   }
+
+  /** The lowest tick of the entries that are not due yet. */
+  synchronized OptionalLong delayedTick() {
+ return waiting.size() > due ? OptionalLong.of(windowTick) : OptionalLong.empty();
+}
 
   synchronized boolean failing() {
  return unsettled.stream().anyMatch(batch -> batch.failures > 0);

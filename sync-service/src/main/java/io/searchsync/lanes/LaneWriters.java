@@ -1,5 +1,8 @@
 package io.searchsync.lanes;
 
+import io.searchsync.runtime.Failures;
+import java.util.Comparator;
+import java.util.stream.Stream;
 import java.util.Optional;
 import io.searchsync.control.Generation;
 import io.searchsync.config.Settings;
@@ -97,10 +100,10 @@ public class LaneWriters {
         .values()
         .removeIf(
             queue -> queue.idle() && indices.generation(queue.destination.generation()).isEmpty());
-    Set<String> hurried = hurry.take();
+    
     for (LaneQueue queue : queues.values()) {
       boolean isFull = queue.size() >= capacity(queue.destination);
-      startWriters(queue, isFull || hurried.contains(queue.destination.index()));
+      startWriters(queue, isFull);
       if (isFull) {
         full.add(queue.destination);
       }
@@ -165,16 +168,22 @@ public class LaneWriters {
     if (paused(queue) || pool.isShutdown()) {
       return;
     }
-    Duration delay =
-        queue.destination.lane() == Lane.CHANGES || now
-            ? Duration.ZERO
-            : indices
-                .generation(queue.destination.generation())
-                .map(generation -> generation.definition().counterDelay())
-                .orElse(Duration.ofSeconds(1));
+    Duration delay = queue.destination.lane() == Lane.CHANGES || now ? Duration.ZERO : counterDelay(queue);
     while (queue.admitWriter(delay, inFlight)) {
       pool.execute(() -> writeBatch(queue));
     }
+  }
+
+  /** Counters hold back offsets that all generations share, so none waits longer than the main one. */
+  private Duration counterDelay(LaneQueue queue) {
+    LaneProducer.Destination destination = queue.destination;
+    if (queue.delayedTick().stream().anyMatch(tick -> tick <= hurry.upTo(destination.index()))) {
+      return Duration.ZERO;
+    }
+    return Stream.concat(indices.generation(destination.generation()).stream(), mainBeside(destination).stream())
+        .map(generation -> generation.current() ? generation.definition().counterDelay() : Duration.ZERO)
+        .min(Comparator.naturalOrder())
+        .orElse(Duration.ofSeconds(1));
   }
 
   private void writeBatch(LaneQueue queue) {
@@ -206,7 +215,7 @@ public class LaneWriters {
     } catch (GenerationGone e) {
       // Nothing is owed to a retired generation.
     } catch (RuntimeException e) {
-      if (mainBeside(destination)
+ if (e instanceof Failures.Postponed || mainBeside(destination)
           .filter(main -> skipping.skip(destination.generation(), batch, e, main, failing(main)))
           .isEmpty()) {
         throw e;

@@ -22,6 +22,13 @@ public final class Failures {
     }
   }
 
+  /** Work that is to be tried again later, with nothing at fault. It is no trouble. */
+  public static final class Postponed extends Explained {
+    public Postponed(String message) {
+      super(message);
+    }
+  }
+
   public static String describe(Throwable failure) {
     String component = "";
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {

@@ -1,5 +1,6 @@
 package io.searchsync.status;
 
+import io.searchsync.write.WriteGate;
 import io.searchsync.config.Settings;
 import io.searchsync.control.CaptureState;
 import io.searchsync.control.Debts;
@@ -39,10 +40,12 @@ public class Heartbeat implements Chore {
   private final Tasks tasks;
   private final Debts debts;
   private final Home home;
+ private final WriteGate gate;
   private volatile List<InstanceReport> others = List.of();
   private volatile List<Waiting> waiting = List.of();
   private volatile CaptureState.@Nullable Progress captureProgress;
   private volatile long refreshedNanos;
+ private volatile long seenTick;
 
   Heartbeat(
       Instances instances,
@@ -56,7 +59,8 @@ public class Heartbeat implements Chore {
       Settings settings,
       Tasks tasks,
       Debts debts,
-      Home home) {
+      Home home, WriteGate gate) {
+ this.gate = gate;
     this.tasks = tasks;
     this.debts = debts;
     this.home = home;
@@ -96,8 +100,10 @@ public class Heartbeat implements Chore {
                 throw new Failures.Explained(obstacle);
               });
     }
-    refresh();
-    clock.remember();
+    long tick = clock.stored();
+ refresh();
+ seenTick = tick;
+ clock.remember();
     home.follow();
   }
 
@@ -128,6 +134,11 @@ public class Heartbeat implements Chore {
         .orElse(0);
   }
 
+  /** What the other instances last said, as of the last {@link #refresh}. */
+  List<InstanceReport> others() {
+    return others;
+  }
+
   /** This instance's first. */
   List<InstanceReport> reports() {
     return Stream.concat(Stream.of(own()), others.stream()).toList();
@@ -145,6 +156,6 @@ public class Heartbeat implements Chore {
         roles,
         Stream.concat(troubles.lasting().stream(), writers.stuck().stream()).toList(),
         writers.lagMillis(),
-        files.byIndex());
+        files.byIndex(), new InstanceReport.Writing(seenTick, gate.beingWritten()));
   }
 }

@@ -14,9 +14,16 @@ import org.jspecify.annotations.Nullable;
  *     yet
  * @param ignoredFiles by index, why this instance's file is not in effect. Null from an instance of
  *     the first release.
+ * @param writing null likewise
  */
 record InstanceReport(
     Set<Settings.Role> roles,
     List<Troubles.Trouble> troubles,
     Map<Long, Long> lagMillis,
-    @Nullable Map<String, String> ignoredFiles) {}
+    @Nullable Map<String, String> ignoredFiles, @Nullable Writing writing) {
+  /**
+   * @param seenTick this instance knows every pause from before this tick
+   * @param indices those with a write under way
+   */
+  record Writing(long seenTick, Set<String> indices) {}
+}

@@ -37,6 +37,7 @@ public class DocumentWriter {
   private final Settlement settlement;
   private final Meters meters;
   private final StreamMeters streamMeters;
+ private final WriteGate gate;
 
   /** By generation: what a call that failed had yet to undo. The next call takes it on. */
   private final Map<Long, List<Stale>> leftOver = new ConcurrentHashMap<>();
@@ -46,12 +47,13 @@ public class DocumentWriter {
       BatchSizes sizes,
       Settlement settlement,
       Meters meters,
-      StreamMeters streamMeters) {
+      StreamMeters streamMeters, WriteGate gate) {
     this.snapshots = snapshots;
     this.sizes = sizes;
     this.settlement = settlement;
     this.meters = meters;
     this.streamMeters = streamMeters;
+ this.gate = gate;
   }
 
   /** Whether a write by this instance has already covered a change stamped {@code tick}. */
@@ -111,7 +113,7 @@ public class DocumentWriter {
     var redo = new Redo();
     Objects.requireNonNullElse(leftOver.remove(generation), List.<Stale>of()).forEach(redo::undo);
     try {
-      return work.apply(redo);
+      return gate.pass(snapshots.generation(generation), () -> work.apply(redo));
     } catch (RuntimeException e) {
       if (!redo.undone.isEmpty() && !(e instanceof GenerationGone)) {
         leftOver.merge(

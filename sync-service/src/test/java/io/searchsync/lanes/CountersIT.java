@@ -118,15 +118,9 @@ class CountersIT {
         .isLessThanOrEqualTo(Duration.ofNanos(System.nanoTime() - started).toSeconds());
   }
 
-  /**
-   * A wait hurries counters, a moment longer than it lasts. That is over when a later change has
-   * passed. Gives the writes so far.
-   */
+  /** Gives the writes so far. */
   private long settle() {
     shop.sync();
-    long written = shop.metric("documents_written_total") + 1;
-    shop.sql("UPDATE $goods SET title = 'settled' WHERE id = 4");
-    shop.service.await("its write", () -> shop.metric("documents_written_total") == written);
-    return written;
+    return shop.metric("documents_written_total");
   }
 }

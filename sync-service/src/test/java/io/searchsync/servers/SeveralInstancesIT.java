@@ -1,5 +1,6 @@
 package io.searchsync.servers;
 
+import io.searchsync.ops.driver.Daemons;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -109,6 +110,63 @@ class SeveralInstancesIT {
 
   @Test
   @Order(2)
+  void countersOfEveryInstanceAreFlushedForWhoeverWaits() {
+    try (Scenario counted = shop.sibling()) {
+      String definition = "{table: $goods, where: id < 100, counter-delay: %s, fields: {price: {counter: true}}}";
+      String expected = "SELECT id, JSON_OBJECT('price', price) AS doc FROM $goods WHERE id < 100";
+      counted.define(definition.formatted("1h"));
+      second.await(
+          "both instances to write",
+          () -> {
+            double byFirst = first.admin().metric(WRITTEN, counted.index);
+            double bySecond = second.admin().metric(WRITTEN, counted.index);
+            shop.sql("UPDATE $goods SET price = price + 1 WHERE id < 100");
+            counted.assertEquals(expected);
+            return first.admin().metric(WRITTEN, counted.index) > byFirst
+                && second.admin().metric(WRITTEN, counted.index) > bySecond;
+          });
+
+      counted.define(definition.formatted("0s").replace("100", "101"));
+      String counters = topicPrefix + "." + counted.index + ".counters";
+      try (Admin kafka = Admin.create(Map.of("bootstrap.servers", SharedServers.kafka().bootstrapServers()))) {
+        long before = committed(kafka, counters);
+        shop.sql("UPDATE $goods SET price = price + 1 WHERE id < 10");
+        second.await("the offsets of both generations", () -> committed(kafka, counters) >= before + 20);
+      }
+    }
+  }
+
+  private long committed(Admin kafka, String topic) {
+    return Await.unchecked(() -> kafka.listConsumerGroupOffsets(topicPrefix).partitionsToOffsetAndMetadata().get())
+        .entrySet()
+        .stream()
+        .filter(commit -> commit.getKey().topic().equals(topic))
+        .mapToLong(commit -> commit.getValue().offset())
+        .sum();
+  }
+
+  @Test
+  @Order(2)
+  void pauseWaitsForTheWriteOfAnotherInstance() {
+    HeldBulk held = firstsProxy.holdNextBulk();
+    shop.sql("UPDATE $goods SET price = price + 1 WHERE id < 100");
+    held.awaitArrival();
+    var pause = Daemons.run(() -> second.admin().post(shop.path("/pause")));
+    first.admin().awaitState(shop.index, "paused");
+    String clock = "SELECT tick FROM " + database.controlSchema() + ".clock";
+    long paused = database.number(clock);
+    second.await("both to have reported", () -> database.number(clock) > paused + 2_500_000);
+    assertThat(pause).isNotDone();
+
+    held.release();
+    pause.join();
+    second.admin().post(shop.path("/resume"));
+    first.admin().awaitState(shop.index, "live");
+    shop.assertEquals(EXPECTED);
+  }
+
+  @Test
+  @Order(2)
   void changesThatAFrozenWriterHoldsAreLag() {
     second.freeze();
     try {
@@ -190,7 +248,9 @@ class SeveralInstancesIT {
     shop.assertEquals(EXPECTED);
     assertThat(capturer()).isEqualTo(idOf(second));
 
-    first.thaw();
+    second.awaitLog("takes over capture");
+
+ first.thaw();
     held.release();
     shop.sql("UPDATE $goods SET price = 70 WHERE id BETWEEN 50 AND 300");
     first.admin().sync(shop.index);

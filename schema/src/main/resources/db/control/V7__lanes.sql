@@ -1,0 +1,2 @@
+-- Someone waits for the index, so counters stamped up to this tick do not sit out their delay.
+ALTER TABLE search_index ADD hurried_tick BIGINT NOT NULL DEFAULT 0;

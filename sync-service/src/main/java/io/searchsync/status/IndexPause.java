@@ -1,0 +1,62 @@
+package io.searchsync.status;
+
+import io.searchsync.control.Indices;
+import io.searchsync.control.SearchIndex;
+import io.searchsync.control.SourceClock;
+import io.searchsync.runtime.Pause;
+import io.searchsync.write.WriteGate;
+import java.time.Duration;
+import java.util.Objects;
+import org.springframework.stereotype.Component;
+
+/** Pauses and resumes an index on every instance. */
+@Component
+public class IndexPause {
+  /** Longer than a lease, so that an instance that has died does not use it up. */
+  public static final Duration PATIENCE = Duration.ofSeconds(20);
+
+  private static final long POLL_MILLIS = 100;
+
+  private final Indices indices;
+  private final SourceClock clock;
+  private final Heartbeat heartbeat;
+  private final WriteGate gate;
+
+  IndexPause(Indices indices, SourceClock clock, Heartbeat heartbeat, WriteGate gate) {
+    this.indices = indices;
+    this.clock = clock;
+    this.heartbeat = heartbeat;
+    this.gate = gate;
+  }
+
+  /** False if a write is still under way after {@link #PATIENCE}. The index stays paused. */
+  public boolean pause(String index) {
+    set(index, true);
+    long tick = clock.tick();
+    long deadline = System.nanoTime() + PATIENCE.toNanos();
+    while (mayBeWritten(index, tick)) {
+      if (System.nanoTime() - deadline > 0) {
+        return false;
+      }
+      Pause.millis(POLL_MILLIS);
+    }
+    return true;
+  }
+
+  public void resume(String index) {
+    set(index, false);
+  }
+
+  private void set(String index, boolean paused) {
+    indices.setPaused(indices.refresh().require(index).name(), paused);
+    indices.refresh();
+  }
+
+  private boolean mayBeWritten(String index, long pausedBefore) {
+    heartbeat.refresh();
+    return gate.beingWritten().contains(index)
+        || heartbeat.others().stream()
+            .map(InstanceReport::writing)
+            .anyMatch(other -> other != null && (other.seenTick() < pausedBefore || other.indices().contains(index)));
+  }
+}

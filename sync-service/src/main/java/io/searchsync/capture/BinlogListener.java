@@ -135,9 +135,7 @@ final class BinlogListener {
                     & ~(1L << 55))
                 / 1000
             : header.getTimestamp();
-    if (watchlist.retryDue()) {
-      watchlist.update(Set.of(), findings);
-    }
+    watchlist.beforeTransaction(findings);
   }
 
   /** Events inside a compressed transaction have no offset. */

@@ -41,7 +41,8 @@ final class Watchlist {
    */
   private final Map<Long, String> fingerprints = new HashMap<>();
 
-  private long boundNanos;
+  private final SetAside setAside = new SetAside();
+ private long boundNanos;
   private int version;
   private int updates;
 
@@ -80,9 +81,12 @@ final class Watchlist {
     return fingerprints.size() > watched.size();
   }
 
-  /** A grant can be mended without any DDL that names the table. */
-  boolean retryDue() {
-    return anyUnfit() && System.nanoTime() - boundNanos > RETRY_UNFIT.toNanos();
+  /** Tries again those that are not followed. A grant can be mended without any DDL on the table. */
+  void beforeTransaction(Findings findings) {
+    if (setAside.release() || (anyUnfit() && System.nanoTime() - boundNanos > RETRY_UNFIT.toNanos())) {
+      update(Set.of(), findings);
+    }
+    setAside.owe(findings);
   }
 
   /**
@@ -97,30 +101,44 @@ final class Watchlist {
       version++;
     }
     fingerprints.keySet().retainAll(ids);
+    setAside.retainAll(ids);
     for (Generation generation : current) {
-      if (!fingerprints.containsKey(generation.id())) {
-        var unused = topics.ensure(generation.index());
-        fingerprints.put(generation.id(), generation.fingerprint());
-      }
-      if (touched.contains(generation.id()) || !watched.containsKey(generation.id())) {
-        bind(generation, findings);
+      long id = generation.id();
+      fingerprints.putIfAbsent(id, generation.fingerprint());
+      if ((touched.contains(id) || !watched.containsKey(id)) && !setAside.holds(id)) {
+        SetAside.obstacleTo(() -> bind(generation, findings))
+            .ifPresent(reason -> setAside(generation, reason));
       }
     }
+    setAside.owe(findings);
     boundNanos = System.nanoTime();
     updates++;
+  }
+
+  private void setAside(Generation generation, String reason) {
+    log.warn("Capture goes on without generation {} of index {} for now: {}", generation.id(), generation.index(), reason);
+    drop(generation);
+    setAside.add(generation.id(), reason, () -> { var unused = lookUp(generation); });
+  }
+
+  private void drop(Generation generation) {
+    if (watched.remove(generation.id()) != null) {
+      version++;
+    }
+  }
+
+  /** Touches none of this list's state. */
+  private Watched lookUp(Generation generation) {
+    var unused = topics.ensure(generation.index());
+    return pools.snapshot(
+        connection -> new Watched(generation, mysql.bind(generation.definition(), connection), Binlog.head(connection)));
   }
 
   private void bind(Generation generation, Findings findings) {
     String fingerprint;
     String reason = "its tables' columns or keys, or the time zone, changed";
     try {
-      Watched bound =
-          pools.snapshot(
-              connection ->
-                  new Watched(
-                      generation,
-                      mysql.bind(generation.definition(), connection),
-                      Binlog.head(connection)));
+      Watched bound = lookUp(generation);
       usedTables.register(
           generation.id(), bound.tables().map(Table::name).collect(Collectors.toSet()));
       watched.put(generation.id(), bound);
@@ -138,10 +156,8 @@ final class Watchlist {
       }
     } catch (InvalidDefinitionException e) {
       // Readers meet the same problem, and report it. Whatever changes meanwhile is owed.
-      if (watched.remove(generation.id()) != null) {
-        version++;
-      }
-      fingerprint = UNFIT;
+      drop(generation);
+ fingerprint = UNFIT;
     }
     if (!fingerprint.equals(fingerprints.put(generation.id(), fingerprint))) {
       findings.fingerprints.put(generation.id(), fingerprint);

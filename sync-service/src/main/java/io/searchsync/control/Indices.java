@@ -104,7 +104,7 @@ public class Indices {
                       name,
                       row.getBoolean("paused"),
                       row.getString("to_rebuild"),
-                      row.getString("topic_ids"),
+                      row.getString("topic_ids"), row.getString("topic_name"),
                       grouped.getOrDefault(name, List.of()));
               if (row.getBoolean("removed")) {
                 removed.add(index);
@@ -300,5 +300,9 @@ public class Indices {
 
   public void setTopicIds(String index, String ids) {
     control.sql("UPDATE search_index SET topic_ids = ? WHERE name = ?").params(ids, index).update();
+  }
+
+  public void setTopicName(String index, String name) {
+    control.sql("UPDATE search_index SET topic_name = ? WHERE name = ?").params(name, index).update();
   }
 }

@@ -10,12 +10,13 @@ import org.jspecify.annotations.Nullable;
  * @param toRebuild the definition of a generation that was deleted in the cluster, until another is
  *     begun
  * @param topicIds the lanes' topics as last seen
+ * @param topicName what stands for the index in those topics' names, if not its own name
  */
 public record SearchIndex(
     String name,
     boolean paused,
     @Nullable String toRebuild,
-    @Nullable String topicIds,
+    @Nullable String topicIds, @Nullable String topicName,
     List<Generation> generations) {
 
   /** The newest generation in that state. */

@@ -112,10 +112,11 @@ public class Barrier {
       if (capture.progress().publishedTick() < tick) {
         return new Mark(tick, null, null, null, "capture to read the binlog up to the call");
       }
-      List<String> awaited =
+      List<TopicPartition> partitions = topics.ensure(generation.index());
+ List<String> awaited =
           lanes.stream().map(lane -> topics.name(generation.index(), lane)).toList();
       ends =
-          topics.endOffsets(topics.ensure(generation.index())).entrySet().stream()
+          topics.endOffsets(partitions).entrySet().stream()
               .filter(end -> awaited.contains(end.getKey().topic()))
               .map(end -> new End(end.getKey().topic(), end.getKey().partition(), end.getValue()))
               .toList();

@@ -124,7 +124,7 @@ public class GroupOffsets {
       return;
     }
     List<TopicPartition> partitions =
-        indices.all().stream().flatMap(index -> topics.ensure(index.name()).stream()).toList();
+        indices.all().stream().flatMap(this::partitionsUnlessRefused).toList();
     Map<TopicPartition, Long> ends = lost.checkEnds(() -> topics.endOffsets(partitions));
     if (!embedded) {
       return;
@@ -142,6 +142,14 @@ public class GroupOffsets {
             });
     if (!rewound.isEmpty()) {
       KafkaCluster.await(kafka.admin().alterConsumerGroupOffsets(topics.prefix(), rewound).all());
+    }
+  }
+
+  private Stream<TopicPartition> partitionsUnlessRefused(SearchIndex index) {
+    try {
+      return topics.ensure(index.name()).stream();
+    } catch (LaneTopics.Refused e) {
+      return Stream.empty(); // The check of that index reports it, and the others start.
     }
   }
 

@@ -1,5 +1,11 @@
 package io.searchsync.lanes;
 
+import org.apache.kafka.common.errors.ApiException;
+import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.errors.AuthenticationException;
+import org.apache.kafka.common.errors.InvalidTopicException;
+import java.util.HexFormat;
+import io.searchsync.runtime.Hashes;
 import java.util.function.Consumer;
 import io.searchsync.config.KafkaSettings;
 import io.searchsync.config.Settings;
@@ -29,6 +35,17 @@ import org.springframework.stereotype.Component;
 /** Each index's topics: their names, that they exist, and where they end. */
 @Component
 public class LaneTopics {
+  /** Kafka answers, and will not give one index its topics. Other indices can go on. */
+  public static final class Refused extends Failures.Explained {
+    private Refused(String topic, ApiException cause) {
+      super(
+          (cause instanceof AuthorizationException
+                  ? "Kafka: the topic %s does not exist, and this account may not create it, or may not use it. Create it, or allow Create, Read and Write on it.".formatted(topic)
+                  : "Kafka: the topic %s cannot be created (%s). Mend that, or create it yourself.".formatted(topic, Failures.rootMessage(cause))),
+          cause);
+    }
+  }
+
   
 
   private final KafkaCluster kafka;
@@ -57,16 +74,23 @@ public class LaneTopics {
   }
 
   String name(String index, Lane lane) {
-    return prefix() + "." + index + "." + lane.name().toLowerCase(Locale.ROOT);
+    String name =
+        indices
+            .find(index)
+            .or(() -> indices.removed().stream().filter(one -> one.name().equals(index)).findFirst())
+            .map(SearchIndex::topicName)
+            .orElse(index);
+    return prefix() + "." + name + "." + lane.name().toLowerCase(Locale.ROOT);
   }
 
   /**
    * Creates what is missing. Topics that are not the ones last seen have lost records, which owes a
    * reconcile.
+   *
+   * @throws Refused if Kafka answers, and does not allow it
    */
-  public List<TopicPartition> ensure(String index) {
-    List<TopicDescription> topics =
-        Stream.of(Lane.values()).map(lane -> describeOrCreate(name(index, lane))).toList();
+ public List<TopicPartition> ensure(String index) {
+    List<TopicDescription> topics = describeOrCreate(index);
     String ids =
         topics.stream().map(topic -> topic.topicId().toString()).collect(Collectors.joining(" "));
     if (!ids.equals(indices.find(index).map(SearchIndex::topicIds).orElse(null))) {
@@ -89,7 +113,37 @@ public class LaneTopics {
     return topics.stream().flatMap(LaneTopics::partitions).toList();
   }
 
-  private TopicDescription describeOrCreate(String topic) {
+  private List<TopicDescription> describeOrCreate(String index) {
+    var topics = new ArrayList<TopicDescription>();
+    for (Lane lane : Lane.values()) {
+      String topic = name(index, lane);
+      try {
+        topics.add(describeOrCreateTopic(topic));
+      } catch (RetriableException | AuthenticationException ofTheCluster) {
+        throw ofTheCluster;
+      } catch (ApiException e) {
+        if (e instanceof InvalidTopicException) {
+ rename(index);
+ }
+ if (name(index, lane).equals(topic)) {
+ throw new Refused(topic, e);
+ }
+ return describeOrCreate(index);
+      }
+    }
+    return topics;
+  }
+
+  /**
+   * Kafka takes a dot and an underscore for the same, so of a.b and a_b the later one needs another
+   * name. No index has a capital letter.
+   */
+  private void rename(String index) {
+    indices.setTopicName(index, index + "-X" + HexFormat.of().formatHex(Hashes.sha256(index), 0, 4));
+    indices.refresh();
+  }
+
+  private TopicDescription describeOrCreateTopic(String topic) {
     for (int attempt = 0; ; attempt++) {
       try {
         return KafkaCluster.await(kafka.admin().describeTopics(List.of(topic)).allTopicNames())
@@ -119,11 +173,6 @@ public class LaneTopics {
       }
     } catch (TopicExistsException createdMeanwhile) {
       // By another thread or instance.
-    } catch (AuthorizationException e) {
-      throw new Failures.Explained(
-          "Kafka: the topic %s does not exist, and this account may not create it. Create it, or allow Create on it."
-              .formatted(topic),
-          e);
     }
   }
 
@@ -154,8 +203,8 @@ public class LaneTopics {
     for (var topic : kafka.admin().describeTopics(names).topicNameValues().values()) {
       try {
         partitions(KafkaCluster.await(topic)).forEach(partitions::add);
-      } catch (UnknownTopicOrPartitionException e) {
-        // Its index is being removed, or the next check of the index creates it again.
+      } catch (UnknownTopicOrPartitionException | AuthorizationException e) {
+ // Its index is being removed, or the next check of the index mends or reports this.
       }
     }
     return partitions;

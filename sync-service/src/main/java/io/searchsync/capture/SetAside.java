@@ -1,0 +1,85 @@
+package io.searchsync.capture;
+
+import io.searchsync.lanes.LaneTopics;
+import io.searchsync.source.TableLocked;
+import io.searchsync.runtime.Failures;
+import io.searchsync.runtime.Pause;
+import io.searchsync.runtime.Threads;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.Optional;
+
+/**
+ * Generations that capture cannot take up for now, because a table is locked or a topic refused. It
+ * goes on for the others, and these owe whatever passes meanwhile. Belongs to the binlog's thread.
+ */
+final class SetAside {
+  private static final long BETWEEN_TRIES_MILLIS = 500;
+
+  /**
+   * @param gone the outcome of the latest try. That runs on a thread of its own, since it can take a second
+   */
+  private record Obstacle(String reason, Runnable attempt, CompletableFuture<Boolean> gone) {}
+
+  private final Map<Long, Obstacle> obstacles = new HashMap<>();
+
+  /** What is in the way of an attempt, if it is of the kind that only one index has. */
+  static Optional<String> obstacleTo(Runnable attempt) {
+    try {
+      attempt.run();
+      return Optional.empty();
+    } catch (TableLocked | LaneTopics.Refused e) {
+      return Optional.of(Failures.describe(e));
+    }
+  }
+
+  /**
+   * @param attempt fails for as long as the obstacle lasts, and may run on any thread
+   */
+  void add(long generation, String reason, Runnable attempt) {
+    CompletableFuture<Boolean> gone =
+        CompletableFuture.supplyAsync(
+                () -> {
+                  Pause.millis(BETWEEN_TRIES_MILLIS);
+                  return obstacleTo(attempt).isEmpty();
+                },
+                task -> Threads.named("capture-retry").newThread(task).start())
+            .exceptionally(forCaptureToJudge -> true);
+    obstacles.put(generation, new Obstacle(reason, attempt, gone));
+  }
+
+  boolean holds(long generation) {
+    return obstacles.containsKey(generation);
+  }
+
+  void retainAll(Set<Long> current) {
+    obstacles.keySet().retainAll(current);
+  }
+
+  /** Lets go of those whose obstacle is gone, and says if there were any. */
+  boolean release() {
+    boolean any = false;
+    for (var entry : Map.copyOf(obstacles).entrySet()) {
+      Obstacle obstacle = entry.getValue();
+      if (!obstacle.gone().isDone()) {
+        continue;
+      }
+      if (obstacle.gone().join()) {
+        obstacles.remove(entry.getKey());
+        any = true;
+      } else {
+        add(entry.getKey(), obstacle.reason(), obstacle.attempt());
+      }
+    }
+    return any;
+  }
+
+  /** For every transaction, so that no wait finds the debt paid while changes are being missed. */
+  void owe(Findings findings) {
+    obstacles.forEach(
+        (generation, obstacle) ->
+            findings.debts.put(generation, "capture could not follow it for a while. " + obstacle.reason()));
+  }
+}

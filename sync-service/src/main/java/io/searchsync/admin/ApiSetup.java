@@ -1,6 +1,5 @@
 package io.searchsync.admin;
 
-import org.springframework.web.servlet.config.annotation.AsyncSupportConfigurer;
 import io.searchsync.job.Job;
 import io.searchsync.status.Readiness;
 import jakarta.servlet.http.HttpServletRequest;
@@ -23,6 +22,7 @@ import org.springframework.util.unit.DataSize;
 import org.springframework.validation.Validator;
 import org.springframework.web.server.ResponseStatusException;
 import org.springframework.web.servlet.HandlerInterceptor;
+import org.springframework.web.servlet.config.annotation.AsyncSupportConfigurer;
 import org.springframework.web.servlet.config.annotation.InterceptorRegistry;
 import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 import tools.jackson.databind.cfg.EnumFeature;

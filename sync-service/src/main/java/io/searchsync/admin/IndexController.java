@@ -1,11 +1,10 @@
 package io.searchsync.admin;
 
-import io.searchsync.status.IndexPause;
-import java.util.concurrent.CompletableFuture;
 import io.searchsync.config.BadInputException;
 import io.searchsync.control.Indices;
 import io.searchsync.control.NoSuchIndex;
 import io.searchsync.control.SearchIndex;
+import io.searchsync.status.IndexPause;
 import io.searchsync.status.IndexStatus;
 import io.searchsync.status.IndexWait;
 import io.searchsync.status.Statuses;
@@ -13,6 +12,7 @@ import io.swagger.v3.oas.annotations.Operation;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.springframework.boot.convert.DurationStyle;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.ResponseEntity;
@@ -33,13 +33,13 @@ class IndexController {
   private final Indices indices;
   private final Statuses statuses;
   private final IndexWait indexWait;
- private final IndexPause indexPause;
+  private final IndexPause indexPause;
 
   IndexController(Indices indices, Statuses statuses, IndexWait indexWait, IndexPause indexPause) {
     this.indices = indices;
     this.statuses = statuses;
     this.indexWait = indexWait;
- this.indexPause = indexPause;
+    this.indexPause = indexPause;
   }
 
   @Operation(summary = "List indices with their status")
@@ -62,13 +62,15 @@ class IndexController {
 
   @Operation(summary = "Wait until everything committed so far is searchable")
   @PostMapping("/{name}/wait")
-  CompletableFuture<IndexStatus> await(@PathVariable String name, @RequestParam(defaultValue = "30s") String timeout) {
+  CompletableFuture<IndexStatus> await(
+      @PathVariable String name, @RequestParam(defaultValue = "30s") String timeout) {
     return indexWait.await(
         name,
         duration(timeout),
         waitingFor ->
             new ResponseStatusException(
-                HttpStatus.GATEWAY_TIMEOUT, "After %s, still waiting for %s".formatted(timeout, waitingFor)));
+                HttpStatus.GATEWAY_TIMEOUT,
+                "After %s, still waiting for %s".formatted(timeout, waitingFor)));
   }
 
   @Operation(summary = "Stop writing to an index")
@@ -87,7 +89,7 @@ class IndexController {
   @PostMapping("/{name}/resume")
   IndexStatus resume(@PathVariable String name) {
     indexPause.resume(name);
- return status(name);
+    return status(name);
   }
 
   private static Duration duration(String text) {

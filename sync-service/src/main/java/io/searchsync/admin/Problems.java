@@ -1,6 +1,5 @@
 package io.searchsync.admin;
 
-import io.searchsync.status.IndexWait;
 import static java.util.Objects.requireNonNull;
 
 import io.searchsync.config.BadInputException;
@@ -9,6 +8,7 @@ import io.searchsync.job.Jobs;
 import io.searchsync.reindex.Conflict;
 import io.searchsync.runtime.Failures;
 import io.searchsync.schema.InvalidDefinitionException;
+import io.searchsync.status.IndexWait;
 import io.searchsync.write.GenerationGone;
 import java.util.Locale;
 import java.util.stream.Collectors;

@@ -1,19 +1,15 @@
 package io.searchsync.capture;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import io.searchsync.runtime.Pause;
-import java.util.concurrent.CancellationException;
-import com.github.shyiko.mysql.binlog.event.Event;
+
 import com.github.shyiko.mysql.binlog.event.EventHeaderV4;
 import com.github.shyiko.mysql.binlog.event.EventType;
-import com.github.shyiko.mysql.binlog.event.RotateEventData;
 import io.searchsync.control.CaptureState;
 import io.searchsync.control.UsedTables;
+import io.searchsync.runtime.Pause;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.Objects;
-import java.util.Set;
-import java.util.function.Consumer;
+import java.util.concurrent.CancellationException;
 
 /** Follows the binlog event by event, and fills the outbox. Belongs to the binlog's thread. */
 final class BinlogListener {
@@ -91,10 +87,11 @@ final class BinlogListener {
     switch (header.getEventType()) {
       case TABLE_MAP -> tables.onTableMap(event.body(), findings);
       case QUERY -> onQuery(event);
-      case GTID, ANONYMOUS_GTID, GTID_TAGGED, MARIADB_GTID -> beginTransaction(header, event.body());
+      case GTID, ANONYMOUS_GTID, GTID_TAGGED, MARIADB_GTID ->
+          beginTransaction(header, event.body());
       case XID -> moveTo(header.getNextPosition());
       case XA_PREPARE -> prepared.prepare(event.body().get() != 0);
- case ROTATE -> rotate(event.body());
+      case ROTATE -> rotate(event.body());
       case FORMAT_DESCRIPTION -> identifyFile(header.getTimestamp());
       case EXECUTE_LOAD_QUERY ->
           statements.oweAll("a session logged LOAD DATA instead of its rows", findings);
@@ -117,7 +114,8 @@ final class BinlogListener {
     EventHeaderV4 header = event.header();
     statements.onQuery(
         LoggedStatement.of(event.body()),
-        new StatementEvents.Logged(position.file(), header.getNextPosition(), header.getTimestamp(), commitMillis),
+        new StatementEvents.Logged(
+            position.file(), header.getNextPosition(), header.getTimestamp(), commitMillis),
         findings);
   }
 

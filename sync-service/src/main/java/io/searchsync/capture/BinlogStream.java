@@ -1,11 +1,10 @@
 package io.searchsync.capture;
 
+import com.github.shyiko.mysql.binlog.BinaryLogClient;
+import com.github.shyiko.mysql.binlog.event.Event;
 import com.github.shyiko.mysql.binlog.event.deserialization.ChecksumType;
 import com.github.shyiko.mysql.binlog.event.deserialization.EventDeserializer;
 import com.github.shyiko.mysql.binlog.io.ByteArrayInputStream;
-import java.io.EOFException;
-import com.github.shyiko.mysql.binlog.BinaryLogClient;
-import com.github.shyiko.mysql.binlog.event.Event;
 import io.debezium.embedded.Connect;
 import io.debezium.engine.DebeziumEngine;
 import io.searchsync.config.MysqlSettings;
@@ -13,8 +12,8 @@ import io.searchsync.control.CaptureState;
 import io.searchsync.runtime.Pause;
 import io.searchsync.runtime.Threads;
 import io.searchsync.source.Mysql;
+import java.io.EOFException;
 import java.io.IOException;
-import java.util.List;
 import java.util.Properties;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
@@ -39,7 +38,8 @@ final class BinlogStream implements AutoCloseable {
   private static final int MARIADB_UNDERSTANDS_GTIDS = 4;
 
   /** An eighth of the heap. */
-  private static final int LARGEST_EVENT = (int) Math.min(1 << 30, Runtime.getRuntime().maxMemory() / 8);
+  private static final int LARGEST_EVENT =
+      (int) Math.min(1 << 30, Runtime.getRuntime().maxMemory() / 8);
 
   private final BinlogListener listener;
   private final Consumer<Throwable> onFailure;
@@ -51,7 +51,8 @@ final class BinlogStream implements AutoCloseable {
   BinlogStream(
       Mysql mysql,
       CaptureState.Position from,
-      BinlogListener listener, Consumer<Throwable> onFailure) {
+      BinlogListener listener,
+      Consumer<Throwable> onFailure) {
     this.listener = listener;
     this.onFailure = onFailure;
     ConnectorChoice choice = ConnectorChoice.of(mysql);
@@ -72,15 +73,13 @@ final class BinlogStream implements AutoCloseable {
     client = connecting;
     connecting.setEventDeserializer(new Reader());
     connecting.setMariaDbSlaveCapability(MARIADB_UNDERSTANDS_GTIDS);
-    
+
     connecting.registerLifecycleListener(
         new BinaryLogClient.AbstractLifecycleListener() {
           @Override
           public void onCommunicationFailure(BinaryLogClient failed, Exception cause) {
             onFailure.accept(cause);
           }
-
-          
 
           @Override
           public void onDisconnect(BinaryLogClient failed) {
@@ -104,7 +103,8 @@ final class BinlogStream implements AutoCloseable {
 
     @Override
     public Event nextEvent(ByteArrayInputStream socket) throws EOFException {
-      var events = new RawEvents(LARGEST_EVENT, checksumBytes, listener::accept, listener::noteProgress);
+      var events =
+          new RawEvents(LARGEST_EVENT, checksumBytes, listener::accept, listener::noteProgress);
       try {
         // The client has opened the first packet, which only names the file.
         if (events.readOne(socket)) {

@@ -1,6 +1,5 @@
 package io.searchsync.capture;
 
-import org.jspecify.annotations.Nullable;
 import com.github.shyiko.mysql.binlog.network.ServerException;
 import io.searchsync.control.CaptureState;
 import io.searchsync.control.ControlSchema;
@@ -23,6 +22,7 @@ import io.searchsync.source.Pools;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
@@ -94,9 +94,9 @@ public class Capture {
   private void captureIfFree() throws InterruptedException {
     try {
       boolean acquired = state.acquire();
- logHandover(acquired);
- if (acquired) {
- capture();
+      logHandover(acquired);
+      if (acquired) {
+        capture();
       } else {
         troubles.clear(Troubles.EVERYTHING, ACTIVITY);
       }
@@ -108,7 +108,10 @@ public class Capture {
 
   private void logHandover(boolean acquired) {
     if (capturing != null && capturing != acquired) {
-      log.info(acquired ? "This instance takes over capture" : "Another instance has taken over capture");
+      log.info(
+          acquired
+              ? "This instance takes over capture"
+              : "Another instance has taken over capture");
     }
     capturing = acquired;
   }

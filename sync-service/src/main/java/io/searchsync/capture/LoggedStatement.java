@@ -1,6 +1,7 @@
 package io.searchsync.capture;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.mysql.cj.CharsetMapping;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
@@ -76,7 +77,11 @@ record LoggedStatement(List<String> readings, String database, boolean strict, i
 
   private static List<String> readings(ByteBuffer text, Charset session) {
     List<String> valid =
-        Stream.of(session, UTF_8).distinct().flatMap(each -> ifValid(text, each)).distinct().toList();
+        Stream.of(session, UTF_8)
+            .distinct()
+            .flatMap(each -> ifValid(text, each))
+            .distinct()
+            .toList();
     // A binary literal need not be valid in any.
     return valid.isEmpty() ? List.of(session.decode(text).toString()) : valid;
   }

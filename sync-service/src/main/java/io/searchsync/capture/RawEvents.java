@@ -11,7 +11,6 @@ import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Objects;
-import java.util.function.Consumer;
 
 /**
  * Cuts the binlog into events and leaves their bodies as bytes, so that rows of unwatched tables
@@ -22,8 +21,8 @@ final class RawEvents {
   /** Takes each event in turn. */
   @FunctionalInterface
   interface Listener {
- void accept(RawEvent event) throws IOException;
-}
+    void accept(RawEvent event) throws IOException;
+  }
 
   private static final int HEADER_BYTES = 19;
   private static final int CRC32_BYTES = 4;

@@ -1,15 +1,15 @@
 package io.searchsync.capture;
 
 import io.searchsync.lanes.LaneTopics;
-import io.searchsync.source.TableLocked;
 import io.searchsync.runtime.Failures;
 import io.searchsync.runtime.Pause;
 import io.searchsync.runtime.Threads;
+import io.searchsync.source.TableLocked;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.Optional;
 
 /**
  * Generations that capture cannot take up for now, because a table is locked or a topic refused. It
@@ -19,7 +19,8 @@ final class SetAside {
   private static final long BETWEEN_TRIES_MILLIS = 500;
 
   /**
-   * @param gone the outcome of the latest try. That runs on a thread of its own, since it can take a second
+   * @param gone the outcome of the latest try. That runs on a thread of its own, since it can take
+   *     a second
    */
   private record Obstacle(String reason, Runnable attempt, CompletableFuture<Boolean> gone) {}
 
@@ -80,6 +81,7 @@ final class SetAside {
   void owe(Findings findings) {
     obstacles.forEach(
         (generation, obstacle) ->
-            findings.debts.put(generation, "capture could not follow it for a while. " + obstacle.reason()));
+            findings.debts.put(
+                generation, "capture could not follow it for a while. " + obstacle.reason()));
   }
 }

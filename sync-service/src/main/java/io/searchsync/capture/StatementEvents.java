@@ -87,7 +87,8 @@ final class StatementEvents {
     Predicate<TableName> named =
         known ->
             effect.tables().stream().anyMatch(logged -> mayBe(logged, known))
- || (effect.database() != null && mayBe(new TableName(effect.database(), known.table()), known));
+                || (effect.database() != null
+                    && mayBe(new TableName(effect.database(), known.table()), known));
     var touched = new HashSet<Long>();
     for (Watched watched : watchlist.all()) {
       Optional<TableName> table = watched.tables().map(Table::name).filter(named).findFirst();
@@ -151,7 +152,8 @@ final class StatementEvents {
     return tables.same(
         logged,
         new TableName(
-            garbledAs(logged.database(), known.database()), garbledAs(logged.table(), known.table())));
+            garbledAs(logged.database(), known.database()),
+            garbledAs(logged.table(), known.table())));
   }
 
   private static String garbledAs(String logged, String known) {

@@ -1,6 +1,5 @@
 package io.searchsync.capture;
 
-import com.github.shyiko.mysql.binlog.event.EventType;
 import io.searchsync.control.StreamMeters;
 import io.searchsync.schema.catalog.Table;
 import io.searchsync.schema.catalog.TableName;
@@ -16,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -96,7 +94,7 @@ final class TableEvents {
   }
 
   void onRows(RawEvent event, Findings findings) {
- Mapped table = mapped.get(RawEvents.littleEndian(event.body(), TABLE_ID_BYTES));
+    Mapped table = mapped.get(RawEvents.littleEndian(event.body(), TABLE_ID_BYTES));
     if (table == null) {
       return; // A statement's closing event, which names no table and holds no rows.
     }
@@ -110,13 +108,18 @@ final class TableEvents {
       if (table.rows() != null) {
         table.rows().read(event.header().getEventType(), event.body(), findings);
       }
-    } catch (BufferUnderflowException | IndexOutOfBoundsException | IllegalArgumentException | ArithmeticException | NullPointerException e) {
+    } catch (BufferUnderflowException
+        | IndexOutOfBoundsException
+        | IllegalArgumentException
+        | ArithmeticException
+        | NullPointerException e) {
       owe(table.readers(), otherLayout, table, findings);
     }
   }
 
   private static void owe(List<Long> generations, String reason, Mapped table, Findings findings) {
-    generations.forEach(generation -> findings.debts.put(generation, reason.formatted(table.name())));
+    generations.forEach(
+        generation -> findings.debts.put(generation, reason.formatted(table.name())));
   }
 
   /**

@@ -42,7 +42,7 @@ final class Watchlist {
   private final Map<Long, String> fingerprints = new HashMap<>();
 
   private final SetAside setAside = new SetAside();
- private long boundNanos;
+  private long boundNanos;
   private int version;
   private int updates;
 
@@ -81,9 +81,12 @@ final class Watchlist {
     return fingerprints.size() > watched.size();
   }
 
-  /** Tries again those that are not followed. A grant can be mended without any DDL on the table. */
+  /**
+   * Tries again those that are not followed. A grant can be mended without any DDL on the table.
+   */
   void beforeTransaction(Findings findings) {
-    if (setAside.release() || (anyUnfit() && System.nanoTime() - boundNanos > RETRY_UNFIT.toNanos())) {
+    if (setAside.release()
+        || (anyUnfit() && System.nanoTime() - boundNanos > RETRY_UNFIT.toNanos())) {
       update(Set.of(), findings);
     }
     setAside.owe(findings);
@@ -116,9 +119,18 @@ final class Watchlist {
   }
 
   private void setAside(Generation generation, String reason) {
-    log.warn("Capture goes on without generation {} of index {} for now: {}", generation.id(), generation.index(), reason);
+    log.warn(
+        "Capture goes on without generation {} of index {} for now: {}",
+        generation.id(),
+        generation.index(),
+        reason);
     drop(generation);
-    setAside.add(generation.id(), reason, () -> { var unused = lookUp(generation); });
+    setAside.add(
+        generation.id(),
+        reason,
+        () -> {
+          var unused = lookUp(generation);
+        });
   }
 
   private void drop(Generation generation) {
@@ -131,7 +143,11 @@ final class Watchlist {
   private Watched lookUp(Generation generation) {
     var unused = topics.ensure(generation.index());
     return pools.snapshot(
-        connection -> new Watched(generation, mysql.bind(generation.definition(), connection), Binlog.head(connection)));
+        connection ->
+            new Watched(
+                generation,
+                mysql.bind(generation.definition(), connection),
+                Binlog.head(connection)));
   }
 
   private void bind(Generation generation, Findings findings) {
@@ -157,7 +173,7 @@ final class Watchlist {
     } catch (InvalidDefinitionException e) {
       // Readers meet the same problem, and report it. Whatever changes meanwhile is owed.
       drop(generation);
- fingerprint = UNFIT;
+      fingerprint = UNFIT;
     }
     if (!fingerprint.equals(fingerprints.put(generation.id(), fingerprint))) {
       findings.fingerprints.put(generation.id(), fingerprint);

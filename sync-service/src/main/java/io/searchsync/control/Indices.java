@@ -104,7 +104,8 @@ public class Indices {
                       name,
                       row.getBoolean("paused"),
                       row.getString("to_rebuild"),
-                      row.getString("topic_ids"), row.getString("topic_name"),
+                      row.getString("topic_ids"),
+                      row.getString("topic_name"),
                       grouped.getOrDefault(name, List.of()));
               if (row.getBoolean("removed")) {
                 removed.add(index);
@@ -303,6 +304,9 @@ public class Indices {
   }
 
   public void setTopicName(String index, String name) {
-    control.sql("UPDATE search_index SET topic_name = ? WHERE name = ?").params(name, index).update();
+    control
+        .sql("UPDATE search_index SET topic_name = ? WHERE name = ?")
+        .params(name, index)
+        .update();
   }
 }

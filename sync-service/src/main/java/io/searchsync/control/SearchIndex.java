@@ -16,7 +16,8 @@ public record SearchIndex(
     String name,
     boolean paused,
     @Nullable String toRebuild,
-    @Nullable String topicIds, @Nullable String topicName,
+    @Nullable String topicIds,
+    @Nullable String topicName,
     List<Generation> generations) {
 
   /** The newest generation in that state. */

@@ -1,6 +1,5 @@
 package io.searchsync.lanes;
 
-import java.util.Map;
 import io.searchsync.control.CaptureState;
 import io.searchsync.control.Generation;
 import io.searchsync.control.Indices;
@@ -13,6 +12,7 @@ import io.searchsync.search.PhysicalIndices;
 import io.searchsync.write.GenerationGone;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -113,7 +113,7 @@ public class Barrier {
         return new Mark(tick, null, null, null, "capture to read the binlog up to the call");
       }
       List<TopicPartition> partitions = topics.ensure(generation.index());
- List<String> awaited =
+      List<String> awaited =
           lanes.stream().map(lane -> topics.name(generation.index(), lane)).toList();
       ends =
           topics.endOffsets(partitions).entrySet().stream()

@@ -1,8 +1,8 @@
 package io.searchsync.lanes;
 
-import java.util.stream.Stream;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Kafka's clients refuse timeouts that contradict each other. Where the user has set one of a pair,
@@ -29,7 +29,8 @@ final class ClientTimeouts {
     timeouts.order(REQUEST, 0, "default.api.timeout.ms");
     timeouts.order(REQUEST, timeouts.millis("linger.ms"), "delivery.timeout.ms");
     timeouts.order(HEARTBEAT, 2 * timeouts.millis(HEARTBEAT), SESSION);
-    timeouts.order("socket.connection.setup.timeout.ms", 0, "socket.connection.setup.timeout.max.ms");
+    timeouts.order(
+        "socket.connection.setup.timeout.ms", 0, "socket.connection.setup.timeout.max.ms");
     if ("consumer".equalsIgnoreCase(String.valueOf(properties.get("group.protocol")))) {
       // Under that protocol the broker decides these.
       Stream.of(HEARTBEAT, SESSION, "partition.assignment.strategy")

@@ -64,7 +64,9 @@ public class GroupOffsets {
     return topicIds(unmigrated()::contains).containsKey(topic);
   }
 
-  /** For each partition that has any, how many of the records before its end are not settled yet. */
+  /**
+   * For each partition that has any, how many of the records before its end are not settled yet.
+   */
   Map<TopicPartition, Long> unsettled(Map<TopicPartition, Long> ends) {
     Map<TopicPartition, Long> settled = settled();
     var unsettled = new HashMap<>(ends);

@@ -75,7 +75,7 @@ public class KafkaCluster implements AutoCloseable {
     } else {
       properties.put("bootstrap.servers", String.join(",", settings.bootstrapServers()));
       properties.putAll(settings.properties());
- ClientTimeouts.reconcile(properties, settings.properties().keySet());
+      ClientTimeouts.reconcile(properties, settings.properties().keySet());
     }
     return properties;
   }

@@ -109,9 +109,9 @@ final class LaneQueue {
     if (earlier == null) {
       if (waiting.size() == due) {
         windowOpenedNanos = System.nanoTime();
- windowTick = event.tick();
-}
- windowTick = Math.min(windowTick, event.tick());
+        windowTick = event.tick();
+      }
+      windowTick = Math.min(windowTick, event.tick());
       waiting.put(event.subject(), new Entry(event, delivery));
       added++;
       return;
@@ -153,19 +153,20 @@ final class LaneQueue {
 
   /** The lowest tick of the entries that are not due yet. */
   synchronized OptionalLong delayedTick() {
- return waiting.size() > due ? OptionalLong.of(windowTick) : OptionalLong.empty();
-}
+    return waiting.size() > due ? OptionalLong.of(windowTick) : OptionalLong.empty();
+  }
 
   synchronized boolean failing() {
- return unsettled.stream().anyMatch(batch -> batch.failures > 0);
-}
+    return unsettled.stream().anyMatch(batch -> batch.failures > 0);
+  }
 
   /** Whether another writer should start, which then calls {@link #take} and {@link #leave}. */
   synchronized boolean admitWriter(Duration delay, int mostWriters) {
     if (System.nanoTime() - windowOpenedNanos >= delay.toNanos()) {
       due = waiting.size();
     }
-    boolean admit = failing()
+    boolean admit =
+        failing()
             ? writers == 0 && System.nanoTime() - retryAtNanos >= 0
             : writers < mostWriters && due > writers * WORTH_ANOTHER_WRITER;
     if (admit) {

@@ -1,33 +1,32 @@
 package io.searchsync.lanes;
 
-import org.apache.kafka.common.errors.ApiException;
-import org.apache.kafka.common.errors.RetriableException;
-import org.apache.kafka.common.errors.AuthenticationException;
-import org.apache.kafka.common.errors.InvalidTopicException;
-import java.util.HexFormat;
-import io.searchsync.runtime.Hashes;
-import java.util.function.Consumer;
 import io.searchsync.config.KafkaSettings;
 import io.searchsync.config.Settings;
 import io.searchsync.control.ControlSchema;
 import io.searchsync.control.Indices;
 import io.searchsync.control.SearchIndex;
 import io.searchsync.runtime.Failures;
+import io.searchsync.runtime.Hashes;
 import io.searchsync.runtime.Pause;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.ApiException;
+import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.InvalidTopicException;
+import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.springframework.stereotype.Component;
@@ -40,13 +39,13 @@ public class LaneTopics {
     private Refused(String topic, ApiException cause) {
       super(
           (cause instanceof AuthorizationException
-                  ? "Kafka: the topic %s does not exist, and this account may not create it, or may not use it. Create it, or allow Create, Read and Write on it.".formatted(topic)
-                  : "Kafka: the topic %s cannot be created (%s). Mend that, or create it yourself.".formatted(topic, Failures.rootMessage(cause))),
+              ? "Kafka: the topic %s does not exist, and this account may not create it, or may not use it. Create it, or allow Create, Read and Write on it."
+                  .formatted(topic)
+              : "Kafka: the topic %s cannot be created (%s). Mend that, or create it yourself."
+                  .formatted(topic, Failures.rootMessage(cause))),
           cause);
     }
   }
-
-  
 
   private final KafkaCluster kafka;
   private final KafkaSettings settings;
@@ -77,7 +76,9 @@ public class LaneTopics {
     String name =
         indices
             .find(index)
-            .or(() -> indices.removed().stream().filter(one -> one.name().equals(index)).findFirst())
+            .or(
+                () ->
+                    indices.removed().stream().filter(one -> one.name().equals(index)).findFirst())
             .map(SearchIndex::topicName)
             .orElse(index);
     return prefix() + "." + name + "." + lane.name().toLowerCase(Locale.ROOT);
@@ -89,7 +90,7 @@ public class LaneTopics {
    *
    * @throws Refused if Kafka answers, and does not allow it
    */
- public List<TopicPartition> ensure(String index) {
+  public List<TopicPartition> ensure(String index) {
     List<TopicDescription> topics = describeOrCreate(index);
     String ids =
         topics.stream().map(topic -> topic.topicId().toString()).collect(Collectors.joining(" "));
@@ -123,12 +124,12 @@ public class LaneTopics {
         throw ofTheCluster;
       } catch (ApiException e) {
         if (e instanceof InvalidTopicException) {
- rename(index);
- }
- if (name(index, lane).equals(topic)) {
- throw new Refused(topic, e);
- }
- return describeOrCreate(index);
+          rename(index);
+        }
+        if (name(index, lane).equals(topic)) {
+          throw new Refused(topic, e);
+        }
+        return describeOrCreate(index);
       }
     }
     return topics;
@@ -139,7 +140,8 @@ public class LaneTopics {
    * name. No index has a capital letter.
    */
   private void rename(String index) {
-    indices.setTopicName(index, index + "-X" + HexFormat.of().formatHex(Hashes.sha256(index), 0, 4));
+    indices.setTopicName(
+        index, index + "-X" + HexFormat.of().formatHex(Hashes.sha256(index), 0, 4));
     indices.refresh();
   }
 
@@ -164,7 +166,8 @@ public class LaneTopics {
   }
 
   private void create(String topic) {
-    Consumer<NewTopic> cluster = wanted -> KafkaCluster.await(kafka.admin().createTopics(List.of(wanted)).all());
+    Consumer<NewTopic> cluster =
+        wanted -> KafkaCluster.await(kafka.admin().createTopics(List.of(wanted)).all());
     try {
       if (settings.embedded()) {
         cluster.accept(new NewTopic(topic, 1, (short) 1));
@@ -204,7 +207,7 @@ public class LaneTopics {
       try {
         partitions(KafkaCluster.await(topic)).forEach(partitions::add);
       } catch (UnknownTopicOrPartitionException | AuthorizationException e) {
- // Its index is being removed, or the next check of the index mends or reports this.
+        // Its index is being removed, or the next check of the index mends or reports this.
       }
     }
     return partitions;

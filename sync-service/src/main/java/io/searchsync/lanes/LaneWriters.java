@@ -1,30 +1,28 @@
 package io.searchsync.lanes;
 
-import io.searchsync.runtime.Failures;
-import java.util.Comparator;
-import java.util.stream.Stream;
-import java.util.Optional;
-import io.searchsync.control.Generation;
 import io.searchsync.config.Settings;
-import io.searchsync.control.Debts;
+import io.searchsync.control.Generation;
 import io.searchsync.control.Indices;
 import io.searchsync.control.SearchIndex;
 import io.searchsync.control.StreamMeters;
+import io.searchsync.runtime.Failures;
 import io.searchsync.runtime.Threads;
 import io.searchsync.runtime.Troubles;
 import io.searchsync.write.BatchSizes;
 import io.searchsync.write.GenerationGone;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.springframework.stereotype.Component;
 
 /**
@@ -37,7 +35,6 @@ public class LaneWriters {
 
   private static final int EVENTS_AHEAD = 1000;
   private static final Duration STUCK = Duration.ofSeconds(20);
-  
 
   private final Indices indices;
   private final EventHandler handler;
@@ -100,7 +97,7 @@ public class LaneWriters {
         .values()
         .removeIf(
             queue -> queue.idle() && indices.generation(queue.destination.generation()).isEmpty());
-    
+
     for (LaneQueue queue : queues.values()) {
       boolean isFull = queue.size() >= capacity(queue.destination);
       startWriters(queue, isFull);
@@ -168,20 +165,26 @@ public class LaneWriters {
     if (paused(queue) || pool.isShutdown()) {
       return;
     }
-    Duration delay = queue.destination.lane() == Lane.CHANGES || now ? Duration.ZERO : counterDelay(queue);
+    Duration delay =
+        queue.destination.lane() == Lane.CHANGES || now ? Duration.ZERO : counterDelay(queue);
     while (queue.admitWriter(delay, inFlight)) {
       pool.execute(() -> writeBatch(queue));
     }
   }
 
-  /** Counters hold back offsets that all generations share, so none waits longer than the main one. */
+  /**
+   * Counters hold back offsets that all generations share, so none waits longer than the main one.
+   */
   private Duration counterDelay(LaneQueue queue) {
     LaneProducer.Destination destination = queue.destination;
     if (queue.delayedTick().stream().anyMatch(tick -> tick <= hurry.upTo(destination.index()))) {
       return Duration.ZERO;
     }
-    return Stream.concat(indices.generation(destination.generation()).stream(), mainBeside(destination).stream())
-        .map(generation -> generation.current() ? generation.definition().counterDelay() : Duration.ZERO)
+    return Stream.concat(
+            indices.generation(destination.generation()).stream(), mainBeside(destination).stream())
+        .map(
+            generation ->
+                generation.current() ? generation.definition().counterDelay() : Duration.ZERO)
         .min(Comparator.naturalOrder())
         .orElse(Duration.ofSeconds(1));
   }
@@ -215,9 +218,11 @@ public class LaneWriters {
     } catch (GenerationGone e) {
       // Nothing is owed to a retired generation.
     } catch (RuntimeException e) {
- if (e instanceof Failures.Postponed || mainBeside(destination)
-          .filter(main -> skipping.skip(destination.generation(), batch, e, main, failing(main)))
-          .isEmpty()) {
+      if (e instanceof Failures.Postponed
+          || mainBeside(destination)
+              .filter(
+                  main -> skipping.skip(destination.generation(), batch, e, main, failing(main)))
+              .isEmpty()) {
         throw e;
       }
     }

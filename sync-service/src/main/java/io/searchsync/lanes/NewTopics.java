@@ -8,7 +8,6 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.common.errors.InvalidConfigurationException;
-import org.apache.kafka.common.errors.InvalidReplicationFactorException;
 import org.apache.kafka.common.errors.InvalidRequestException;
 import org.apache.kafka.common.errors.PolicyViolationException;
 
@@ -34,7 +33,9 @@ final class NewTopics {
       try {
         cluster.accept(new NewTopic(name, partitions, REPLICAS).configs(configs));
         return;
-      } catch (InvalidConfigurationException | InvalidRequestException | PolicyViolationException e) {
+      } catch (InvalidConfigurationException
+          | InvalidRequestException
+          | PolicyViolationException e) {
         // The next asks for less. Too few brokers count as an invalid configuration too.
       }
     }

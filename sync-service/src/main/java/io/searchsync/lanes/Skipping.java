@@ -1,11 +1,9 @@
 package io.searchsync.lanes;
 
-import io.searchsync.search.SearchException;
 import io.searchsync.control.Debts;
 import io.searchsync.control.Generation;
 import io.searchsync.search.PhysicalIndices;
-import io.searchsync.write.Snapshots;
-import java.util.function.BooleanSupplier;
+import io.searchsync.search.SearchException;
 import org.springframework.stereotype.Component;
 
 /**
@@ -30,7 +28,12 @@ class Skipping {
    *
    * @param mainFailing whether writes to {@code main} are failing too
    */
-  boolean skip(long generation, LaneQueue.Batch batch, RuntimeException cause, Generation main, boolean mainFailing) {
+  boolean skip(
+      long generation,
+      LaneQueue.Batch batch,
+      RuntimeException cause,
+      Generation main,
+      boolean mainFailing) {
     batch.loneFailures = !mainFailing && answers(main) ? batch.loneFailures + 1 : 0;
     boolean skip =
         batch.loneFailures >= LONE_FAILURES

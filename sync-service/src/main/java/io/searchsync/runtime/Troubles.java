@@ -41,7 +41,8 @@ public class Troubles {
   private final Map<Key, Entry> entries = new ConcurrentHashMap<>();
 
   public void report(long generation, String activity, Throwable failure) {
-    if (!(failure instanceof Pause.Stopped || failure instanceof Failures.Postponed) && !Thread.currentThread().isInterrupted()) {
+    if (!(failure instanceof Pause.Stopped || failure instanceof Failures.Postponed)
+        && !Thread.currentThread().isInterrupted()) {
       log.debug("{} failed", activity, failure);
       report(generation, activity, Failures.describe(failure));
     }

@@ -1,6 +1,5 @@
 package io.searchsync.status;
 
-import io.searchsync.write.WriteGate;
 import io.searchsync.config.Settings;
 import io.searchsync.control.CaptureState;
 import io.searchsync.control.Debts;
@@ -17,6 +16,7 @@ import io.searchsync.runtime.Chore;
 import io.searchsync.runtime.Failures;
 import io.searchsync.runtime.Json;
 import io.searchsync.runtime.Troubles;
+import io.searchsync.write.WriteGate;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -40,12 +40,12 @@ public class Heartbeat implements Chore {
   private final Tasks tasks;
   private final Debts debts;
   private final Home home;
- private final WriteGate gate;
+  private final WriteGate gate;
   private volatile List<InstanceReport> others = List.of();
   private volatile List<Waiting> waiting = List.of();
   private volatile CaptureState.@Nullable Progress captureProgress;
   private volatile long refreshedNanos;
- private volatile long seenTick;
+  private volatile long seenTick;
 
   Heartbeat(
       Instances instances,
@@ -59,8 +59,9 @@ public class Heartbeat implements Chore {
       Settings settings,
       Tasks tasks,
       Debts debts,
-      Home home, WriteGate gate) {
- this.gate = gate;
+      Home home,
+      WriteGate gate) {
+    this.gate = gate;
     this.tasks = tasks;
     this.debts = debts;
     this.home = home;
@@ -101,9 +102,9 @@ public class Heartbeat implements Chore {
               });
     }
     long tick = clock.stored();
- refresh();
- seenTick = tick;
- clock.remember();
+    refresh();
+    seenTick = tick;
+    clock.remember();
     home.follow();
   }
 
@@ -156,6 +157,7 @@ public class Heartbeat implements Chore {
         roles,
         Stream.concat(troubles.lasting().stream(), writers.stuck().stream()).toList(),
         writers.lagMillis(),
-        files.byIndex(), new InstanceReport.Writing(seenTick, gate.beingWritten()));
+        files.byIndex(),
+        new InstanceReport.Writing(seenTick, gate.beingWritten()));
   }
 }

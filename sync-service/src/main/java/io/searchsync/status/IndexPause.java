@@ -1,12 +1,10 @@
 package io.searchsync.status;
 
 import io.searchsync.control.Indices;
-import io.searchsync.control.SearchIndex;
 import io.searchsync.control.SourceClock;
 import io.searchsync.runtime.Pause;
 import io.searchsync.write.WriteGate;
 import java.time.Duration;
-import java.util.Objects;
 import org.springframework.stereotype.Component;
 
 /** Pauses and resumes an index on every instance. */
@@ -57,6 +55,9 @@ public class IndexPause {
     return gate.beingWritten().contains(index)
         || heartbeat.others().stream()
             .map(InstanceReport::writing)
-            .anyMatch(other -> other != null && (other.seenTick() < pausedBefore || other.indices().contains(index)));
+            .anyMatch(
+                other ->
+                    other != null
+                        && (other.seenTick() < pausedBefore || other.indices().contains(index)));
   }
 }

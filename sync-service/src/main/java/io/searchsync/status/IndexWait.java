@@ -1,9 +1,5 @@
 package io.searchsync.status;
 
-import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Semaphore;
-import java.util.function.Function;
 import io.searchsync.control.Debts;
 import io.searchsync.control.Generation;
 import io.searchsync.control.Indices;
@@ -16,16 +12,13 @@ import io.searchsync.runtime.Pause;
 import io.searchsync.runtime.Threads;
 import io.searchsync.search.PhysicalIndices;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CancellationException;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.springframework.stereotype.Component;
 
 /** Waits until everything committed before the call is searchable or dead-lettered. */
@@ -34,7 +27,9 @@ public class IndexWait {
   /** As many calls are pending as may be. */
   public static final class Crowded extends RuntimeException {
     Crowded() {
-      super("%d wait calls are pending, which is the most that one instance takes. Try again when some have returned.".formatted(MOST_PENDING));
+      super(
+          "%d wait calls are pending, which is the most that one instance takes. Try again when some have returned."
+              .formatted(MOST_PENDING));
     }
   }
 
@@ -62,7 +57,8 @@ public class IndexWait {
       Barrier barrier,
       Debts debts,
       PhysicalIndices physical,
-      Conditions conditions, Statuses statuses) {
+      Conditions conditions,
+      Statuses statuses) {
     this.readiness = readiness;
     this.indices = indices;
     this.guard = guard;
@@ -70,7 +66,7 @@ public class IndexWait {
     this.debts = debts;
     this.physical = physical;
     this.conditions = conditions;
- this.statuses = statuses;
+    this.statuses = statuses;
   }
 
   /**
@@ -78,12 +74,16 @@ public class IndexWait {
    *
    * @param late makes the failure from what was still awaited at the timeout
    */
-  public CompletableFuture<IndexStatus> await(String index, Duration timeout, Function<String, RuntimeException> late) {
+  public CompletableFuture<IndexStatus> await(
+      String index, Duration timeout, Function<String, RuntimeException> late) {
     if (!places.tryAcquire()) {
       throw new Crowded();
     }
     return rounds
-        .join(index, timeout, what -> late.apply(what + condition(index).map(". "::concat).orElse("")))
+        .join(
+            index,
+            timeout,
+            what -> late.apply(what + condition(index).map(". "::concat).orElse("")))
         .whenComplete((status, failure) -> places.release());
   }
 
@@ -91,7 +91,9 @@ public class IndexWait {
     return indices
         .find(index)
         .map(conditions::of)
-        .map(found -> found.state() == IndexStatus.State.PAUSED ? "The index is paused" : found.reason());
+        .map(
+            found ->
+                found.state() == IndexStatus.State.PAUSED ? "The index is paused" : found.reason());
   }
 
   private IndexStatus keepTrying(String index, Consumer<String> waiting) {
@@ -101,7 +103,9 @@ public class IndexWait {
     for (int failures = 1; ; failures++) {
       try {
         if (settle(index, waiting)) {
- return statuses.of(index::equals, 1).stream().findFirst().orElseThrow(() -> new NoSuchIndex(index, List.of()));
+          return statuses.of(index::equals, 1).stream()
+              .findFirst()
+              .orElseThrow(() -> new NoSuchIndex(index, List.of()));
         }
       } catch (NoSuchIndex e) {
         throw e;

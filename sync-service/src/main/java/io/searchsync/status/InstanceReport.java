@@ -20,7 +20,8 @@ record InstanceReport(
     Set<Settings.Role> roles,
     List<Troubles.Trouble> troubles,
     Map<Long, Long> lagMillis,
-    @Nullable Map<String, String> ignoredFiles, @Nullable Writing writing) {
+    @Nullable Map<String, String> ignoredFiles,
+    @Nullable Writing writing) {
   /**
    * @param seenTick this instance knows every pause from before this tick
    * @param indices those with a write under way

@@ -1,8 +1,5 @@
 package io.searchsync.status;
 
-import java.util.function.Function;
-import java.util.concurrent.TimeoutException;
-import io.searchsync.runtime.Threads;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -12,7 +9,9 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /**
  * Lets many calls wait for the same slow work, with one thread and one load on the servers for each
@@ -33,8 +32,6 @@ final class SharedRounds<T> {
     volatile String waitingFor = "the servers to answer";
   }
 
-  
-
   private final Round<T> round;
   private final Executor threads;
   private final Map<String, Line<T>> lines = new HashMap<>();
@@ -47,7 +44,8 @@ final class SharedRounds<T> {
   /**
    * @param late makes the failure from what was still awaited at the timeout
    */
-  synchronized CompletableFuture<T> join(String key, Duration timeout, Function<String, RuntimeException> late) {
+  synchronized CompletableFuture<T> join(
+      String key, Duration timeout, Function<String, RuntimeException> late) {
     boolean idle = !lines.containsKey(key);
     Line<T> line = lines.computeIfAbsent(key, unused -> new Line<>());
     var call = new CompletableFuture<T>();

@@ -37,7 +37,7 @@ public class DocumentWriter {
   private final Settlement settlement;
   private final Meters meters;
   private final StreamMeters streamMeters;
- private final WriteGate gate;
+  private final WriteGate gate;
 
   /** By generation: what a call that failed had yet to undo. The next call takes it on. */
   private final Map<Long, List<Stale>> leftOver = new ConcurrentHashMap<>();
@@ -47,13 +47,14 @@ public class DocumentWriter {
       BatchSizes sizes,
       Settlement settlement,
       Meters meters,
-      StreamMeters streamMeters, WriteGate gate) {
+      StreamMeters streamMeters,
+      WriteGate gate) {
     this.snapshots = snapshots;
     this.sizes = sizes;
     this.settlement = settlement;
     this.meters = meters;
     this.streamMeters = streamMeters;
- this.gate = gate;
+    this.gate = gate;
   }
 
   /** Whether a write by this instance has already covered a change stamped {@code tick}. */

@@ -1,6 +1,7 @@
 package io.searchsync.admin;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import io.searchsync.ops.servers.SharedServers;
 import io.searchsync.scenario.Scenario;
 import java.net.URI;
@@ -16,8 +17,10 @@ import org.junit.jupiter.api.Test;
 class PendingWaitsIT {
   @Test
   void theyLeaveThePortOpenAndTheSurplusIsTurnedAway() {
-    try (var shop = new Scenario(OperatedService.DATABASE, OperatedService.service(), SharedServers.search())) {
-      shop.sql("CREATE TABLE $goods (id INT PRIMARY KEY, price INT); INSERT INTO $goods VALUES (1, 1)");
+    try (var shop =
+        new Scenario(OperatedService.DATABASE, OperatedService.service(), SharedServers.search())) {
+      shop.sql(
+          "CREATE TABLE $goods (id INT PRIMARY KEY, price INT); INSERT INTO $goods VALUES (1, 1)");
       shop.define("{table: $goods, fields: [price]}");
       shop.admin().post(shop.path("/pause"));
       shop.sql("UPDATE $goods SET price = 2");
@@ -29,8 +32,12 @@ class PendingWaitsIT {
               .POST(HttpRequest.BodyPublishers.noBody())
               .build();
       List<CompletableFuture<HttpResponse<String>>> calls =
-          Stream.generate(() -> http.sendAsync(wait, HttpResponse.BodyHandlers.ofString())).limit(260).toList();
-      shop.service.await("the surplus to be answered", () -> calls.stream().filter(CompletableFuture::isDone).count() >= 4);
+          Stream.generate(() -> http.sendAsync(wait, HttpResponse.BodyHandlers.ofString()))
+              .limit(260)
+              .toList();
+      shop.service.await(
+          "the surplus to be answered",
+          () -> calls.stream().filter(CompletableFuture::isDone).count() >= 4);
       shop.admin().get("/actuator/health/liveness");
       shop.admin().post(shop.path("/resume"));
 

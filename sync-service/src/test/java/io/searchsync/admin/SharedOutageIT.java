@@ -1,6 +1,7 @@
 package io.searchsync.admin;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import io.searchsync.ops.servers.SharedServers;
 import io.searchsync.scenario.Scenario;
 import org.junit.jupiter.api.Test;
@@ -9,14 +10,16 @@ import org.junit.jupiter.api.Test;
 class SharedOutageIT {
   @Test
   void anOutageOfTheClusterOwesNoPass() {
-    try (var shop = new Scenario(OperatedService.DATABASE, OperatedService.service(), SharedServers.search())) {
-      shop.sql("CREATE TABLE $goods (id INT PRIMARY KEY, price INT); INSERT INTO $goods VALUES (1, 1)");
+    try (var shop =
+        new Scenario(OperatedService.DATABASE, OperatedService.service(), SharedServers.search())) {
+      shop.sql(
+          "CREATE TABLE $goods (id INT PRIMARY KEY, price INT); INSERT INTO $goods VALUES (1, 1)");
       shop.define("{table: $goods, fields: [price]}");
       shop.admin().awaitSuccess(shop.admin().reindex(shop.index));
 
       OperatedService.PROXY.answerBulks(503);
       try {
-        
+
         shop.sql("UPDATE $goods SET price = 2");
         shop.admin().awaitState(shop.index, "stalled");
         long refused = OperatedService.PROXY.refusals();

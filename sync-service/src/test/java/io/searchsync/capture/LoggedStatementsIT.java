@@ -1,7 +1,5 @@
 package io.searchsync.capture;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import io.searchsync.ops.servers.MySqlVersion;
 import io.searchsync.scenario.PrivateService;
 import io.searchsync.scenario.Scenario;
@@ -13,13 +11,15 @@ import org.junit.jupiter.api.Test;
 
 /** A logged statement costs a reconcile only where it may have changed rows. */
 class LoggedStatementsIT {
-  private static final String EXPECTED = "SELECT id, JSON_OBJECT('title', title) AS doc FROM $goods乣";
+  private static final String EXPECTED =
+      "SELECT id, JSON_OBJECT('title', title) AS doc FROM $goods乣";
 
   @AutoClose private final Scenario shop = PrivateService.scenario();
 
   @BeforeEach
   void load() {
-    shop.sql("CREATE TABLE $goods乣 (id INT PRIMARY KEY, title TEXT); INSERT INTO $goods乣 VALUES (1, 'a'), (2, 'b')");
+    shop.sql(
+        "CREATE TABLE $goods乣 (id INT PRIMARY KEY, title TEXT); INSERT INTO $goods乣 VALUES (1, 'a'), (2, 'b')");
     shop.define("{table: $goods乣, fields: [title]}");
     shop.sync();
   }

@@ -1,8 +1,9 @@
 package io.searchsync.capture;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.github.luben.zstd.Zstd;
 import com.github.shyiko.mysql.binlog.io.ByteArrayInputStream;
 import com.github.shyiko.mysql.binlog.network.ServerException;
@@ -47,9 +48,13 @@ class RawEventsTest {
   @Test
   void compressedTransactionOfAnySizeGivesItsEvents() throws IOException {
     byte[] inner =
-        join(event(ROWS, random(LARGEST), 0), event(ROWS, random(LARGEST + 1), 0), event(XID, random(8), 0));
+        join(
+            event(ROWS, random(LARGEST), 0),
+            event(ROWS, random(LARGEST + 1), 0),
+            event(XID, random(8), 0));
     byte[] payload = join(new byte[] {2, 1, 0, 0}, Zstd.compress(inner));
-    List<RawEvent> events = read(event(PAYLOAD, payload, CHECKSUM), event(XID, random(8), CHECKSUM));
+    List<RawEvent> events =
+        read(event(PAYLOAD, payload, CHECKSUM), event(XID, random(8), CHECKSUM));
 
     assertThat(events).map(RawEvent::whole).containsExactly(true, false, true, true);
     assertThat(events.get(0).body().array()).isEqualTo(random(LARGEST));
@@ -65,8 +70,16 @@ class RawEventsTest {
 
   /** In GBK the second byte of the first name is a backtick. */
   @ParameterizedTest
-  @CsvSource({"28, GBK, 乣", "8, windows-1252, café", "1032, windows-1252, café", "28, UTF-8, 耳", "63, UTF-8, 耳", "2304, UTF-8, 耳"})
-  void statementIsReadInItsCharacterSet(int collation, Charset bytes, String table) throws IOException {
+  @CsvSource({
+    "28, GBK, 乣",
+    "8, windows-1252, café",
+    "1032, windows-1252, café",
+    "28, UTF-8, 耳",
+    "63, UTF-8, 耳",
+    "2304, UTF-8, 耳"
+  })
+  void statementIsReadInItsCharacterSet(int collation, Charset bytes, String table)
+      throws IOException {
     String sql = "DROP TABLE `" + table + "`";
     RawEvent event = read(event(QUERY, query(collation, sql.getBytes(bytes)), CHECKSUM)).get(0);
 
@@ -78,7 +91,8 @@ class RawEventsTest {
   void serversErrorKeepsItsCode() {
     byte[] packet = {7, 0, 0, 1, -1, (byte) 0xD4, 4, 'g', 'o', 'n', 'e'};
     assertThatThrownBy(() -> new BinlogPackets(new ByteArrayInputStream(packet)).read())
-        .isInstanceOfSatisfying(ServerException.class, e -> assertThat(e.getErrorCode()).isEqualTo(1236));
+        .isInstanceOfSatisfying(
+            ServerException.class, e -> assertThat(e.getErrorCode()).isEqualTo(1236));
   }
 
   private static List<RawEvent> read(byte[]... events) throws IOException {

@@ -1,6 +1,7 @@
 package io.searchsync.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import io.searchsync.ops.servers.MySqlServer;
 import io.searchsync.ops.servers.MySqlVersion;
 import io.searchsync.ops.servers.SharedServers;
@@ -16,11 +17,13 @@ class LargeEventsIT {
     try (var mysql = MySqlServer.launch(List.of("--max-allowed-packet=1G"));
         var sync = new Installation(mysql.createDatabase(), SharedServers.search())) {
       Installation.createGoods(sync.database, 100);
-      sync.database.execute("ALTER TABLE goods ADD photo LONGBLOB; CREATE TABLE files (content LONGBLOB)");
+      sync.database.execute(
+          "ALTER TABLE goods ADD photo LONGBLOB; CREATE TABLE files (content LONGBLOB)");
       sync.service.jvm("-Xmx256m", "-XX:+ExitOnOutOfMemoryError");
       sync.start();
 
-      sync.database.execute("INSERT INTO files VALUES (REPEAT('x', 60e6)); UPDATE files SET content = REPEAT('y', 60e6)");
+      sync.database.execute(
+          "INSERT INTO files VALUES (REPEAT('x', 60e6)); UPDATE files SET content = REPEAT('y', 60e6)");
       if (!MySqlVersion.selected().isMariaDb()) {
         // Encrypted, so that it is as large when compressed.
         sync.database.execute(

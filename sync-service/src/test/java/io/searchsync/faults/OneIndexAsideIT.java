@@ -1,20 +1,20 @@
 package io.searchsync.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.searchsync.ops.process.Await;
 import io.searchsync.ops.servers.Database;
 import io.searchsync.ops.servers.SharedServers;
 import io.searchsync.ops.servers.SqlSession;
-import io.searchsync.ops.process.Await;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.common.errors.PolicyViolationException;
 import org.apache.kafka.server.policy.CreateTopicPolicy;
-import tools.jackson.databind.JsonNode;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 
 /** What is in one index's way does not stop capture for the others. */
 @Tag("long")
@@ -40,13 +40,15 @@ class OneIndexAsideIT {
 
   @Test
   void aRefusedTopicALockedTableAndNamesThatCollide() {
-    OwnServers.Kafka kafka = OwnServers.launchKafka(Map.of("create.topic.policy.class.name", Rules.class.getName()));
+    OwnServers.Kafka kafka =
+        OwnServers.launchKafka(Map.of("create.topic.policy.class.name", Rules.class.getName()));
     try (Database database = SharedServers.mysql().createDatabase();
         SqlSession locker = database.newSession();
         Admin admin = kafka.admin();
         var sync = new Installation(database, SharedServers.search()).on(kafka)) {
       Installation.createGoods(database, 100);
-      database.execute("CREATE TABLE brands (id INT PRIMARY KEY, name TEXT); INSERT INTO brands VALUES (1, 'a')");
+      database.execute(
+          "CREATE TABLE brands (id INT PRIMARY KEY, name TEXT); INSERT INTO brands VALUES (1, 'a')");
       String refused = sync.index + "-refused";
       List<String> twins = List.of(sync.index + ".b", sync.index + "_b");
       sync.service.define(refused, BRANDS);
@@ -65,7 +67,8 @@ class OneIndexAsideIT {
       Await.unchecked(() -> admin.createTopics(byHand).all().get());
       assertFollow(sync, List.of(refused), "c");
 
-      locker.execute("LOCK TABLES brands WRITE; ALTER TABLE brands ADD spare INT FIRST; UPDATE brands SET name = 'd'");
+      locker.execute(
+          "LOCK TABLES brands WRITE; ALTER TABLE brands ADD spare INT FIRST; UPDATE brands SET name = 'd'");
       sync.change(1);
       sync.shop.sync();
       assertThat(sync.shop.value("22", "/price")).isEqualTo("1");

@@ -1,10 +1,11 @@
 package io.searchsync.lanes;
 
-import java.util.Set;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.common.errors.InvalidReplicationFactorException;
@@ -30,8 +31,19 @@ class KafkaDefaultsTest {
   void timeoutsFollowTheUsers(String set, String to, String other, String becomes) {
     var properties =
         new HashMap<String, Object>(
-            Map.of("request.timeout.ms", 8000, "default.api.timeout.ms", 8000, "delivery.timeout.ms", 15_000,
-                "linger.ms", 5, "session.timeout.ms", 8000, "heartbeat.interval.ms", 500));
+            Map.of(
+                "request.timeout.ms",
+                8000,
+                "default.api.timeout.ms",
+                8000,
+                "delivery.timeout.ms",
+                15_000,
+                "linger.ms",
+                5,
+                "session.timeout.ms",
+                8000,
+                "heartbeat.interval.ms",
+                500));
     properties.put(set, to);
     ClientTimeouts.reconcile(properties, Set.of(set));
 

@@ -1,9 +1,9 @@
 package io.searchsync.servers;
 
-import io.searchsync.ops.driver.Daemons;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.searchsync.ops.driver.Daemons;
 import io.searchsync.ops.driver.HeldBulk;
 import io.searchsync.ops.driver.SearchProxy;
 import io.searchsync.ops.driver.Service;
@@ -51,7 +51,7 @@ class SeveralInstancesIT {
     return new Service(database, SharedServers.search())
         .set("searchsync.kafka.bootstrap-servers", SharedServers.kafka().bootstrapServers())
         .set("searchsync.kafka.topic-prefix", topicPrefix)
-.set("searchsync.kafka.properties", Map.of("request.timeout.ms", "30000"))
+        .set("searchsync.kafka.properties", Map.of("request.timeout.ms", "30000"))
         .set("searchsync.reconcile.schedule", "off");
   }
 
@@ -112,7 +112,8 @@ class SeveralInstancesIT {
   @Order(2)
   void countersOfEveryInstanceAreFlushedForWhoeverWaits() {
     try (Scenario counted = shop.sibling()) {
-      String definition = "{table: $goods, where: id < 100, counter-delay: %s, fields: {price: {counter: true}}}";
+      String definition =
+          "{table: $goods, where: id < 100, counter-delay: %s, fields: {price: {counter: true}}}";
       String expected = "SELECT id, JSON_OBJECT('price', price) AS doc FROM $goods WHERE id < 100";
       counted.define(definition.formatted("1h"));
       second.await(
@@ -128,16 +129,19 @@ class SeveralInstancesIT {
 
       counted.define(definition.formatted("0s").replace("100", "101"));
       String counters = topicPrefix + "." + counted.index + ".counters";
-      try (Admin kafka = Admin.create(Map.of("bootstrap.servers", SharedServers.kafka().bootstrapServers()))) {
+      try (Admin kafka =
+          Admin.create(Map.of("bootstrap.servers", SharedServers.kafka().bootstrapServers()))) {
         long before = committed(kafka, counters);
         shop.sql("UPDATE $goods SET price = price + 1 WHERE id < 10");
-        second.await("the offsets of both generations", () -> committed(kafka, counters) >= before + 20);
+        second.await(
+            "the offsets of both generations", () -> committed(kafka, counters) >= before + 20);
       }
     }
   }
 
   private long committed(Admin kafka, String topic) {
-    return Await.unchecked(() -> kafka.listConsumerGroupOffsets(topicPrefix).partitionsToOffsetAndMetadata().get())
+    return Await.unchecked(
+            () -> kafka.listConsumerGroupOffsets(topicPrefix).partitionsToOffsetAndMetadata().get())
         .entrySet()
         .stream()
         .filter(commit -> commit.getKey().topic().equals(topic))
@@ -250,7 +254,7 @@ class SeveralInstancesIT {
 
     second.awaitLog("takes over capture");
 
- first.thaw();
+    first.thaw();
     held.release();
     shop.sql("UPDATE $goods SET price = 70 WHERE id BETWEEN 50 AND 300");
     first.admin().sync(shop.index);

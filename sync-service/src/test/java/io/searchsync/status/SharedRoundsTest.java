@@ -2,6 +2,7 @@ package io.searchsync.status;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -13,7 +14,8 @@ import org.junit.jupiter.api.Test;
 class SharedRoundsTest {
   private final Queue<Runnable> threads = new ArrayDeque<>();
   private final List<CompletableFuture<Integer>> calls = new ArrayList<>();
-  private final SharedRounds<Integer> rounds = new SharedRounds<>((key, waiting) -> round(), threads::add);
+  private final SharedRounds<Integer> rounds =
+      new SharedRounds<>((key, waiting) -> round(), threads::add);
   private int begun;
 
   @Test

@@ -62,3 +62,23 @@ CREATE TABLE applied_definition (
 
 -- The column stays, since instances of the first release read it during a rolling upgrade.
 INSERT INTO applied_definition SELECT name, file_meaning FROM search_index WHERE file_meaning IS NOT NULL;
+
+ALTER TABLE task
+  ADD follows BIGINT NULL,                    -- it is not taken while that task exists
+  ADD failing BOOLEAN NOT NULL DEFAULT FALSE, -- whether its last turn failed
+  ADD KEY (follows);
+
+-- The changed rows that a task stands for, so that their next change finds it.
+CREATE TABLE task_subject (
+  generation BIGINT NOT NULL,
+  subject    BINARY(32) NOT NULL, -- a hash
+  task       BIGINT NOT NULL,
+  PRIMARY KEY (generation, subject, task),
+  KEY (task)
+) ENGINE InnoDB DEFAULT CHARSET utf8mb4 COLLATE utf8mb4_bin;
+
+-- Someone waits for the index, so counters stamped up to this tick do not sit out their delay.
+ALTER TABLE search_index ADD hurried_tick BIGINT NOT NULL DEFAULT 0;
+
+-- What stands for the index in its topics' names, where Kafka refuses its own name.
+ALTER TABLE search_index ADD topic_name VARCHAR(200) NULL;

@@ -76,9 +76,12 @@ class FutureTimes implements Chore {
       String present =
           Stream.of(columns).map(column -> column + " = UTC_TIMESTAMP(3)").collect(joining(", "));
       control
-          .sql("UPDATE %s SET %s WHERE %s AND %s".formatted(table, present, rows, columns[0] + ahead))
+          .sql(
+              "UPDATE %s SET %s WHERE %s AND %s"
+                  .formatted(table, present, rows, columns[0] + ahead))
           .update();
-      log.info("{}.{} lay too far ahead of MySQL's clock, and is now the present", table, columns[0]);
+      log.info(
+          "{}.{} lay too far ahead of MySQL's clock, and is now the present", table, columns[0]);
     }
   }
 }

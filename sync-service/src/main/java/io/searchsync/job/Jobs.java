@@ -155,7 +155,9 @@ public class Jobs {
 
   /** False once the job is cancelled or has ended. */
   boolean wanted(long id) {
-    return find(id).filter(job -> job.state() == Job.State.RUNNING && !job.cancelling()).isPresent();
+    return find(id)
+        .filter(job -> job.state() == Job.State.RUNNING && !job.cancelling())
+        .isPresent();
   }
 
   Signal added() {

@@ -50,7 +50,12 @@ class CascadeTask implements TaskKind {
   private final PhysicalIndices physical;
   private final DocumentWriter writer;
 
-  CascadeTask(Tasks tasks, Barrier barrier, SearchCluster cluster, PhysicalIndices physical, DocumentWriter writer) {
+  CascadeTask(
+      Tasks tasks,
+      Barrier barrier,
+      SearchCluster cluster,
+      PhysicalIndices physical,
+      DocumentWriter writer) {
     this.physical = physical;
     this.tasks = tasks;
     this.barrier = barrier;

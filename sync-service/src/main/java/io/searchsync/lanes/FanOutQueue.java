@@ -48,7 +48,8 @@ class FanOutQueue {
               var spec = new FanOutTask.Spec(watch, links, change.changedAt(), null);
               Long id = target.task();
               if (id == null) {
-                id = tasks.add(generation, FanOutTask.KIND, spec, committedMillis, target.follows());
+                id =
+                    tasks.add(generation, FanOutTask.KIND, spec, committedMillis, target.follows());
               } else {
                 tasks.widen(id, union(requireNonNull(specs.get(id)), spec), committedMillis);
               }

@@ -95,9 +95,7 @@ class FanOutTask implements TaskKind {
         0);
   }
 
-  /**
-   * Skips what was written since the change, as by the rest of a fan-out that was under way.
-   */
+  /** Skips what was written since the change, as by the rest of a fan-out that was under way. */
   void write(long generation, List<String> ids, long changedAt, long tick, Runnable onProgress) {
     writer.write(
         generation,

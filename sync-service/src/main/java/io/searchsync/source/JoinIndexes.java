@@ -39,13 +39,15 @@ public final class JoinIndexes {
       return Optional.empty();
     }
     return Optional.of(
-        "%s: the join has no index on %s, so %s scans that table. Run: ALTER TABLE %s ADD INDEX (%s);"
+        "%s: the join has no index on %s, so %s scans that table. Run: %s"
             .formatted(
                 watch.place(),
                 table.name(),
                 cause,
-                table.name().quoted(),
-                columns.stream().map(JoinIndexes::keyPart).collect(joining(", "))));
+                table.alter(
+                    columns.stream()
+                        .map(JoinIndexes::keyPart)
+                        .collect(joining(", ", "ADD INDEX (", ")")))));
   }
 
   /** MySQL indexes only the start of a long value. */

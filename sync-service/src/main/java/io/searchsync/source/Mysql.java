@@ -26,6 +26,8 @@ import java.time.ZoneOffset;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
+import java.util.regex.Pattern;
+import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
@@ -37,6 +39,9 @@ public class Mysql {
 
   private static final Set<Integer> LOGIN_REFUSED =
       Set.of(1045, 1130, 1251, 1524, 1698, 1820, 1862, 3118, 3159, 3955);
+
+  /** Other failures of a handshake, such as a connection that is cut, can pass. */
+  private static final Pattern OLD_TLS = Pattern.compile("protocol.version|handshake_failure");
 
   private final ConfigFile config;
   private final MysqlSettings settings;
@@ -136,6 +141,12 @@ public class Mysql {
                     config.place("mysql.ca-certificate"),
                     settings.address(),
                     Failures.rootMessage(cause)));
+      }
+      if (cause instanceof SSLException
+          && OLD_TLS.matcher(String.valueOf(cause.getMessage())).find()) {
+        throw new BadInputException(
+            "%s: MySQL at %s offers only TLS that Java no longer speaks (%s). Give the server TLS 1.2, or on a trusted network set mysql.ssl-mode to disabled."
+                .formatted(config.place("mysql.ssl-mode"), settings.address(), cause.getMessage()));
       }
     }
   }

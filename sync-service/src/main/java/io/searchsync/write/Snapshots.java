@@ -63,7 +63,10 @@ public class Snapshots {
 
   /** The table whose lock has just kept a generation from being bound. */
   private final Cache<Long, TableName> unboundFor =
-      Caffeine.newBuilder().expireAfterAccess(Duration.ofMinutes(1)).executor(Runnable::run).build();
+      Caffeine.newBuilder()
+          .expireAfterAccess(Duration.ofMinutes(1))
+          .executor(Runnable::run)
+          .build();
 
   Snapshots(Pools pools, Mysql mysql, SourceClock clock, Indices indices) {
     this.pools = pools;
@@ -122,7 +125,8 @@ public class Snapshots {
   }
 
   private <T> Optional<Snapshot<T>> attempt(
-      Connection connection, Generation generation, long tick, boolean needsTables, Read<T> read) throws SQLException {
+      Connection connection, Generation generation, long tick, boolean needsTables, Read<T> read)
+      throws SQLException {
     Head head = head(connection, generation.id());
     if (head.tick() < tick) {
       return Optional.empty();

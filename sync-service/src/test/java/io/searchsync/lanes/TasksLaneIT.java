@@ -37,7 +37,8 @@ class TasksLaneIT {
   void aRowThatKeepsChangingHasTwoFanOutsAtMostAndLetsJobsThrough() {
     long generation = define(4000, "");
     try (Scenario other = shop.sibling()) {
-      var load = other.admin().putDefinition(other.index, other.expand("{table: $digits, fields: [d]}"));
+      var load =
+          other.admin().putDefinition(other.index, other.expand("{table: $digits, fields: [d]}"));
       String job = "/api/jobs/" + load.path("id").asString();
       int[] changes = {0};
       shop.service.await(
@@ -94,7 +95,8 @@ class TasksLaneIT {
     shop.service.await("the retry", () -> shop.deadLetters().isEmpty());
     assertThat(
             shop.number(
-                "SELECT COUNT(*) FROM %s.instance WHERE seen_at > UTC_TIMESTAMP(3)".formatted(control)))
+                "SELECT COUNT(*) FROM %s.instance WHERE seen_at > UTC_TIMESTAMP(3)"
+                    .formatted(control)))
         .isZero();
     shop.sql("DELETE FROM %s.instance WHERE id = 'crashed'".formatted(control));
   }

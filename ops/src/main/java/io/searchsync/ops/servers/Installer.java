@@ -6,11 +6,14 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.searchsync.ops.process.Command;
 import io.searchsync.ops.process.Scratch;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -33,9 +36,8 @@ final class Installer {
   /** The server program of that version. */
   static Path mysqld(MySqlVersion version) {
     if (version.isMariaDb()) {
-      return Command.find("mariadbd")
-          .orElseThrow(
-              () -> missing(version.toString(), "MariaDB (apt-get install mariadb-server)"));
+      // The core packages start no server of their own.
+      return apt("mariadbd", "mariadb-server-core", "mariadb-client-core");
     }
     return Command.find("mysqld")
         .filter(found -> suits(found, version))
@@ -114,25 +116,50 @@ final class Installer {
         });
   }
 
-  // Synchronized for this JVM's threads, and locked against other JVMs.
-  static synchronized Path once(String name, Consumer<Path> install) {
+  /** The program on the PATH, or else from Debian's packages, for what conda-forge lacks. */
+  static Path apt(String program, String... packages) {
+    if (Command.find(program).isEmpty() && ROOT && Command.find("apt-get").isPresent()) {
+      var install =
+          new ArrayList<>(List.of("apt-get", "install", "-qq", "--no-install-recommends"));
+      install.addAll(List.of(packages));
+      locked(
+          "apt",
+          () -> {
+            Command.of("apt-get", "update", "-qq").check();
+            Command.of(install).with(Map.of("DEBIAN_FRONTEND", "noninteractive")).check();
+          });
+    }
+    return Command.find(program)
+        .orElseThrow(
+            () -> missing(program, "it: sudo apt-get install " + String.join(" ", packages)));
+  }
+
+  static Path once(String name, Consumer<Path> install) {
     Path folder = CACHE.resolve(name);
     Path done = folder.resolve(".installed");
-    return unchecked(
+    locked(
+        name,
         () -> {
-          Files.createDirectories(CACHE);
-          try (var lock = FileChannel.open(CACHE.resolve(name + ".lock"), CREATE, WRITE)) {
-            lock.lock();
-            if (!Files.exists(done)) {
-              System.err.println("Installing " + name + " into " + folder + " ...");
-              Scratch.delete(folder);
-              install.accept(folder);
-              Command.of("chmod", "-R", "a+rX", folder.toString()).check();
-              Files.createFile(done);
-            }
-            return folder;
+          if (!Files.exists(done)) {
+            System.err.println("Installing " + name + " into " + folder + " ...");
+            Scratch.delete(folder);
+            install.accept(folder);
+            Command.of("chmod", "-R", "a+rX", folder.toString()).check();
+            unchecked(() -> Files.createFile(done));
           }
         });
+    return folder;
+  }
+
+  // Synchronized for this JVM's threads, and locked against other JVMs.
+  private static synchronized void locked(String name, Runnable work) {
+    try (var lock =
+        FileChannel.open(Files.createDirectories(CACHE).resolve(name + ".lock"), CREATE, WRITE)) {
+      lock.lock();
+      work.run();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private static IllegalStateException missing(String name, String what) {

@@ -9,7 +9,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 
 /** A program that tests need beside the servers: the one on the PATH, or else installed once. */
 public enum Tool {
@@ -52,7 +51,7 @@ public enum Tool {
         case PROMTOOL ->
             Installer.once(toString(), hasApt() ? Tool::unpackPromtool : Tool::wrapPromtool)
                 .resolve("usr/bin/promtool");
-        case CHROMEDRIVER -> installChromium();
+        case CHROMEDRIVER -> Installer.apt(toString(), "chromium-driver");
       };
     } catch (RuntimeException e) {
       throw new IllegalStateException(
@@ -100,17 +99,5 @@ public enum Tool {
         exec docker run --rm --volume "$folder:$folder:ro" --entrypoint promtool prom/prometheus:v3.5.0 "$@"
         """);
     Command.of("chmod", "a+x", script.toString()).check();
-  }
-
-  /** conda-forge has no Chromium, and its many libraries must be installed as root. */
-  private static Path installChromium() {
-    if (!Installer.ROOT) {
-      throw new IllegalStateException("Only root may install packages.");
-    }
-    Command.of("apt-get", "update", "-qq").check();
-    Command.of("apt-get", "install", "-qq", "--no-install-recommends", "chromium-driver")
-        .with(Map.of("DEBIAN_FRONTEND", "noninteractive"))
-        .check();
-    return Command.find(CHROMEDRIVER.toString()).orElseThrow();
   }
 }

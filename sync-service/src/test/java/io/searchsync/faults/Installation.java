@@ -26,9 +26,11 @@ final class Installation implements AutoCloseable {
   final Scenario shop;
   final String index;
   private String expected = GOODS;
+  private String controlSchema;
 
   Installation(Database database, SearchServer search) {
     this.database = database;
+    controlSchema = database.controlSchema();
     service = new Service(database, search).set("searchsync.reconcile.schedule", "off");
     shop = new Scenario(database, service, search);
     index = shop.index;
@@ -62,6 +64,18 @@ final class Installation implements AutoCloseable {
     shop.defineInFile(yaml);
     expected = expectedQuery;
     return this;
+  }
+
+  /** For a second installation on the same tables. */
+  Installation withControlSchema(String name) {
+    database.execute("GRANT ALL ON %s.* TO %s".formatted(name, database.user()));
+    service.set("searchsync.mysql.control-schema", name);
+    controlSchema = name;
+    return this;
+  }
+
+  String controlSchema() {
+    return controlSchema;
   }
 
   Installation on(OwnServers.Kafka kafka) {

@@ -1,5 +1,7 @@
 package io.searchsync.faults;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.searchsync.ops.driver.SearchProxy;
 import io.searchsync.ops.driver.Service;
 import io.searchsync.ops.driver.TcpProxy;
@@ -10,16 +12,13 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Random;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
  * Deals faults from a shuffled deck, so that every kind has its turn. None waits for the service to
- * recover.
+ * recover, and none excuses a repair.
  */
 final class SoakFaults {
   private enum Kind {
@@ -37,6 +36,8 @@ final class SoakFaults {
     BLOCK_WRITES,
     REINDEX,
     ROTATE_BINLOG,
+    HOT_PARENT,
+    LOCK_TABLE,
     DROP_MYSQL,
     DROP_KAFKA,
     DROP_SEARCH,
@@ -66,16 +67,13 @@ final class SoakFaults {
   private final Random random;
   private final boolean brief;
   private final List<Kind> deck = new ArrayList<>();
-  private final Map<String, Integer> counts = new TreeMap<>();
+  private final SoakTally tally;
 
-  SoakFaults(Stage stage, long seed, boolean brief) {
+  SoakFaults(Stage stage, long seed, boolean brief, SoakTally tally) {
+    this.tally = tally;
     this.stage = stage;
     this.random = new Random(seed);
     this.brief = brief;
-  }
-
-  Map<String, Integer> counts() {
-    return counts;
   }
 
   /**
@@ -90,10 +88,8 @@ final class SoakFaults {
           .forEach(deck::add);
       Collections.shuffle(deck, random);
     }
-    Kind kind = counts.isEmpty() ? Kind.KILL : deck.remove(0);
-    String name = kind.name().toLowerCase(Locale.ROOT).replace('_', ' ');
-    System.out.printf("soak: %tT %s%n", System.currentTimeMillis(), name);
-    counts.merge(name, 1, Integer::sum);
+    Kind kind = tally.total() == 0 ? Kind.KILL : deck.remove(0);
+    tally.note(kind);
     inflict(kind, random.nextBoolean() ? stage.embedded() : stage.external()).run();
     pause(500, 4000);
   }
@@ -138,6 +134,8 @@ final class SoakFaults {
               root.execute("FLUSH BINARY LOGS");
             }
           };
+      case HOT_PARENT -> this::hotParent;
+      case LOCK_TABLE -> this::lockTable;
       case RESTART_MYSQL -> restart(either.database.server());
       case RESTART_KAFKA -> restart(OwnServers.kafka().server());
       case RESTART_SEARCH -> restart(OwnServers.search());
@@ -163,6 +161,36 @@ final class SoakFaults {
 
   private Runnable restart(Server server) {
     return outage(random.nextBoolean() ? server::kill : server::stop, server::start);
+  }
+
+  /** However often the row changes, it has two fan-outs at most in each generation. */
+  private void hotParent() {
+    try (SqlSession session = stage.embedded().database.newSession()) {
+      for (int left = random.nextInt(50, 200); left > 0; left--) {
+        session.execute("UPDATE brands SET name = ? WHERE id = 1", "hot " + random.nextInt());
+        Await.pause(Duration.ofMillis(20));
+      }
+      for (Installation sync : List.of(stage.embedded(), stage.external())) {
+        assertThat(
+                session.strings(
+                    """
+                    SELECT generation FROM %s.task WHERE kind = 'fan-out' AND spec LIKE '%%["1"]%%'
+                    GROUP BY generation HAVING COUNT(*) > 2"""
+                        .formatted(sync.controlSchema())))
+            .as("generations whose fan-outs pile up")
+            .isEmpty();
+      }
+    }
+  }
+
+  private void lockTable() {
+    try (SqlSession session = stage.embedded().database.newSession()) {
+      String table = List.of("goods", "brands", "skus").get(random.nextInt(3));
+      // The change makes readers come, which the shop's own writes cannot while they wait too.
+      session.execute("UPDATE brands SET name = ? WHERE id = 1", "locked " + random.nextInt());
+      session.execute("LOCK TABLES " + table + " WRITE");
+      pause(1000, 4000);
+    }
   }
 
   private static void block(Installation sync, String value) {

@@ -12,7 +12,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -20,6 +20,7 @@ import org.junit.jupiter.api.Test;
  * installations follow the same tables. The one with the embedded broker is killed in the first
  * half of the run, and the one on an external broker never, so both heaps have a history.
  */
+@Tag("once")
 class SoakIT {
   /** A wrong document must be caught before later writes or a reindex happen to mend it. */
   private static final int FAULTS_BETWEEN_COMPARISONS = 12;
@@ -31,6 +32,7 @@ class SoakIT {
       Duration.ofSeconds(
           Math.round(60 * Double.parseDouble(System.getProperty("soak.minutes", "0.5"))));
   private final long seed = Long.getLong("soak.seed", 1);
+  private int comparisons;
 
   @Test
   void everyDocumentEndsRightAndTheHeapStaysFlat() {
@@ -42,80 +44,74 @@ class SoakIT {
         var toSearch = new TcpProxy(search.port());
         var embedded = new Installation(database, OwnServers.search());
         var external = new Installation(database, OwnServers.search()).on(OwnServers.kafka())) {
-      database.execute("GRANT ALL ON second.* TO " + database.user());
-      external.service.set("searchsync.mysql.control-schema", "second");
+      external.withControlSchema("second");
       for (Installation sync : List.of(embedded, external)) {
         sync.define(SoakShop.DEFINITION, SoakShop.EXPECTED)
             .service
             .through(toMysql)
             .set("searchsync.elasticsearch.url", "http://" + Loopback.HOST + ":" + toSearch.port())
+            .set("searchsync.reconcile.settle-time", "3s")
             .set("searchsync.reindex.keep-previous", "1m")
             .set("searchsync.reindex.drop-delay", "1m");
       }
-      var shop = new SoakShop(database, seed);
-
-      var stage = new SoakFaults.Stage(embedded, external, toMysql, toSearch, search);
-      soak(shop, new SoakFaults(stage, ~seed, length.toMinutes() < 2), List.of(embedded, external));
+      soak(
+          new SoakShop(database, seed),
+          new SoakFaults.Stage(embedded, external, toMysql, toSearch, search));
     }
   }
 
-  private void soak(SoakShop shop, SoakFaults faults, List<Installation> both) {
+  private void soak(SoakShop shop, SoakFaults.Stage stage) {
+    List<Installation> both = List.of(stage.embedded(), stage.external());
     List<HeapWatch> heaps = both.stream().map(HeapWatch::new).toList();
+    List<SoakRepairs> repairs = both.stream().map(SoakRepairs::new).toList();
+    boolean brief = length.toMinutes() < 2;
+    var tally = new SoakTally();
+    var faults = new SoakFaults(stage, ~seed, brief, tally);
+    var restores = new SoakRestores(stage, shop, tally);
     Together.run(both.get(0)::start, both.get(1)::start);
     heaps.forEach(heap -> heap.sample(Duration.ZERO));
     Instant began = Instant.now();
     Supplier<Duration> elapsed = () -> Duration.between(began, Instant.now());
-    long transactions = 0;
-    int comparisons = 0;
+    BooleanSupplier more =
+        () -> elapsed.get().compareTo(length) < 0 || tally.total() < FEWEST_FAULTS;
+    BooleanSupplier mayKill = () -> elapsed.get().compareTo(length.dividedBy(2)) < 0;
     try {
-      BooleanSupplier more =
-          () -> elapsed.get().compareTo(length) < 0 || total(faults) < FEWEST_FAULTS;
       while (more.getAsBoolean()) {
         shop.startWriting();
         for (int i = 0; i < FAULTS_BETWEEN_COMPARISONS && more.getAsBoolean(); i++) {
-          faults.next(elapsed.get().compareTo(length.dividedBy(2)) < 0);
+          faults.next(mayKill.getAsBoolean());
         }
-        transactions = shop.stopWriting();
-        both.forEach(Installation::reconnect);
-        both.forEach(Installation::assertRecovers); // Fails with the wrong documents.
-        comparisons++;
+        assertThat(shop.stopWriting()).isPositive();
+        compare(both, repairs, false);
+        if (!brief) {
+          // Alone between two comparisons, so that its repair can hide no other fault's loss.
+          restores.next(mayKill.getAsBoolean());
+          compare(both, repairs, true);
+        }
         heaps.forEach(heap -> heap.sample(elapsed.get()));
       }
     } finally {
       System.out.printf(
-          "soak: seed %d, %d s, %d transactions%n",
-          seed, elapsed.get().toSeconds(), shop.stopWriting());
-      System.out.printf("soak: %d faults: %s%n", total(faults), faults.counts());
-      System.out.printf(
-          "soak: live heap, embedded broker: %s%nsoak: live heap, external broker: %s%n",
-          heaps.get(0), heaps.get(1));
+          "soak: seed %d, %d s, %d transactions, %s%n",
+          seed, elapsed.get().toSeconds(), shop.stopWriting(), tally);
+      for (int i = 0; i < both.size(); i++) {
+        System.out.printf(
+            "soak: %s broker: %s%nsoak: its live heap: %s%n",
+            i == 0 ? "embedded" : "external", repairs.get(i), heaps.get(i));
+      }
     }
-    System.out.printf(
-        "soak: 0 wrong documents in %d comparisons of every document%n", comparisons * both.size());
-    both.forEach(SoakIT::printPasses);
+    System.out.printf("soak: 0 wrong documents in %d comparisons of every document%n", comparisons);
 
-    assertThat(transactions).isPositive();
     heaps.forEach(HeapWatch::assertFlat);
     if (length.toMinutes() >= 30) {
-      assertThat(total(faults)).isGreaterThan(100);
+      assertThat(tally.total()).isGreaterThan(100);
     }
   }
 
-  private static int total(SoakFaults faults) {
-    return faults.counts().values().stream().mapToInt(count -> count).sum();
-  }
-
-  private static void printPasses(Installation sync) {
-    List<String> causes = sync.passes();
-    System.out.printf(
-        "soak: %s had %d reconcile passes, which repaired %d documents: %s%n",
-        sync.index,
-        causes.size(),
-        sync.jobs("reconcile").stream()
-            .mapToLong(job -> job.at("/result/repaired").asLong(0))
-            .sum(),
-        causes.stream()
-            .collect(
-                Collectors.groupingBy(cause -> cause.split(":", 2)[0], Collectors.counting())));
+  private void compare(List<Installation> both, List<SoakRepairs> repairs, boolean repairOwed) {
+    both.forEach(Installation::reconnect);
+    both.forEach(Installation::assertRecovers); // Fails with the wrong documents.
+    repairs.forEach(each -> each.judge(repairOwed));
+    comparisons += both.size();
   }
 }

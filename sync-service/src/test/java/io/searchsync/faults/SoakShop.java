@@ -7,6 +7,7 @@ import io.searchsync.ops.servers.SqlSession;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -93,6 +94,23 @@ final class SoakShop {
             });
   }
 
+  void writeFor(Duration time) {
+    startWriting();
+    Await.pause(time);
+    stopWriting();
+  }
+
+  /** Gives what restores the table as a dump does, for when the shop is not writing. */
+  Runnable dumpSkus(boolean logged) {
+    session.execute("CREATE TABLE dump LIKE skus; INSERT INTO dump SELECT * FROM skus");
+    return () ->
+        session.execute(
+            """
+            SET sql_log_bin = %d; DROP TABLE skus; CREATE TABLE skus LIKE dump;
+            INSERT INTO skus SELECT * FROM dump; SET sql_log_bin = 1; DROP TABLE dump"""
+                .formatted(logged ? 1 : 0));
+  }
+
   /** Gives the number of transactions so far. */
   long stopWriting() {
     writing = false;
@@ -110,10 +128,11 @@ final class SoakShop {
           "BEGIN; " + statements + (random.nextInt(20) == 0 ? "; ROLLBACK" : "; COMMIT"));
       transactions++;
     } catch (IllegalStateException e) {
-      // MySQL is restarting. Anything else is a mistake in this class.
+      // MySQL is restarting, or a fault's lock made a deadlock. Anything else is a mistake in this
+      // class.
       if (!(e.getCause() instanceof SQLException cause
           && (String.valueOf(cause.getSQLState()).startsWith("08")
-              || cause.getErrorCode() == 1317))) {
+              || Set.of(1213, 1317).contains(cause.getErrorCode())))) {
         throw e;
       }
     }

@@ -139,6 +139,7 @@ public class Capture {
       failure = new Publisher(clock, meters, producer, checkpoints).run(outbox);
     } finally {
       outbox.fail(new IOException("capture has stopped")); // Frees the binlog's thread if it waits.
+      indices.currentGenerations().forEach(each -> troubles.clear(each.id(), SetAside.ACTIVITY));
     }
     if (failure instanceof BinlogListener.PositionLost) {
       jumpToHead(era, Failures.rootMessage(failure));
@@ -156,7 +157,7 @@ public class Capture {
 
   private BinlogListener listener(CaptureState.Position from, Outbox outbox)
       throws InterruptedException {
-    var watchlist = new Watchlist(pools, mysql, clock, indices, topics, usedTables);
+    var watchlist = new Watchlist(pools, mysql, clock, indices, topics, usedTables, troubles);
     var findings = new Findings();
     watchlist.update(Set.of(), findings);
     outbox.add(findings, System.currentTimeMillis());

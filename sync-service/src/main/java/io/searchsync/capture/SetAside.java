@@ -4,6 +4,7 @@ import io.searchsync.lanes.LaneTopics;
 import io.searchsync.runtime.Failures;
 import io.searchsync.runtime.Pause;
 import io.searchsync.runtime.Threads;
+import io.searchsync.runtime.Troubles;
 import io.searchsync.source.TableLocked;
 import java.util.HashMap;
 import java.util.Map;
@@ -17,6 +18,7 @@ import java.util.concurrent.CompletableFuture;
  */
 final class SetAside {
   private static final long BETWEEN_TRIES_MILLIS = 500;
+  static final String ACTIVITY = "following the binlog";
 
   /**
    * @param gone the outcome of the latest try. That runs on a thread of its own, since it can take
@@ -25,6 +27,11 @@ final class SetAside {
   private record Obstacle(String reason, Runnable attempt, CompletableFuture<Boolean> gone) {}
 
   private final Map<Long, Obstacle> obstacles = new HashMap<>();
+  private final Troubles troubles;
+
+  SetAside(Troubles troubles) {
+    this.troubles = troubles;
+  }
 
   /** What is in the way of an attempt, if it is of the kind that only one index has. */
   static Optional<String> obstacleTo(Runnable attempt) {
@@ -49,6 +56,7 @@ final class SetAside {
                 task -> Threads.named("capture-retry").newThread(task).start())
             .exceptionally(forCaptureToJudge -> true);
     obstacles.put(generation, new Obstacle(reason, attempt, gone));
+    troubles.report(generation, ACTIVITY, reason);
   }
 
   boolean holds(long generation) {
@@ -56,7 +64,14 @@ final class SetAside {
   }
 
   void retainAll(Set<Long> current) {
-    obstacles.keySet().retainAll(current);
+    Set.copyOf(obstacles.keySet()).stream()
+        .filter(id -> !current.contains(id))
+        .forEach(this::remove);
+  }
+
+  private void remove(long generation) {
+    obstacles.remove(generation);
+    troubles.clear(generation, ACTIVITY);
   }
 
   /** Lets go of those whose obstacle is gone, and says if there were any. */
@@ -68,7 +83,7 @@ final class SetAside {
         continue;
       }
       if (obstacle.gone().join()) {
-        obstacles.remove(entry.getKey());
+        remove(entry.getKey());
         any = true;
       } else {
         add(entry.getKey(), obstacle.reason(), obstacle.attempt());

@@ -5,8 +5,10 @@ import io.searchsync.schema.catalog.Column;
 import io.searchsync.schema.catalog.Table;
 import io.searchsync.schema.catalog.TableName;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -46,24 +48,35 @@ final class StatementEvents {
   }
 
   void onQuery(LoggedStatement query, Logged logged, Findings findings) {
-    query.readings().forEach(sql -> onReading(sql, query, logged, findings));
+    var ddl = new ArrayList<StatementEffect>();
+    query.readings().forEach(sql -> onReading(sql, query, findings).ifPresent(ddl::add));
+    // Every reading is judged by the columns as they were, before any is looked up again.
+    var touched = new HashSet<Long>();
+    ddl.forEach(effect -> touched.addAll(judge(effect, query, logged, findings)));
+    if (!touched.isEmpty() || (!ddl.isEmpty() && watchlist.anyUnfit())) {
+      watchlist.update(touched, findings);
+      ddl.forEach(effect -> noteCreationTimes(effect, query, logged));
+    }
   }
 
-  private void onReading(String sql, LoggedStatement query, Logged logged, Findings findings) {
+  /** Deals with all but DDL, whose effect it gives. */
+  private Optional<StatementEffect> onReading(
+      String sql, LoggedStatement query, Findings findings) {
     if (sql.equals("BEGIN")) {
-      return;
+      return Optional.empty();
     }
     Matcher xa = XA.matcher(sql);
     if (xa.matches()) {
       onXa(xa.group(1), xa.group(2), findings);
-      return;
+      return Optional.empty();
     }
     StatementEffect effect = StatementEffect.parse(sql, query.database());
     if (effect.reach() == StatementEffect.Reach.UNKNOWN) {
       oweAll("a session logged a statement instead of its rows", findings);
     } else if (effect.reach() != StatementEffect.Reach.NOTHING) {
-      onDdl(effect, query, logged, findings);
+      return Optional.of(effect);
     }
+    return Optional.empty();
   }
 
   void oweAll(String reason, Findings findings) {
@@ -83,12 +96,17 @@ final class StatementEvents {
     }
   }
 
-  private void onDdl(StatementEffect effect, LoggedStatement query, Logged at, Findings findings) {
-    Predicate<TableName> named =
-        known ->
-            effect.tables().stream().anyMatch(logged -> mayBe(logged, known))
-                || (effect.database() != null
-                    && mayBe(new TableName(effect.database(), known.table()), known));
+  private Predicate<TableName> namedBy(StatementEffect effect) {
+    return known ->
+        effect.tables().stream().anyMatch(logged -> mayBe(logged, known))
+            || (effect.database() != null
+                && mayBe(new TableName(effect.database(), known.table()), known));
+  }
+
+  /** Notes the debts that DDL causes, and gives the generations that must be bound again. */
+  private Set<Long> judge(
+      StatementEffect effect, LoggedStatement query, Logged at, Findings findings) {
+    Predicate<TableName> named = namedBy(effect);
     var touched = new HashSet<Long>();
     for (Watched watched : watchlist.all()) {
       Optional<TableName> table = watched.tables().map(Table::name).filter(named).findFirst();
@@ -110,10 +128,7 @@ final class StatementEvents {
             "rows of %s were logged before DDL that had already run".formatted(table.get()));
       }
     }
-    if (!touched.isEmpty() || watchlist.anyUnfit()) {
-      watchlist.update(touched, findings);
-      noteCreationTimes(effect, query, at, named);
-    }
+    return touched;
   }
 
   /**
@@ -133,8 +148,8 @@ final class StatementEvents {
   }
 
   /** Most DDL gives its table a new creation time, which must not be taken for a restore's. */
-  private void noteCreationTimes(
-      StatementEffect effect, LoggedStatement query, Logged at, Predicate<TableName> named) {
+  private void noteCreationTimes(StatementEffect effect, LoggedStatement query, Logged at) {
+    Predicate<TableName> named = namedBy(effect);
     long start = TimeUnit.MILLISECONDS.toSeconds(at.startMillis());
     if (effect.creates()) {
       usedTables.created(named, start, Instant.ofEpochMilli(at.commitMillis()));

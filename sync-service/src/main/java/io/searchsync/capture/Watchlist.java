@@ -6,6 +6,7 @@ import io.searchsync.control.SourceClock;
 import io.searchsync.control.UsedTables;
 import io.searchsync.lanes.LaneTopics;
 import io.searchsync.runtime.Failures;
+import io.searchsync.runtime.Troubles;
 import io.searchsync.schema.InvalidDefinitionException;
 import io.searchsync.schema.catalog.Table;
 import io.searchsync.source.Binlog;
@@ -41,7 +42,7 @@ final class Watchlist {
    */
   private final Map<Long, String> fingerprints = new HashMap<>();
 
-  private final SetAside setAside = new SetAside();
+  private final SetAside setAside;
   private long boundNanos;
   private int version;
   private int updates;
@@ -52,7 +53,9 @@ final class Watchlist {
       SourceClock clock,
       Indices indices,
       LaneTopics topics,
-      UsedTables usedTables) {
+      UsedTables usedTables,
+      Troubles troubles) {
+    setAside = new SetAside(troubles);
     this.usedTables = usedTables;
     this.pools = pools;
     this.mysql = mysql;

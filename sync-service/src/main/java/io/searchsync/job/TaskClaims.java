@@ -1,13 +1,11 @@
 package io.searchsync.job;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import io.searchsync.control.ControlSchema;
 import io.searchsync.control.Instances;
 import java.time.Duration;
-import java.util.Comparator;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -29,6 +27,8 @@ class TaskClaims {
    * @param job null for the work that changes caused
    */
   private record Party(long generation, @Nullable Long job, int rate) {}
+
+  private record Held(Party party, long sinceNanos) {}
 
   private static final String UNOWNED =
       "(t.owner IS NULL OR t.owner = :self OR t.owner NOT IN (" + Instances.ALIVE + "))";
@@ -52,13 +52,9 @@ class TaskClaims {
    * Guarded by this. A task that names this instance and is not in here is left over from a failure
    * or a crash.
    */
-  private final Set<Long> inHand = new HashSet<>();
+  private final Map<Long, Held> inHand = new HashMap<>();
 
-  /** The number of each party's last turn on this instance. */
-  private final Cache<Party, Long> lastTurns =
-      Caffeine.newBuilder().expireAfterWrite(Duration.ofHours(1)).executor(Runnable::run).build();
-
-  private long turns;
+  private final Turns<Party> turns = new Turns<>();
 
   TaskClaims(ControlSchema control, Instances instances) {
     this.control = control;
@@ -73,23 +69,19 @@ class TaskClaims {
                 (row, n) -> new Party(row.getLong(1), row.getObject(2, Long.class), row.getInt(3)))
             .list()
             .stream()
-            .sorted(Comparator.comparing(this::lastTurn).thenComparing(party -> party.job != null))
+            .sorted(turns.order().thenComparing(party -> party.job != null))
             .toList();
     for (Party party : parties) {
       for (long id : readyTasks(party)) {
         Optional<Task> task = take(id);
         if (task.isPresent()) {
-          inHand.add(id);
-          lastTurns.put(party, ++turns);
+          inHand.put(id, new Held(party, System.nanoTime()));
+          turns.begin(party);
           return Optional.of(new Claim(task.get(), party.rate()));
         }
       }
     }
     return Optional.empty();
-  }
-
-  private long lastTurn(Party party) {
-    return Objects.requireNonNullElse(lastTurns.getIfPresent(party), 0L);
   }
 
   /** Several, since other instances reach for the same ones. */
@@ -108,7 +100,7 @@ class TaskClaims {
         .sql(select + " " + READY + ending)
         .param("self", self)
         // SQL has no empty list, and no task has the id 0.
-        .param("inHand", Stream.concat(Stream.of(0L), inHand.stream()).toList());
+        .param("inHand", Stream.concat(Stream.of(0L), inHand.keySet().stream()).toList());
   }
 
   private Optional<Task> take(long id) {
@@ -137,7 +129,8 @@ class TaskClaims {
           .update();
     } finally {
       synchronized (this) {
-        inHand.remove(task.id());
+        Held held = Objects.requireNonNull(inHand.remove(task.id()));
+        turns.end(held.party(), Duration.ofNanos(System.nanoTime() - held.sinceNanos()));
       }
     }
   }

@@ -22,11 +22,6 @@ import org.springframework.stereotype.Component;
 /** This instance's workers on the tasks lane. */
 @Component
 public class TaskRunner {
-  /**
-   * A task goes to the back of the lane after this long, so that a load cannot keep a fan-out
-   * waiting.
-   */
-  private static final Duration TURN = Duration.ofSeconds(1);
 
   private static final Duration AFTER_FAILURE = Duration.ofSeconds(1);
 
@@ -126,7 +121,7 @@ public class TaskRunner {
    */
   private Duration steps(Task task, int rate) {
     TaskKind kind = requireNonNull(kinds.get(task.kind()), task.kind());
-    long deadline = System.nanoTime() + TURN.toNanos();
+    long deadline = System.nanoTime() + Turns.LENGTH.toNanos();
     long tick = clock.tick();
     TaskKind.Outcome unstored = null;
     try {

@@ -36,10 +36,8 @@ final class TaskTroubles {
     troubles.report(scope.generation(), scope.activity(), failure);
   }
 
-  synchronized void succeeded(Task task) {
-    Scope scope = Scope.of(task);
-    failed.values().removeIf(scope::equals);
-    troubles.clear(scope.generation(), scope.activity());
+  void succeeded(Task task) {
+    forget(task.id());
   }
 
   /**

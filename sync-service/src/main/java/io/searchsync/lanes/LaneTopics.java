@@ -39,7 +39,7 @@ public class LaneTopics {
     private Refused(String topic, ApiException cause) {
       super(
           (cause instanceof AuthorizationException
-              ? "Kafka: the topic %s does not exist, and this account may not create it, or may not use it. Create it, or allow Create, Read and Write on it."
+              ? "Kafka: the topic %s does not exist, and this account may not create it, or may not see it. Create it, or allow Create, Read and Write on it."
                   .formatted(topic)
               : "Kafka: the topic %s cannot be created (%s). Mend that, or create it yourself."
                   .formatted(topic, Failures.rootMessage(cause))),

@@ -4,6 +4,7 @@ import io.searchsync.control.Debts;
 import io.searchsync.control.Generation;
 import io.searchsync.search.PhysicalIndices;
 import io.searchsync.search.SearchException;
+import io.searchsync.source.TableLocked;
 import org.springframework.stereotype.Component;
 
 /**
@@ -14,6 +15,9 @@ import org.springframework.stereotype.Component;
 @Component
 class Skipping {
   private static final int LONE_FAILURES = 4;
+
+  /** About ten seconds: a lock is often a migration's, and ends by itself. */
+  private static final int LONE_FAILURES_ON_LOCK = 10;
 
   private final Debts debts;
   private final PhysicalIndices physical;
@@ -36,7 +40,7 @@ class Skipping {
       boolean mainFailing) {
     batch.loneFailures = !mainFailing && answers(main) ? batch.loneFailures + 1 : 0;
     boolean skip =
-        batch.loneFailures >= LONE_FAILURES
+        batch.loneFailures >= (cause instanceof TableLocked ? LONE_FAILURES_ON_LOCK : LONE_FAILURES)
             || (batch.loneFailures > 0 && debts.skippedWrites(generation).isPresent());
     if (skip) {
       debts.oweForSkippedWrites(generation, cause);

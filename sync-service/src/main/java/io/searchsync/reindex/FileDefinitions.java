@@ -9,6 +9,7 @@ import io.searchsync.control.Generation;
 import io.searchsync.control.Indices;
 import io.searchsync.control.SearchIndex;
 import io.searchsync.job.Jobs;
+import io.searchsync.runtime.Chore;
 import io.searchsync.runtime.Failures;
 import io.searchsync.runtime.Pause;
 import io.searchsync.schema.InvalidDefinitionException;
@@ -16,13 +17,17 @@ import io.searchsync.schema.definition.Definition;
 import io.searchsync.schema.definition.DefinitionParser;
 import io.searchsync.schema.document.DocumentModel;
 import io.searchsync.search.SearchException;
+import io.searchsync.source.TableLocked;
 import java.sql.SQLNonTransientConnectionException;
 import java.sql.SQLRecoverableException;
 import java.sql.SQLTransientException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.dao.DataAccessException;
@@ -35,7 +40,7 @@ import org.springframework.transaction.TransactionException;
  * many instances start together, and an old file undoes no rollback and no newer definition.
  */
 @Component
-public class FileDefinitions {
+public class FileDefinitions implements Chore {
   private static final Logger log = LoggerFactory.getLogger(FileDefinitions.class);
 
   private final DefinitionFolder folder;
@@ -48,6 +53,9 @@ public class FileDefinitions {
   private final IndexGuard guard;
   private final IgnoredFiles ignored;
   private final List<String> takeOver;
+
+  /** Files whose tables were locked, each with its index's newest generation at that time. */
+  private final Map<Definition, Optional<Long>> postponed = new ConcurrentHashMap<>();
 
   FileDefinitions(
       ConfigFile config,
@@ -90,7 +98,9 @@ public class FileDefinitions {
         problems.put(entry.index(), requireNonNull(e.getMessage()));
       }
     }
-    if (!problems.isEmpty() && indices.refresh().all().stream().noneMatch(FileDefinitions::alive)) {
+    if (!problems.isEmpty()
+        && postponed.isEmpty()
+        && indices.refresh().all().stream().noneMatch(FileDefinitions::alive)) {
       throw new BadInputException(List.copyOf(problems.values()));
     }
     problems.keySet().stream().filter(DefinitionParser::isIndexName).forEach(indices::add);
@@ -98,6 +108,47 @@ public class FileDefinitions {
     ignored.run();
     problems.putAll(ignored.byIndex());
     problems.values().forEach(problem -> log.warn("{}", Failures.printable(problem)));
+  }
+
+  @Override
+  public String activity() {
+    return "applying definitions whose tables were locked";
+  }
+
+  @Override
+  public Duration rest() {
+    return Duration.ofSeconds(2);
+  }
+
+  @Override
+  public boolean onEveryInstance() {
+    return true;
+  }
+
+  @Override
+  public void run() {
+    for (Definition definition : List.copyOf(postponed.keySet())) {
+      // A definition that has come since is the newer wish.
+      if (newestGeneration(definition).equals(postponed.remove(definition))) {
+        try {
+          applyIfNew(definition);
+        } catch (InvalidDefinitionException | BadInputException e) {
+          log.debug(
+              "The status of index {} says why its file is not applied", definition.name(), e);
+        } catch (RuntimeException outage) {
+          postpone(definition);
+          throw outage;
+        }
+      }
+    }
+  }
+
+  private void postpone(Definition definition) {
+    postponed.put(definition, newestGeneration(definition));
+  }
+
+  private Optional<Long> newestGeneration(Definition definition) {
+    return indices.find(definition.name()).flatMap(SearchIndex::newest).map(Generation::id);
   }
 
   private static boolean alive(SearchIndex index) {
@@ -127,6 +178,10 @@ public class FileDefinitions {
         throw e; // Start-up tries again.
       }
       String problem = "%s: %s".formatted(definition.file(), Failures.describe(e));
+      if (e instanceof TableLocked) {
+        postpone(definition);
+        problem += " The file is applied once the table is free.";
+      }
       ignored.refused(definition, problem);
       throw new BadInputException(problem);
     }

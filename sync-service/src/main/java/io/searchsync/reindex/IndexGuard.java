@@ -18,6 +18,7 @@ import io.searchsync.search.Inherited;
 import io.searchsync.search.PhysicalIndex;
 import io.searchsync.search.PhysicalIndices;
 import io.searchsync.search.SearchException;
+import io.searchsync.source.TableLocked;
 import io.searchsync.write.GenerationGone;
 import io.searchsync.write.Snapshots;
 import java.time.Duration;
@@ -108,7 +109,7 @@ public class IndexGuard implements Chore {
   private static void attempt(Runnable look) {
     try {
       look.run();
-    } catch (SearchException | AliasActions.Forbidden e) {
+    } catch (SearchException | AliasActions.Forbidden | TableLocked e) {
       log.debug("One index does not hold up the start of the others", e);
     }
   }

@@ -72,6 +72,8 @@ class OneIndexAsideIT {
       sync.change(1);
       sync.shop.sync();
       assertThat(sync.shop.value("22", "/price")).isEqualTo("1");
+      assertThat(sync.shop.admin().awaitState(refused, "stalled").path("reason").asString())
+          .contains("brands is locked");
       locker.execute("UNLOCK TABLES");
       sync.shop.admin().sync(refused);
       assertThat(sync.shop.search.sources(refused).get("1").path("name").asString()).isEqualTo("d");

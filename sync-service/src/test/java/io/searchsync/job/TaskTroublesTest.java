@@ -22,4 +22,18 @@ class TaskTroublesTest {
     tasks.forgetMended(ids -> List.of());
     assertThat(troubles.lasting()).isEmpty();
   }
+
+  @Test
+  void anotherTasksSuccessDoesNotHideOneThatKeepsFailing() {
+    var troubles = new Troubles();
+    var tasks = new TaskTroubles(troubles);
+    tasks.failed(new Task(1, 7, null, "fan-out", "{}"), new IllegalStateException("locked"));
+    Await.until("the trouble to last", () -> !troubles.lasting().isEmpty());
+
+    tasks.succeeded(new Task(2, 7, null, "fan-out", "{}"));
+    assertThat(troubles.lasting()).hasSize(1);
+
+    tasks.succeeded(new Task(1, 7, null, "fan-out", "{}"));
+    assertThat(troubles.lasting()).isEmpty();
+  }
 }

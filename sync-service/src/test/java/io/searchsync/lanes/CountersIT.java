@@ -74,10 +74,10 @@ class CountersIT {
         .containsOnly("100");
     assertThat(shop.metric("changes_seen_total"))
         .as("MySQL 9.6 also logs the cascade's row")
-        .isBetween(402L, 403L);
+        .isBetween(401L, 402L);
     assertThat(shop.metric("changes_dropped_total")).isEqualTo(100);
     assertThat(shop.metric("events_published_total") - shop.metric("events_merged_total"))
-        .isBetween(6L, 7L);
+        .isBetween(5L, 6L);
     assertThat(shop.metric("documents_written_total") - loaded).isEqualTo(5);
 
     shop.sql("UPDATE $goods SET stock = 7 WHERE id = 4");

@@ -18,10 +18,12 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
 /** Definitions that come from files, over several starts and two instances. */
+@Tag("once")
 class DefinitionFilesIT {
   @AutoClose private final Database database = SharedServers.mysql().createDatabase();
   private final Service one = instance();
@@ -93,6 +95,24 @@ class DefinitionFilesIT {
 
       forgotten.sql("DELETE FROM $goods WHERE id = 1");
       forgotten.scenario.assertEquals(TITLES_SQL);
+    }
+  }
+
+  @Test
+  void aTableThatIsLockedAtTheStartOnlyDelaysItsOwnFile() {
+    try (var free = new Shop(database, one, 3);
+        var locked = new Shop(database, one, 3);
+        one) {
+      free.scenario.defineInFile(TITLES);
+      locked.scenario.defineInFile(TITLES);
+      locked.sql("LOCK TABLES $goods WRITE");
+      one.start();
+      free.scenario.assertEquals(TITLES_SQL);
+      assertThat(locked.scenario.status().toString()).contains("is locked");
+
+      locked.sql("UNLOCK TABLES");
+      locked.admin.awaitState(locked.index, "live");
+      locked.scenario.assertEquals(TITLES_SQL);
     }
   }
 }

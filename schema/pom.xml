@@ -49,4 +49,60 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <!-- Repeats the tests on the other server versions. -->
+    <profile>
+      <id>versions</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>mysql-5.7</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <argLine>${test.jvm} -Dservers.mysql=mysql-5.7</argLine>
+                  <reportNameSuffix>mysql-5.7</reportNameSuffix>
+                </configuration>
+              </execution>
+              <execution>
+                <id>mysql-8.0</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <argLine>${test.jvm} -Dservers.mysql=mysql-8.0</argLine>
+                  <reportNameSuffix>mysql-8.0</reportNameSuffix>
+                </configuration>
+              </execution>
+              <execution>
+                <id>mysql-9.6</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <argLine>${test.jvm} -Dservers.mysql=mysql-9.6</argLine>
+                  <reportNameSuffix>mysql-9.6</reportNameSuffix>
+                </configuration>
+              </execution>
+              <execution>
+                <id>mariadb-10.11</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <argLine>${test.jvm} -Dservers.mysql=mariadb-10.11</argLine>
+                  <reportNameSuffix>mariadb-10.11</reportNameSuffix>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -345,5 +345,63 @@
         <test.excluded />
       </properties>
     </profile>
+
+    <!-- Repeats the tests on the other server versions, except those tagged "once". -->
+    <profile>
+      <id>versions</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>mysql-5.7-elasticsearch-9.2</id>
+                <goals>
+                  <goal>integration-test</goal>
+                </goals>
+                <configuration>
+                  <argLine>${test.jvm} -Dservers.mysql=mysql-5.7 -Dservers.search=elasticsearch-9.2</argLine>
+                  <excludedGroups>long,once</excludedGroups>
+                  <reportNameSuffix>mysql-5.7</reportNameSuffix>
+                </configuration>
+              </execution>
+              <execution>
+                <id>mysql-8.0-elasticsearch-7.17</id>
+                <goals>
+                  <goal>integration-test</goal>
+                </goals>
+                <configuration>
+                  <argLine>${test.jvm} -Dservers.mysql=mysql-8.0 -Dservers.search=elasticsearch-7.17</argLine>
+                  <excludedGroups>long,once</excludedGroups>
+                  <reportNameSuffix>mysql-8.0</reportNameSuffix>
+                </configuration>
+              </execution>
+              <execution>
+                <id>mysql-9.6-opensearch-3.5</id>
+                <goals>
+                  <goal>integration-test</goal>
+                </goals>
+                <configuration>
+                  <argLine>${test.jvm} -Dservers.mysql=mysql-9.6 -Dservers.search=opensearch-3.5</argLine>
+                  <excludedGroups>long,once</excludedGroups>
+                  <reportNameSuffix>mysql-9.6</reportNameSuffix>
+                </configuration>
+              </execution>
+              <execution>
+                <id>mariadb-10.11-opensearch-2.19</id>
+                <goals>
+                  <goal>integration-test</goal>
+                </goals>
+                <configuration>
+                  <argLine>${test.jvm} -Dservers.mysql=mariadb-10.11 -Dservers.search=opensearch-2.19</argLine>
+                  <excludedGroups>long,once</excludedGroups>
+                  <reportNameSuffix>mariadb-10.11</reportNameSuffix>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>

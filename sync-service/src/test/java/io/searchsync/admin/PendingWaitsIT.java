@@ -11,9 +11,11 @@ import java.net.http.HttpResponse;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** More waits than the server has threads. */
+@Tag("once")
 class PendingWaitsIT {
   @Test
   void theyLeaveThePortOpenAndTheSurplusIsTurnedAway() {

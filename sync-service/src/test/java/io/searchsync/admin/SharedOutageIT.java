@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.searchsync.ops.servers.SharedServers;
 import io.searchsync.scenario.Scenario;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The previous generation is skipped only for faults of its own. */
+@Tag("once")
 class SharedOutageIT {
   @Test
   void anOutageOfTheClusterOwesNoPass() {

@@ -11,10 +11,12 @@ import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What the templates and the access control of a cluster allow. */
+@Tag("once")
 class HostedClustersIT {
   @AutoClose private final Scenario shop = new Scenario();
   private final String index = shop.index;

@@ -7,6 +7,7 @@ import io.searchsync.ops.driver.SearchClient;
 import io.searchsync.ops.driver.Service;
 import io.searchsync.ops.process.Command;
 import io.searchsync.ops.process.Loopback;
+import io.searchsync.ops.samples.Numbers;
 import io.searchsync.ops.servers.Database;
 import io.searchsync.ops.servers.Names;
 import io.searchsync.ops.servers.SharedServers;
@@ -220,8 +221,9 @@ class LocalCommandsIT {
   void checkAdvisesOnCostAndItsStatementsWork() {
     shop.execute(
         """
-        INSERT INTO goods (id, brand_id) WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 40)
-        SELECT a.i * 100 + b.i, 1 FROM n a, n b""");
+        INSERT INTO goods (id, brand_id) SELECT 100 + n, 1 FROM\s"""
+            + Numbers.upTo(1600)
+            + " numbers");
     unstarted.define(
         index,
         """

@@ -7,17 +7,20 @@ import io.searchsync.ops.driver.HeldBulk;
 import io.searchsync.ops.driver.SearchClient;
 import io.searchsync.ops.driver.SearchProxy;
 import io.searchsync.ops.driver.Service;
+import io.searchsync.ops.samples.Numbers;
 import io.searchsync.ops.servers.Database;
 import io.searchsync.ops.servers.Names;
 import io.searchsync.ops.servers.SharedServers;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.openqa.selenium.Keys;
 import tools.jackson.databind.JsonNode;
 
 /** The console in a real browser, on a real pipeline. */
+@Tag("once")
 class ConsoleIT {
   private static final String MARKUP = "<img src=x class=planted><b class=planted>loud</b>";
   private static final String DEFINITION =
@@ -43,8 +46,10 @@ class ConsoleIT {
     shop.execute(
         """
         CREATE TABLE goods (id INT PRIMARY KEY, title VARCHAR(99), price INT, weight VARCHAR(99));
-        INSERT goods WITH RECURSIVE n (id) AS (SELECT 1 UNION ALL SELECT id + 1 FROM n WHERE id < 900)
-        SELECT id, CONCAT(ELT(1 + id % 3, 'Travel kettle', 'Studio headphones', 'Desk lamp'), ' M', id), 20, '500' FROM n""");
+        INSERT goods SELECT n, CONCAT(ELT(1 + n % 3, 'Travel kettle', 'Studio headphones', 'Desk lamp'), ' M', n), 20, '500'
+        FROM\s"""
+            + Numbers.upTo(900)
+            + " numbers");
     service.start();
     browser = new Browser(service.url());
   }

@@ -21,10 +21,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The release archive, unpacked outside the source tree and run through its launcher. */
+@Tag("once")
 class ReleaseIT {
   private static final Pattern LINK = Pattern.compile("]\\((?!\\w+:|#)([^)#]+)");
   private static final Release RELEASE = Release.unpack();

@@ -23,6 +23,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Kafka loses records, or stops handing them out. */
+@Tag("once")
 class KafkaFaultsIT {
   @Test
   void lostRecordsAreMadeUpFor() {

@@ -11,9 +11,11 @@ import io.searchsync.ops.servers.SharedServers;
 import io.searchsync.scenario.Scenario;
 import java.util.Random;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** SIGKILL while a load, live changes, a fan-out and counters are under way. */
+@Tag("once")
 class KilledIT {
   private static final int GOODS = 50_000;
   private static final String EXPECTED =

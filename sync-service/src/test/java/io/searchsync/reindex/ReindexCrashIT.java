@@ -12,10 +12,12 @@ import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
 /** One SIGKILL meets a reindex at each of its steps, each on an index of its own. */
+@Tag("once")
 class ReindexCrashIT {
   private static final int ROWS = 40;
 

@@ -10,9 +10,11 @@ import io.searchsync.ops.servers.MySqlVersion;
 import io.searchsync.ops.servers.SharedServers;
 import io.searchsync.scenario.Scenario;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** MySQL 5.7.20: no window functions, no JSON_STORAGE_SIZE, and here no TLS that Java speaks. */
+@Tag("once")
 class OldMysqlIT {
   @Test
   void limitsAndJsonWorkOnceItsOldTlsIsLeftOut() {

@@ -18,10 +18,12 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
 /** What Elasticsearch's test build lacks, and what hosted clusters ask for. */
+@Tag("once")
 class OpenSearchIT {
   @AutoClose
   private static final SearchServer SERVER =

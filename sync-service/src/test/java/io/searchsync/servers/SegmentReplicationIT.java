@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.searchsync.ops.driver.SearchClient;
 import io.searchsync.ops.driver.Service;
+import io.searchsync.ops.samples.Numbers;
 import io.searchsync.ops.servers.Database;
 import io.searchsync.ops.servers.SearchServer;
 import io.searchsync.ops.servers.SearchVersion;
@@ -36,9 +37,9 @@ class SegmentReplicationIT {
 
       for (int round = 1; round <= 3; round++) {
         shop.sql(
-            """
-            INSERT INTO $goods WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 300)
-            SELECT i + 1000 * ?, SHA2(RAND(i), 512) FROM n""",
+            "INSERT INTO $goods SELECT n + 1000 * ?, SHA2(RAND(n), 512) FROM "
+                + Numbers.upTo(300)
+                + " numbers",
             round);
         assertReplicaIsCurrent(shop);
         shop.sql("DELETE FROM $goods WHERE id % 10 = ?", round);

@@ -3,6 +3,7 @@ package io.searchsync.schema.document;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.searchsync.ops.samples.Numbers;
 import io.searchsync.ops.servers.MySqlVersion;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -32,8 +33,9 @@ class ReaderLimitsTest {
         CREATE TABLE skus (id INT PRIMARY KEY, goods_id INT, note LONGTEXT, j JSON, KEY (goods_id));
         INSERT INTO goods VALUES (1, 1, 'a', 'b', '1'), (2, 9223372036854775807, REPEAT('t', 11000), '', '1'),
           (3, 3, 'a', REPEAT('x', 3000000), '1'), (4, 4, REPEAT('t', 9000), '', '1'), (5, 5, REPEAT('t', 9000), '', '1'), (6, 6, REPEAT('t', 9000), '', '1');
-        INSERT INTO skus WITH RECURSIVE s (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM s WHERE n < 900) SELECT n, 1, 'twenty characters...', NULL FROM s;
-        INSERT INTO skus VALUES (1000, 2, REPEAT('x', 50000), NULL), (1001, 3, 'b', JSON_QUOTE(REPEAT('x', 2000000))), (1002, 3, 'a', '1')""");
+        INSERT INTO skus SELECT n, 1, 'twenty characters...', NULL FROM %s s;
+        INSERT INTO skus VALUES (1000, 2, REPEAT('x', 50000), NULL), (1001, 3, 'b', JSON_QUOTE(REPEAT('x', 2000000))), (1002, 3, 'a', '1')"""
+            .formatted(Numbers.upTo(900)));
   }
 
   @AfterAll

@@ -115,17 +115,23 @@ public class ServerChecks {
     if (!"ROW".equals(variables.get("binlog_format"))) {
       refuse.accept(
           "binlog_format",
-          "its binlog does not say which rows changed. Run SET PERSIST binlog_format = 'ROW' and reconnect your applications.");
+          "its binlog does not say which rows changed. "
+              + set(variables, "binlog_format = 'ROW'")
+              + " and reconnect your applications.");
     }
     if (!"FULL".equals(variables.get("binlog_row_image"))) {
       refuse.accept(
           "binlog_row_image",
-          "its binlog leaves out the columns that lead to documents. Run SET PERSIST binlog_row_image = 'FULL' and reconnect your applications.");
+          "its binlog leaves out the columns that lead to documents. "
+              + set(variables, "binlog_row_image = 'FULL'")
+              + " and reconnect your applications.");
     }
     if ("OFF".equals(variables.get("binlog_order_commits"))) {
       refuse.accept(
           "binlog_order_commits",
-          "a read can miss a change that the binlog has already shown. Run SET PERSIST binlog_order_commits = ON.");
+          "a read can miss a change that the binlog has already shown. "
+              + set(variables, "binlog_order_commits = ON")
+              + ".");
     }
     if (!"OFF".equals(variables.get("read_only"))) {
       refuse.accept(
@@ -144,6 +150,13 @@ public class ServerChecks {
           "the changes that it replicates never reach its binlog. Point mysql.host at the primary, or restart this server with that setting on. If it has become the primary, stop its replication.");
     }
     return problems;
+  }
+
+  /** MySQL 5.7 and MariaDB have no SET PERSIST. */
+  private static String set(Map<String, String> variables, String assignment) {
+    return variables.containsKey("persisted_globals_load")
+        ? "Run SET PERSIST " + assignment
+        : "Put that right in the server's option file, run SET GLOBAL " + assignment;
   }
 
   private List<String> hidden(AccountChecks account, Stream<String> databases) throws SQLException {
@@ -168,7 +181,7 @@ public class ServerChecks {
                 """
         SHOW GLOBAL VARIABLES WHERE Variable_name IN ('log_bin', 'binlog_format', 'binlog_row_image',
           'binlog_order_commits', 'read_only', 'time_zone', 'system_time_zone',
-                  'log_replica_updates', 'log_slave_updates')""")) {
+                  'log_replica_updates', 'log_slave_updates', 'persisted_globals_load')""")) {
       while (rows.next()) {
         variables.put(rows.getString(1), rows.getString(2));
       }

@@ -14,7 +14,7 @@ import tools.jackson.databind.JsonNode;
 
 /** Changes that the binlog hides or garbles heal with no operator and no scheduled reconcile. */
 class HiddenChangesIT {
-  private static final boolean MARIADB = MySqlVersion.selected().isMariaDb();
+
   private static final String EXPECTED =
       """
       SELECT id, JSON_OBJECT('title', title, 'price', price, 'attributes', attributes,
@@ -106,7 +106,7 @@ class HiddenChangesIT {
         "SET binlog_row_image = MINIMAL; UPDATE $goods SET price = 21 WHERE id = 1; UPDATE $goods SET id = 3 WHERE id = 11; DELETE FROM $goods WHERE id = 21; INSERT INTO $goods (id) VALUES (4)");
     converges(
         "SET binlog_row_image = NOBLOB; UPDATE $goods SET price = 22; SET binlog_row_image = FULL");
-    if (!MARIADB) {
+    if (MySqlVersion.selected().isMySql8OrLater()) {
       converges(
           "SET binlog_row_value_options = PARTIAL_JSON; UPDATE $goods SET attributes = JSON_SET(attributes, '$.size', 2)");
       converges(

@@ -85,11 +85,11 @@ class KeysIT {
   void oddColumnsAreNeitherShiftedNorLostAndJsonNeverGrowsTheMapping() {
     shop.sql(
         """
-        CREATE TABLE $goods (hidden INT INVISIBLE, base INT, twice INT AS (base * 2) VIRTUAL, `a.b` INT,
+        CREATE TABLE $goods (hidden INT /*!80023 INVISIBLE */ /*M! INVISIBLE */, base INT, twice INT AS (base * 2) VIRTUAL, `a.b` INT,
           thrice INT AS (base * 3) STORED, `two words` INT, attributes JSON, `order` INT PRIMARY KEY);
         CREATE TABLE $notes (base INT, goods INT AS (base + 1) VIRTUAL, id INT PRIMARY KEY);
         INSERT INTO $goods (`order`, hidden, base, `a.b`, `two words`) VALUES (1, 2, 3, 4, 5)""");
-    if (!MySqlVersion.selected().isMariaDb()) {
+    if (MySqlVersion.selected().isMySql8OrLater()) {
       shop.sql("CREATE INDEX sums ON $goods ((base + `a.b`)); ALTER TABLE $goods ADD later INT");
     }
     shop.define(
@@ -133,7 +133,9 @@ class KeysIT {
   @Test
   void commitThatSemiSyncHoldsBackIsNotReadTooEarly() {
     String variable =
-        MySqlVersion.selected().isMariaDb() ? "rpl_semi_sync_master_" : "rpl_semi_sync_source_";
+        MySqlVersion.selected().isMySql8OrLater()
+            ? "rpl_semi_sync_source_"
+            : "rpl_semi_sync_master_";
     try (Scenario held = PrivateService.scenario();
         SqlSession writer = held.session().newSession()) {
       held.sql("CREATE TABLE $goods (id INT PRIMARY KEY, v INT); INSERT INTO $goods VALUES (1, 1)");

@@ -60,7 +60,7 @@ class RefusalsIT {
       assertThat(new Cli(service.configFile()).exits(1, "check"))
           .contains("read_only=ON", "database hidden out of its binlog", "time-zone is missing");
 
-      cure(shop, mysql ? service.log() : service.log().replace("PERSIST", "GLOBAL"));
+      cure(shop, service.log());
       other
           .define(index, "{table: goods, fields: [at]}")
           .set("searchsync.mysql.time-zone", "+08:00");

@@ -7,6 +7,7 @@ import io.searchsync.ops.driver.TcpProxy;
 import io.searchsync.ops.process.Await;
 import io.searchsync.ops.servers.Database;
 import io.searchsync.ops.servers.MySqlServer;
+import io.searchsync.ops.servers.MySqlVersion;
 import io.searchsync.ops.servers.SharedServers;
 import io.searchsync.ops.servers.SqlSession;
 import io.searchsync.source.BinlogRetention;
@@ -34,7 +35,12 @@ class BinlogFaultsIT {
 
   @BeforeAll
   static void start() {
-    mysql = MySqlServer.launch(List.of("--binlog-expire-logs-seconds=7200"));
+    mysql =
+        MySqlServer.launch(
+            List.of(
+                MySqlVersion.selected() == MySqlVersion.MYSQL_5_7
+                    ? "--expire-logs-days=1"
+                    : "--binlog-expire-logs-seconds=86400"));
     network = new TcpProxy(mysql.port());
     database = mysql.createDatabase();
     Installation.createGoods(database, 1000);
@@ -63,9 +69,9 @@ class BinlogFaultsIT {
     var source = new Mysql(ConfigFile.read(sync.service.configFile(), Map.of()));
     try (Connection connection = source.connect()) {
       var retention = new BinlogRetention(source);
-      assertThat(retention.seconds(connection)).isEqualTo(7200);
+      assertThat(retention.seconds(connection)).isEqualTo(86_400);
       sync.service.await(
-          "the metric", () -> sync.gauge("searchsync_binlog_retention_seconds") == 7200);
+          "the metric", () -> sync.gauge("searchsync_binlog_retention_seconds") == 86_400);
 
       sync.shop.sync();
       long before = database.number("SELECT UNIX_TIMESTAMP()");

@@ -54,7 +54,7 @@ class FailoverIT {
       if (!gtid) {
         assertIsRefusedAsASource(promoted);
       }
-      promoted.execute("STOP REPLICA");
+      promoted.execute(inItsWords("STOP REPLICA"));
 
       old.execute(Installation.change(0, 20));
       sync.shop.sync();
@@ -121,17 +121,24 @@ class FailoverIT {
     String change =
         "CHANGE REPLICATION SOURCE TO SOURCE_HOST = '%s', SOURCE_PORT = %d, SOURCE_USER = 'root', "
             .formatted(address.getHostString(), address.getPort());
-    if (source.server().version().isMariaDb()) {
+    MySqlVersion version = source.server().version();
+    if (gtid && !version.isMariaDb()) {
+      String executed = source.strings("SELECT @@global.gtid_executed").get(0);
       replica.execute(
-          (change + from).replace("REPLICATION SOURCE", "MASTER").replace("SOURCE_", "MASTER_"));
-    } else if (gtid) {
-      replica.execute(
-          "SET GLOBAL gtid_purged = '+%s'"
-              .formatted(source.strings("SELECT @@gtid_executed").get(0)));
-      replica.execute(change + "SOURCE_AUTO_POSITION = 1");
-    } else {
-      replica.execute(change + from);
+          version == MySqlVersion.MYSQL_5_7
+              ? "SET @own = @@global.gtid_executed; RESET MASTER; SET GLOBAL gtid_purged = CONCAT(@own, ',%s')"
+                  .formatted(executed)
+              : "SET GLOBAL gtid_purged = '+%s'".formatted(executed));
+      from = "SOURCE_AUTO_POSITION = 1";
     }
-    replica.execute("START REPLICA");
+    replica.execute(inItsWords(change + from + "; START REPLICA"));
+  }
+
+  private static String inItsWords(String sql) {
+    return !MySqlVersion.selected().isMySql8OrLater()
+        ? sql.replace("REPLICATION SOURCE", "MASTER")
+            .replace("SOURCE_", "MASTER_")
+            .replace("REPLICA", "SLAVE")
+        : sql;
   }
 }

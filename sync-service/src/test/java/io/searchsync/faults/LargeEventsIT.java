@@ -24,7 +24,7 @@ class LargeEventsIT {
 
       sync.database.execute(
           "INSERT INTO files VALUES (REPEAT('x', 60e6)); UPDATE files SET content = REPEAT('y', 60e6)");
-      if (!MySqlVersion.selected().isMariaDb()) {
+      if (MySqlVersion.selected().isMySql8OrLater()) {
         // Encrypted, so that it is as large when compressed.
         sync.database.execute(
             """

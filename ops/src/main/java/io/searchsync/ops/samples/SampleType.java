@@ -144,12 +144,13 @@ public record SampleType(String sql, List<Value> values) {
             new Value("''", "", "\"\"")),
         type("ENUM('😀','🙂') COLLATE utf8mb4_bin", text("🙂")),
         type("VARCHAR(12000)", text("耳".repeat(12_000))),
-        // MySQL's text has the latitude first, and MariaDB's the longitude.
+        // MySQL 8's text has the latitude first, and the others' the longitude.
         type(
-            mariaDb ? "POINT REF_SYSTEM_ID=4326" : "POINT SRID 4326",
+            mariaDb ? "POINT REF_SYSTEM_ID=4326" : "POINT /*!80003 SRID 4326 */",
             new Value(
                 "ST_GeomFromText('POINT(%s)', 4326)"
-                    .formatted(mariaDb ? "121.5 31.2" : "31.2 121.5"),
+                    .formatted(
+                        MySqlVersion.selected().isMySql8OrLater() ? "31.2 121.5" : "121.5 31.2"),
                 "",
                 "{\"type\": \"Point\", \"coordinates\": [121.5, 31.2]}")),
         type(

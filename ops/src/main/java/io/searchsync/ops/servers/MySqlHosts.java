@@ -3,6 +3,7 @@ package io.searchsync.ops.servers;
 import io.searchsync.ops.process.Command;
 import io.searchsync.ops.process.Loopback;
 import io.searchsync.ops.process.Scratch;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,7 +26,11 @@ final class MySqlHosts {
     options.addAll(
         version.isMariaDb()
             ? List.of("--binlog-format=ROW", "--character-set-server=utf8mb4")
-            : List.of("--loose-mysqlx=OFF", "--loose-plugin-load-add=semisync_source.so"));
+            : List.of(
+                "--loose-mysqlx=OFF",
+                "--max-allowed-packet=64M",
+                "--loose-plugin-load-add=semisync_"
+                    + (version.isMySql8OrLater() ? "source.so" : "master.so")));
     options.add("--default-time-zone=+00:00");
     options.addAll(
         tuning == Tuning.REAL
@@ -60,6 +65,11 @@ final class MySqlHosts {
     common.add("--tmpdir=" + folder);
     if (Installer.ROOT) {
       common.add("--user=root");
+    }
+
+    Path messages = mysqld.getParent().resolveSibling("share/mysql");
+    if (version == MySqlVersion.MYSQL_5_7 && Files.isDirectory(messages)) {
+      common.add("--lc-messages-dir=" + messages); // conda-forge's build looks elsewhere.
     }
 
     var initialize = new ArrayList<>(common);

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class MySqlServer extends Server {
   /** Options that turn GTID on in MySQL. */
   public static final List<String> GTID =
-      List.of("--gtid-mode=ON", "--enforce-gtid-consistency=ON");
+      List.of("--gtid-mode=ON", "--enforce-gtid-consistency=ON", "--log-slave-updates=ON");
 
   private final MySqlVersion version;
 

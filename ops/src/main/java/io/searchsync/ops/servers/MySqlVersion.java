@@ -27,6 +27,10 @@ public enum MySqlVersion {
     return this == MARIADB_10_11;
   }
 
+  public boolean isMySql8OrLater() {
+    return this != MYSQL_5_7 && !isMariaDb();
+  }
+
   @Override
   public String toString() {
     return product + "-" + number;

@@ -52,7 +52,7 @@ final class KeyText {
       case DATE -> DATE.matcher(text).matches() ? Sql.text(text) : null;
       case DATETIME -> DATETIME.matcher(text).matches() ? Sql.text(text) : null;
       case TIMESTAMP -> isTimestamp(text) ? Sql.text(text) : null;
-      case TIME -> TIME.matcher(text).matches() ? "CAST('" + text + "' AS TIME(6))" : null;
+      case TIME -> TIME.matcher(text).matches() ? time(column, text) : null;
       case BINARY ->
           text.length() % 2 == 0 && text.chars().allMatch(HexFormat::isHexDigit)
               ? "X'" + text + "'"
@@ -81,6 +81,12 @@ final class KeyText {
         + Sql.quote(charset)
         + ") COLLATE "
         + Sql.quote(collation);
+  }
+
+  /** Inside a tuple, MySQL 5.7 finds a time only by the column's own number of digits. */
+  private static String time(Column column, String text) {
+    int digits = text.replaceFirst("^[^.]*\\.?", "").replaceFirst("0+$", "").length();
+    return "CAST('%s' AS TIME(%d))".formatted(text, Math.max(column.scale(), digits));
   }
 
   static boolean isInteger(String text) {

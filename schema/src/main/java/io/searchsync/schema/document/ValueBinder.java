@@ -127,6 +127,12 @@ final class ValueBinder {
       throws SQLException {
     String plain = around.apply(expression.value().render(use.alias()));
     Column type = probe.type(plain, use.from(), expression.place());
+    String bare = expression.value().render(use.alias());
+    if (type != null && type.kind() == ColumnKind.TEXT && !bare.equals(plain)) {
+      // MySQL 5.7 describes the MIN or MAX of a computed date or time as text.
+      Column argument = probe.type(bare, use.from(), expression.place());
+      type = argument != null && argument.dataType().matches("date.*|time.*") ? argument : type;
+    }
     if (type == null) {
       return null;
     }

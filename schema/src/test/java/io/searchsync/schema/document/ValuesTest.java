@@ -188,7 +188,7 @@ class ValuesTest {
   void oddColumnsAndNamesAreNeitherShiftedNorLost() throws SQLException {
     shop.db.execute(
         """
-        CREATE TABLE `odd.table` (`order` INT PRIMARY KEY, hidden INT INVISIBLE, `a.b` INT, `two words` INT, `on` INT, `no` INT,
+        CREATE TABLE `odd.table` (`order` INT PRIMARY KEY, hidden INT /*!80023 INVISIBLE */ /*M! INVISIBLE */, `a.b` INT, `two words` INT, `on` INT, `no` INT,
           `null` INT, `q?``{d}` INT, base INT, twice INT AS (base * 2) VIRTUAL, unused INT /*!80013 , UNIQUE KEY ((`on` + 1)) */);
         INSERT INTO `odd.table` (`order`, hidden, `a.b`, `two words`, `on`, `no`, `null`, `q?``{d}`, base) VALUES (1, 2, 3, 4, 5, 6, 7, 8, 9)""");
     DocumentModel model =
@@ -254,6 +254,9 @@ class ValuesTest {
     """
         .lines()
         .filter(line -> !(MARIADB && (line.contains("j->") || line.startsWith("JSON_"))))
+        .filter(
+            line ->
+                !(MySqlVersion.selected() == MySqlVersion.MYSQL_5_7 && line.contains("MEMBER OF")))
         .map(line -> line.split(" => ", -1))
         .forEach(parts -> cases.put(parts[0], parts[1]));
     List<String> expressions = List.copyOf(cases.keySet());

@@ -16,6 +16,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** More than fits in a request or the heap. */
+@Tag("once")
 class LimitsIT {
   @Test
   void aLargeTransactionAndLargeDocumentsGetThroughASmallHeap() {

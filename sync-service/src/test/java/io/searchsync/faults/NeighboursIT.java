@@ -9,9 +9,11 @@ import io.searchsync.ops.servers.Database;
 import io.searchsync.ops.servers.SharedServers;
 import java.util.List;
 import org.apache.kafka.clients.admin.Admin;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Two installations on one MySQL server, one Kafka cluster and one search cluster. */
+@Tag("once")
 class NeighboursIT {
   @Test
   void neitherTouchesWhatIsTheOthers() {

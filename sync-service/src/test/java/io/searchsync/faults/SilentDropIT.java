@@ -9,9 +9,11 @@ import io.searchsync.ops.servers.Database;
 import io.searchsync.ops.servers.SharedServers;
 import java.time.Duration;
 import java.util.function.Consumer;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Traffic vanishes and the sockets stay open, so only the service's own timeouts can tell. */
+@Tag("once")
 class SilentDropIT {
   @Test
   void eachServerIsBlamedAndTheSyncResumes() {

@@ -7,9 +7,11 @@ import io.searchsync.scenario.Scenario;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Many changes to the same documents cost few writes, and none of them is missed. */
+@Tag("once")
 class BacklogIT {
   private static final int GOODS = 10_000;
   private static final String EXPECTED =

@@ -15,12 +15,14 @@ import java.time.Instant;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
 /**
  * When passes start, and how they survive. The service is this class's own, since it is restarted.
  */
+@Tag("once")
 class PassLifecycleIT {
   private static final String TITLES = "SELECT id, JSON_OBJECT('title', title) AS doc FROM $goods";
   private static final int ROWS = 1500;

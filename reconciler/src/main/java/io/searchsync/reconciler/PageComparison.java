@@ -22,7 +22,7 @@ public final class PageComparison {
    * @param met for hashed slots, the slot of each copy that the page's ids led to; see {@link
    *     SlotTally}
    */
-  public record Result(Leads leads, int checked, @Nullable SlotRange rest, List<Long> met) {}
+  public record Result(Candidates candidates, int checked, @Nullable SlotRange rest, List<Long> met) {}
 
   private record Block(SlotRange range, List<Expected> documents) {
     boolean equalTo(Digest found) {
@@ -60,8 +60,8 @@ public final class PageComparison {
     long end =
         last ? range.to() : page.stream().mapToLong(Expected::slot).max().orElse(range.from());
     List<Expected> whole = page.stream().filter(document -> document.slot() < end).toList();
-    Leads leads = compare(cut(new SlotRange(range.from(), end), whole), null, slot -> {});
-    return new Result(leads, whole.size(), last ? null : new SlotRange(end, range.to()), List.of());
+    Candidates candidates = compare(cut(new SlotRange(range.from(), end), whole), null, slot -> {});
+    return new Result(candidates, whole.size(), last ? null : new SlotRange(end, range.to()), List.of());
   }
 
   /**
@@ -70,8 +70,8 @@ public final class PageComparison {
    */
   public Result hashed(List<Expected> page) {
     var met = new ArrayList<Long>();
-    Leads leads = compare(cut(SlotRange.ALL, page), ids(page.stream()), met::add);
-    return new Result(new Leads(leads.suspects(), List.of(), false), page.size(), null, met);
+    Candidates candidates = compare(cut(SlotRange.ALL, page), ids(page.stream()), met::add);
+    return new Result(new Candidates(candidates.suspects(), List.of(), false), page.size(), null, met);
   }
 
   private static List<String> ids(Stream<Expected> documents) {
@@ -95,7 +95,7 @@ public final class PageComparison {
     return blocks;
   }
 
-  private Leads compare(
+  private Candidates compare(
       List<Block> blocks, @Nullable List<String> onlyIds, java.util.function.LongConsumer met) {
     List<Digest> found = index.checksums(blocks.stream().map(Block::range).toList(), onlyIds);
     var differing = new ArrayList<Integer>();
@@ -128,6 +128,6 @@ public final class PageComparison {
         blocks.get(i).range().appendTo(overfull);
       }
     }
-    return new Leads(suspects, overfull, false);
+    return new Candidates(suspects, overfull, false);
   }
 }

@@ -52,7 +52,7 @@ public final class SlotTally {
   }
 
   /** The buckets that differ. The outer ones are open-ended, to catch slots that no hash gives. */
-  public Leads compare(IndexSide index) {
+  public Candidates compare(IndexSide index) {
     var differing = new ArrayList<SlotRange>();
     for (int first = 0; first < buckets.length; first += BUCKETS_PER_REQUEST) {
       List<SlotRange> ranges =
@@ -66,7 +66,7 @@ public final class SlotTally {
         }
       }
     }
-    return new Leads(List.of(), differing, false);
+    return new Candidates(List.of(), differing, false);
   }
 
   private SlotRange range(int bucket) {

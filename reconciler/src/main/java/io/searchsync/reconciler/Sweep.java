@@ -3,7 +3,7 @@ package io.searchsync.reconciler;
 import java.util.List;
 
 /**
- * A part of the index to list, because it may hold strays: copies that no row of the source leads
+ * A part of the index to list, because it may hold strays: copies that no row of the source candidates
  * to.
  *
  * @param unslotted whether the copies with no slot belong to it too

@@ -16,14 +16,14 @@ final class Pass {
   static List<Drift> run(World world, boolean repair) {
     world.mark().settle();
     SlotTally tally = SlotTally.sizedFor(world.rows.size());
-    Leads leads = Leads.UNSLOTTED;
+    Candidates candidates = Candidates.UNSLOTTED;
     String after = null;
     do {
       String upTo =
           (after == null ? world.rows : world.rows.tailMap(after, false))
               .keySet().stream().skip(ROWS_PER_RANGE - 1).findFirst().orElse(null);
-      leads =
-          leads.plus(
+      candidates =
+          candidates.plus(
               world.keys.ordered()
                   ? ordered(world, after, upTo)
                   : hashed(world, after, upTo, tally));
@@ -31,12 +31,12 @@ final class Pass {
       after = upTo;
     } while (after != null);
     if (!world.keys.ordered()) {
-      leads = leads.plus(tally.compare(world));
+      candidates = candidates.plus(tally.compare(world));
     }
 
     var drift = new ArrayList<Drift>();
     var recheck = new Recheck(world, world, world);
-    for (Leads part : leads.split(SUSPECTS_PER_RECHECK)) {
+    for (Candidates part : candidates.split(SUSPECTS_PER_RECHECK)) {
       List<String> suspects = part.suspects();
       Sweep sweep = part.sweep();
       do {
@@ -52,8 +52,8 @@ final class Pass {
     return drift;
   }
 
-  private static Leads ordered(World world, String after, String upTo) {
-    Leads leads = Leads.NONE;
+  private static Candidates ordered(World world, String after, String upTo) {
+    Candidates candidates = Candidates.NONE;
     var range =
         new SlotRange(
             after == null ? Long.MIN_VALUE : world.keys.slot(after),
@@ -69,13 +69,13 @@ final class Pass {
       var result =
           new PageComparison(world, ROWS_PER_BLOCK)
               .ordered(range, rows.subList(0, Math.min(size, rows.size())), size >= rows.size());
-      leads = leads.plus(result.leads());
+      candidates = candidates.plus(result.candidates());
       range = result.rest();
     }
-    return leads;
+    return candidates;
   }
 
-  private static Leads hashed(World world, String after, String upTo, SlotTally tally) {
+  private static Candidates hashed(World world, String after, String upTo, SlotTally tally) {
     var result =
         new PageComparison(world, ROWS_PER_BLOCK)
             .hashed(
@@ -85,7 +85,7 @@ final class Pass {
                         (after == null || row.id().compareTo(after) > 0)
                             && (upTo == null || row.id().compareTo(upTo) <= 0)));
     result.met().forEach(tally::add);
-    return result.leads();
+    return result.candidates();
   }
 
   private static List<Expected> read(World world, Predicate<Expected> inRange) {

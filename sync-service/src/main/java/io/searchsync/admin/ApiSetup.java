@@ -1,6 +1,6 @@
 package io.searchsync.admin;
 
-import io.searchsync.job.Job;
+import io.searchsync.control.Job;
 import io.searchsync.status.Readiness;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;

@@ -1,6 +1,6 @@
 package io.searchsync.admin;
 
-import io.searchsync.runtime.Failures;
+import io.searchsync.base.Failures;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;

@@ -2,9 +2,9 @@ package io.searchsync.admin;
 
 import io.searchsync.config.BadInputException;
 import io.searchsync.control.Indices;
-import io.searchsync.deadletter.DeadLetterQueue;
-import io.searchsync.deadletter.ReplayJob;
-import io.searchsync.deadletter.Selection;
+import io.searchsync.control.DeadLetterQueue;
+import io.searchsync.repair.ReplayJob;
+import io.searchsync.control.DeadLetterFilter;
 import io.searchsync.job.JobView;
 import io.swagger.v3.oas.annotations.Operation;
 import java.util.List;
@@ -95,13 +95,13 @@ class DeadLetterController {
     return Map.of("discarded", queue.discard(select(index, generation, id, cause, field)));
   }
 
-  private Selection select(
+  private DeadLetterFilter select(
       @Nullable String index,
       @Nullable Long generation,
       @Nullable String id,
       @Nullable String cause,
       @Nullable String field) {
-    return new Selection(
-        Selection.generations(indices.refresh(), index, generation), id, cause, field);
+    return new DeadLetterFilter(
+        DeadLetterFilter.generations(indices.refresh(), index, generation), id, cause, field);
   }
 }

@@ -1,11 +1,11 @@
 package io.searchsync.admin;
 
 import io.searchsync.config.BadInputException;
-import io.searchsync.job.Job;
-import io.searchsync.job.JobKind;
+import io.searchsync.control.Job;
+import io.searchsync.job.JobHandler;
 import io.searchsync.job.JobView;
-import io.searchsync.job.Jobs;
-import io.searchsync.reindex.Conflict;
+import io.searchsync.control.Jobs;
+import io.searchsync.index.Conflict;
 import io.swagger.v3.oas.annotations.Operation;
 import java.util.List;
 import java.util.Set;
@@ -31,9 +31,9 @@ class JobController {
   private final Jobs jobs;
   private final Set<String> kinds;
 
-  JobController(Jobs jobs, List<JobKind> kinds) {
+  JobController(Jobs jobs, List<JobHandler> kinds) {
     this.jobs = jobs;
-    this.kinds = kinds.stream().map(JobKind::name).collect(Collectors.toCollection(TreeSet::new));
+    this.kinds = kinds.stream().map(JobHandler::name).collect(Collectors.toCollection(TreeSet::new));
   }
 
   @Operation(summary = "List jobs, newest first")

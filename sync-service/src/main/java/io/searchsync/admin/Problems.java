@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import io.searchsync.config.BadInputException;
 import io.searchsync.control.NoSuchIndex;
-import io.searchsync.job.Jobs;
-import io.searchsync.reindex.Conflict;
-import io.searchsync.runtime.Failures;
+import io.searchsync.control.Jobs;
+import io.searchsync.index.Conflict;
+import io.searchsync.base.Failures;
 import io.searchsync.schema.InvalidDefinitionException;
 import io.searchsync.status.IndexWait;
-import io.searchsync.write.GenerationGone;
+import io.searchsync.control.GenerationGone;
 import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -47,7 +47,7 @@ class Problems extends ResponseEntityExceptionHandler {
     return ProblemDetail.forStatusAndDetail(HttpStatus.NOT_FOUND, e.getMessage());
   }
 
-  @ExceptionHandler({Conflict.class, Jobs.SlotTaken.class, GenerationGone.class})
+  @ExceptionHandler({Conflict.class, Jobs.Busy.class, GenerationGone.class})
   ProblemDetail conflict(RuntimeException e) {
     return ProblemDetail.forStatusAndDetail(HttpStatus.CONFLICT, e.getMessage());
   }

@@ -2,7 +2,7 @@ package io.searchsync.admin;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.searchsync.runtime.Json;
+import io.searchsync.base.Json;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import org.springframework.http.HttpStatus;

@@ -2,7 +2,7 @@ package io.searchsync.admin;
 
 import io.searchsync.control.Indices;
 import io.searchsync.job.JobView;
-import io.searchsync.reconcile.ReconcileJob;
+import io.searchsync.repair.ReconcileJob;
 import io.swagger.v3.oas.annotations.Operation;
 import org.springframework.http.HttpStatus;
 import org.springframework.web.bind.annotation.PathVariable;

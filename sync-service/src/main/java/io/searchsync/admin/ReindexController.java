@@ -5,13 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.searchsync.config.BadInputException;
 import io.searchsync.control.Indices;
 import io.searchsync.job.JobView;
-import io.searchsync.reindex.Applier;
-import io.searchsync.reindex.Generations;
-import io.searchsync.reindex.Options;
-import io.searchsync.reindex.Plan;
-import io.searchsync.reindex.Planner;
-import io.searchsync.reindex.Reindexer;
-import io.searchsync.reindex.Removal;
+import io.searchsync.index.Applier;
+import io.searchsync.index.GenerationCommands;
+import io.searchsync.index.BuildOptions;
+import io.searchsync.index.Plan;
+import io.searchsync.index.Planner;
+import io.searchsync.index.Reindexer;
+import io.searchsync.index.Removal;
 import io.searchsync.schema.definition.Definition;
 import io.searchsync.schema.definition.DefinitionParser;
 import io.swagger.v3.oas.annotations.Operation;
@@ -52,7 +52,7 @@ class ReindexController {
   private final Planner planner;
   private final Applier applier;
   private final Reindexer reindexer;
-  private final Generations generations;
+  private final GenerationCommands generations;
   private final Removal removal;
 
   ReindexController(
@@ -60,7 +60,7 @@ class ReindexController {
       Planner planner,
       Applier applier,
       Reindexer reindexer,
-      Generations generations,
+      GenerationCommands generations,
       Removal removal) {
     this.indices = indices;
     this.planner = planner;
@@ -92,7 +92,7 @@ class ReindexController {
       InputStream body)
       throws IOException {
     Definition definition = DefinitionParser.parse(name, "request body", text(body));
-    var options = new Options(switching == Switch.MANUAL, takeOver, JobController.validRate(rate));
+    var options = new BuildOptions(switching == Switch.MANUAL, takeOver, JobController.validRate(rate));
     if (dryRun) {
       return ResponseEntity.ok(planner.plan(definition, options));
     }
@@ -128,7 +128,7 @@ class ReindexController {
     return JobView.of(
         reindexer.reindex(
             name,
-            new Options(switching == Switch.MANUAL, takeOver, JobController.validRate(rate))));
+            new BuildOptions(switching == Switch.MANUAL, takeOver, JobController.validRate(rate))));
   }
 
   @Operation(summary = "Move the alias to the ready generation")

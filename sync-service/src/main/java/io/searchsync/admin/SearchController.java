@@ -1,11 +1,13 @@
 package io.searchsync.admin;
 
+import io.searchsync.search.PointsInTime;
+import io.searchsync.search.SearchFields;
 import io.searchsync.config.BadInputException;
 import io.searchsync.control.Generation;
 import io.searchsync.control.Indices;
 import io.searchsync.control.SearchIndex;
-import io.searchsync.runtime.Json;
-import io.searchsync.schema.document.HiddenFields;
+import io.searchsync.base.Json;
+import io.searchsync.schema.model.HiddenFields;
 import io.searchsync.search.SearchCluster;
 import io.searchsync.search.SearchException;
 import io.swagger.v3.oas.annotations.Operation;

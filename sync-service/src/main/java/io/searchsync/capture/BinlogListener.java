@@ -1,18 +1,22 @@
 package io.searchsync.capture;
 
+import io.searchsync.binlog.RawEvents;
+import io.searchsync.binlog.LoggedStatement;
+import io.searchsync.binlog.LoggedTable;
+import io.searchsync.binlog.RawEvent;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.github.shyiko.mysql.binlog.event.EventHeaderV4;
 import com.github.shyiko.mysql.binlog.event.EventType;
 import io.searchsync.control.CaptureState;
 import io.searchsync.control.UsedTables;
-import io.searchsync.runtime.Pause;
+import io.searchsync.base.Pause;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.concurrent.CancellationException;
 
-/** Follows the binlog event by event, and fills the outbox. Belongs to the binlog's thread. */
-final class BinlogListener {
+/** Follows the binlog event by event, and fills the queue. Belongs to the binlog's thread. */
+public final class BinlogListener {
   /** The stream does not go on from the stored position. */
   static final class PositionLost extends RuntimeException {
     PositionLost(String reason) {
@@ -24,56 +28,56 @@ final class BinlogListener {
   private static final int COMMIT_TIME_BYTES = 7;
   private static final int IGNORABLE_FLAG = 0x80;
 
-  private final Watchlist watchlist;
+  private final FollowedGenerations followed;
   private final TableEvents tables;
   private final StatementEvents statements;
   private final PreparedTransactions prepared;
-  private final Outbox outbox;
+  private final PublishQueue queue;
 
   /** The last boundary between transactions. */
   private CaptureState.Position position;
 
   private long commitMillis = System.currentTimeMillis();
-  private Findings findings = new Findings();
+  private Unpublished found = new Unpublished();
 
   BinlogListener(
       CaptureState.Position from,
-      Watchlist watchlist,
+      FollowedGenerations followed,
       TableEvents tables,
       UsedTables usedTables,
-      Outbox outbox) {
+      PublishQueue queue) {
     this.position = from;
-    this.watchlist = watchlist;
+    this.followed = followed;
     this.tables = tables;
-    this.outbox = outbox;
+    this.queue = queue;
     prepared = new PreparedTransactions();
-    statements = new StatementEvents(watchlist, tables, prepared, usedTables);
+    statements = new StatementEvents(followed, tables, prepared, usedTables);
   }
 
   /** Throws, to end the stream, once anything in this run of capture has failed. */
-  void accept(RawEvent event) throws IOException {
+  public void accept(RawEvent event) throws IOException {
     requireRunning();
     handle(event);
-    if (!findings.isEmpty()) {
-      prepared.note(findings);
+    if (!found.isEmpty()) {
+      prepared.note(found);
       try {
-        outbox.add(findings, commitMillis);
+        queue.add(found, commitMillis);
       } catch (InterruptedException e) {
         throw new Pause.Stopped(e);
       }
-      findings = new Findings();
+      found = new Unpublished();
     }
     noteProgress();
   }
 
   /** Also while one large event is arriving, which must not pass for silence. */
-  void noteProgress() {
+  public void noteProgress() {
     requireRunning();
-    outbox.reached(position, commitMillis);
+    queue.reached(position, commitMillis);
   }
 
   private void requireRunning() {
-    if (outbox.failure() != null) {
+    if (queue.failure() != null) {
       throw new CancellationException("capture has stopped");
     }
   }
@@ -81,11 +85,11 @@ final class BinlogListener {
   private void handle(RawEvent event) throws IOException {
     EventHeaderV4 header = event.header();
     if (LoggedTable.holdsRows(header.getEventType())) {
-      tables.onRows(event, findings);
+      tables.onRows(event, found);
       return;
     }
     switch (header.getEventType()) {
-      case TABLE_MAP -> tables.onTableMap(event.body(), findings);
+      case TABLE_MAP -> tables.onTableMap(event.body(), found);
       case QUERY -> onQuery(event);
       case GTID, ANONYMOUS_GTID, GTID_TAGGED, MARIADB_GTID ->
           beginTransaction(header, event.body());
@@ -94,12 +98,12 @@ final class BinlogListener {
       case ROTATE -> rotate(event.body());
       case FORMAT_DESCRIPTION -> identifyFile(header.getTimestamp());
       case EXECUTE_LOAD_QUERY ->
-          statements.oweAll("a session logged LOAD DATA instead of its rows", findings);
+          statements.oweAll("a session logged LOAD DATA instead of its rows", found);
       case INCIDENT ->
-          statements.oweAll("the server says that its binlog misses changes", findings);
+          statements.oweAll("the server says that its binlog misses changes", found);
       case UNKNOWN -> {
         if ((header.getFlags() & IGNORABLE_FLAG) == 0) {
-          statements.oweAll("the binlog holds an event of an unknown type", findings);
+          statements.oweAll("the binlog holds an event of an unknown type", found);
         }
       }
       default -> {}
@@ -108,7 +112,7 @@ final class BinlogListener {
 
   private void onQuery(RawEvent event) {
     if (!event.whole()) {
-      statements.oweAll("a session logged a statement that is too large for the heap", findings);
+      statements.oweAll("a session logged a statement that is too large for the heap", found);
       return;
     }
     EventHeaderV4 header = event.header();
@@ -116,7 +120,7 @@ final class BinlogListener {
         LoggedStatement.of(event.body()),
         new StatementEvents.Logged(
             position.file(), header.getNextPosition(), header.getTimestamp(), commitMillis),
-        findings);
+        found);
   }
 
   private void beginTransaction(EventHeaderV4 header, ByteBuffer body) {
@@ -133,7 +137,7 @@ final class BinlogListener {
                     & ~(1L << 55))
                 / 1000
             : header.getTimestamp();
-    watchlist.beforeTransaction(findings);
+    followed.beforeTransaction(found);
   }
 
   /** Events inside a compressed transaction have no offset. */

@@ -1,21 +1,23 @@
 package io.searchsync.capture;
 
+import io.searchsync.binlog.BinlogStream;
+import io.searchsync.binlog.CellSpelling;
 import com.github.shyiko.mysql.binlog.network.ServerException;
 import io.searchsync.control.CaptureState;
 import io.searchsync.control.ControlSchema;
 import io.searchsync.control.Debts;
 import io.searchsync.control.Indices;
-import io.searchsync.control.SourceClock;
+import io.searchsync.source.Timeline;
 import io.searchsync.control.StreamMeters;
 import io.searchsync.control.UsedTables;
-import io.searchsync.lanes.KafkaCluster;
-import io.searchsync.lanes.LaneProducer;
-import io.searchsync.lanes.LaneTopics;
-import io.searchsync.lanes.LaneWriters;
-import io.searchsync.lanes.LostRecords;
-import io.searchsync.runtime.Failures;
-import io.searchsync.runtime.Loop;
-import io.searchsync.runtime.Troubles;
+import io.searchsync.kafka.KafkaCluster;
+import io.searchsync.kafka.LaneProducer;
+import io.searchsync.kafka.LaneTopics;
+import io.searchsync.apply.LaneWriters;
+import io.searchsync.kafka.LostRecords;
+import io.searchsync.base.Failures;
+import io.searchsync.base.Loop;
+import io.searchsync.base.Holdups;
 import io.searchsync.source.Binlog;
 import io.searchsync.source.Mysql;
 import io.searchsync.source.Pools;
@@ -40,7 +42,7 @@ public class Capture {
   private final Mysql mysql;
   private final Pools pools;
   private final ControlSchema control;
-  private final SourceClock clock;
+  private final Timeline timeline;
   private final CaptureState state;
   private final Debts debts;
   private final Indices indices;
@@ -48,7 +50,7 @@ public class Capture {
   private final LaneTopics topics;
   private final LaneWriters writers;
   private final StreamMeters meters;
-  private final Troubles troubles;
+  private final Holdups holdups;
   private final LostRecords lost;
   private final UsedTables usedTables;
   private final Loop loop = new Loop("capture", Duration.ofMillis(500), this::captureIfFree);
@@ -60,7 +62,7 @@ public class Capture {
       Mysql mysql,
       Pools pools,
       ControlSchema control,
-      SourceClock clock,
+      Timeline timeline,
       CaptureState state,
       Debts debts,
       Indices indices,
@@ -68,7 +70,7 @@ public class Capture {
       LaneTopics topics,
       LaneWriters writers,
       StreamMeters meters,
-      Troubles troubles,
+      Holdups holdups,
       LostRecords lost,
       UsedTables usedTables) {
     this.lost = lost;
@@ -76,7 +78,7 @@ public class Capture {
     this.mysql = mysql;
     this.pools = pools;
     this.control = control;
-    this.clock = clock;
+    this.timeline = timeline;
     this.state = state;
     this.debts = debts;
     this.indices = indices;
@@ -84,7 +86,7 @@ public class Capture {
     this.topics = topics;
     this.writers = writers;
     this.meters = meters;
-    this.troubles = troubles;
+    this.holdups = holdups;
   }
 
   public void start() {
@@ -98,10 +100,10 @@ public class Capture {
       if (acquired) {
         capture();
       } else {
-        troubles.clear(Troubles.EVERYTHING, ACTIVITY);
+        holdups.clear(Holdups.EVERYTHING, ACTIVITY);
       }
     } catch (RuntimeException e) {
-      troubles.report(Troubles.EVERYTHING, ACTIVITY, e);
+      holdups.report(Holdups.EVERYTHING, ACTIVITY, e);
       state.release(); // An instance that is better placed may take over.
     }
   }
@@ -117,13 +119,13 @@ public class Capture {
   }
 
   private void capture() throws InterruptedException {
-    clock.tick(); // Begins a new era if this is another server, or an older state of it.
-    long era = clock.era();
+    timeline.tick(); // Begins a new era if this is another server, or an older state of it.
+    long era = timeline.era();
     if (state.progress().era() != era) {
       jumpToHead(era, "MySQL failed over or was restored");
     }
     CaptureState.Position from = state.progress().position();
-    var outbox = new Outbox();
+    var queue = new PublishQueue();
     Throwable failure;
     try (var producer = new LaneProducer(kafka, topics, writers, lost);
         var checkpoints =
@@ -134,12 +136,12 @@ public class Capture {
                 indices,
                 producer,
                 era,
-                () -> troubles.clear(Troubles.EVERYTHING, ACTIVITY));
-        var unused = new BinlogStream(mysql, from, listener(from, outbox), outbox::fail)) {
-      failure = new Publisher(clock, meters, producer, checkpoints).run(outbox);
+                () -> holdups.clear(Holdups.EVERYTHING, ACTIVITY));
+        var unused = new BinlogStream(mysql, from, listener(from, queue), queue::fail)) {
+      failure = new Publisher(timeline, meters, producer, checkpoints).run(queue);
     } finally {
-      outbox.fail(new IOException("capture has stopped")); // Frees the binlog's thread if it waits.
-      indices.currentGenerations().forEach(each -> troubles.clear(each.id(), SetAside.ACTIVITY));
+      queue.fail(new IOException("capture has stopped")); // Frees the binlog's thread if it waits.
+      indices.currentGenerations().forEach(each -> holdups.clear(each.id(), SetAside.ACTIVITY));
     }
     if (failure instanceof BinlogListener.PositionLost) {
       jumpToHead(era, Failures.rootMessage(failure));
@@ -155,21 +157,21 @@ public class Capture {
     }
   }
 
-  private BinlogListener listener(CaptureState.Position from, Outbox outbox)
+  private BinlogListener listener(CaptureState.Position from, PublishQueue queue)
       throws InterruptedException {
-    var watchlist = new Watchlist(pools, mysql, clock, indices, topics, usedTables, troubles);
-    var findings = new Findings();
-    watchlist.update(Set.of(), findings);
-    outbox.add(findings, System.currentTimeMillis());
+    var followed = new FollowedGenerations(pools, mysql, timeline, indices, topics, usedTables, holdups);
+    var found = new Unpublished();
+    followed.update(Set.of(), found);
+    queue.add(found, System.currentTimeMillis());
     boolean caseSensitive =
         control.sql("SELECT @@lower_case_table_names = 0").query(Boolean.class).single();
     return new BinlogListener(
         from,
-        watchlist,
+        followed,
         new TableEvents(
-            watchlist, new KeyTexts(pools), meters, outbox, control.name(), caseSensitive),
+            followed, new CellSpelling(pools), meters, queue, control.name(), caseSensitive),
         usedTables,
-        outbox);
+        queue);
   }
 
   /**

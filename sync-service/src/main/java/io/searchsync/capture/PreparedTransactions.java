@@ -7,33 +7,33 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An XA transaction's rows are logged at PREPARE and become visible at COMMIT, which logs none. So
- * its findings are kept, to be published again then.
+ * its found are kept, to be published again then.
  */
 final class PreparedTransactions {
   private static final int MOST_SUBJECTS = 100_000;
 
-  private record Transaction(String xid, Findings findings, int watchlistVersion) {}
+  private record Transaction(String xid, Unpublished found, int followedVersion) {}
 
   private final Map<String, Transaction> prepared = new HashMap<>();
   private @Nullable Transaction open;
   private int held;
 
-  void start(String xid, int watchlistVersion) {
+  void start(String xid, int followedVersion) {
     if (held < MOST_SUBJECTS) {
-      open = new Transaction(xid, new Findings(), watchlistVersion);
+      open = new Transaction(xid, new Unpublished(), followedVersion);
       prepared.put(xid, open);
       held++;
     }
   }
 
-  void note(Findings findings) {
+  void note(Unpublished found) {
     Transaction current = open;
     if (current == null) {
       return;
     }
-    held -= current.findings().size();
-    current.findings().addAll(findings);
-    held += current.findings().size();
+    held -= current.found().size();
+    current.found().addAll(found);
+    held += current.found().size();
     if (held > MOST_SUBJECTS) {
       prepare(true);
     }
@@ -44,7 +44,7 @@ final class PreparedTransactions {
    */
   void prepare(boolean forget) {
     if (forget && open != null) {
-      var unused = end(open.xid(), open.watchlistVersion());
+      var unused = end(open.xid(), open.followedVersion());
     }
     open = null;
   }
@@ -53,14 +53,14 @@ final class PreparedTransactions {
    * Empty if it was prepared before this run of capture or before a newer generation, or did not
    * fit.
    */
-  Optional<Findings> end(String xid, int watchlistVersion) {
+  Optional<Unpublished> end(String xid, int followedVersion) {
     Transaction ended = prepared.remove(xid);
     if (ended == null) {
       return Optional.empty();
     }
-    held -= ended.findings().size() + 1;
-    return ended.watchlistVersion() == watchlistVersion
-        ? Optional.of(ended.findings())
+    held -= ended.found().size() + 1;
+    return ended.followedVersion() == followedVersion
+        ? Optional.of(ended.found())
         : Optional.empty();
   }
 }

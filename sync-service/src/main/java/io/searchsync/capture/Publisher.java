@@ -1,9 +1,9 @@
 package io.searchsync.capture;
 
-import io.searchsync.control.SourceClock;
+import io.searchsync.source.Timeline;
 import io.searchsync.control.StreamMeters;
-import io.searchsync.lanes.LaneProducer;
-import io.searchsync.runtime.Pause;
+import io.searchsync.kafka.LaneProducer;
+import io.searchsync.base.Pause;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
@@ -28,7 +28,7 @@ final class Publisher {
    */
   private static final int REST_MILLIS = 4;
 
-  private final SourceClock clock;
+  private final Timeline timeline;
   private final StreamMeters meters;
   private final LaneProducer producer;
   private final Checkpoints checkpoints;
@@ -38,22 +38,22 @@ final class Publisher {
   private long seenTick;
 
   Publisher(
-      SourceClock clock, StreamMeters meters, LaneProducer producer, Checkpoints checkpoints) {
-    this.clock = clock;
+      Timeline timeline, StreamMeters meters, LaneProducer producer, Checkpoints checkpoints) {
+    this.timeline = timeline;
     this.meters = meters;
     this.producer = producer;
     this.checkpoints = checkpoints;
   }
 
-  /** Gives the outbox's failure. Its own are thrown. */
-  Throwable run(Outbox outbox) throws InterruptedException {
-    firstTick = clock.tick();
+  /** Gives the queue's failure. Its own are thrown. */
+  Throwable run(PublishQueue queue) throws InterruptedException {
+    firstTick = timeline.tick();
     long heartbeatAt = System.nanoTime();
     long giveUpAt = heartbeatAt + FIRST_EVENT.toNanos();
     while (true) {
-      Outbox.Batch batch =
-          outbox.take(TimeUnit.NANOSECONDS.toMillis(heartbeatAt - System.nanoTime()) + 1);
-      Throwable failure = outbox.failure();
+      PublishQueue.Batch batch =
+          queue.take(TimeUnit.NANOSECONDS.toMillis(heartbeatAt - System.nanoTime()) + 1);
+      Throwable failure = queue.failure();
       if (failure != null) {
         return failure;
       }
@@ -70,19 +70,19 @@ final class Publisher {
         unstored = new Checkpoints.Unstored();
       }
       if (beat) {
-        clock.tick();
+        timeline.tick();
         heartbeatAt = now + HEARTBEAT.toNanos();
       }
     }
   }
 
-  private void publish(Outbox.Batch batch) {
+  private void publish(PublishQueue.Batch batch) {
     seenTick = Math.max(seenTick, batch.seenTick);
-    if (batch.findings.size() > 0) {
+    if (batch.found.size() > 0) {
       boolean backlog = precedesFirstTick(batch);
       // A tick made after the changes were received commits after them.
-      long tick = backlog ? firstTick : clock.tick();
-      batch.findings.subjects.forEach(
+      long tick = backlog ? firstTick : timeline.tick();
+      batch.found.subjects.forEach(
           (destination, subjects) -> {
             if (!producer.send(destination, subjects, tick, !backlog, batch.oldestCommitMillis)) {
               unstored.debts.put(
@@ -94,8 +94,8 @@ final class Publisher {
       producer.flush();
       Pause.millis(REST_MILLIS);
     }
-    unstored.debts.putAll(batch.findings.debts);
-    unstored.fingerprints.putAll(batch.findings.fingerprints);
+    unstored.debts.putAll(batch.found.debts);
+    unstored.fingerprints.putAll(batch.found.fingerprints);
 
     if (batch.moved) {
       unstored.position = batch.position;
@@ -107,7 +107,7 @@ final class Publisher {
    * Then that tick holds the changes already. With it as the stamp of the whole backlog, a document
    * is written once however often it comes up. The time is a bound in case ticks are not logged.
    */
-  private boolean precedesFirstTick(Outbox.Batch batch) {
+  private boolean precedesFirstTick(PublishQueue.Batch batch) {
     return seenTick < firstTick
         && batch.oldestCommitMillis <= TimeUnit.MICROSECONDS.toMillis(firstTick);
   }

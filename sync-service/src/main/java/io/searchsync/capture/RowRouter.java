@@ -1,15 +1,18 @@
 package io.searchsync.capture;
 
-import io.searchsync.lanes.Lane;
-import io.searchsync.lanes.LaneProducer;
-import io.searchsync.lanes.Subject;
-import io.searchsync.runtime.Meters;
+import io.searchsync.binlog.RowImage;
+import io.searchsync.binlog.LoggedTable;
+import io.searchsync.binlog.CellSpelling;
+import io.searchsync.kafka.Lane;
+import io.searchsync.kafka.LaneProducer;
+import io.searchsync.kafka.Subject;
+import io.searchsync.base.Meters;
 import io.searchsync.schema.catalog.Column;
 import io.searchsync.schema.catalog.TableName;
-import io.searchsync.schema.document.Cascade;
-import io.searchsync.schema.document.DocumentIds;
-import io.searchsync.schema.document.References;
-import io.searchsync.schema.document.Watch;
+import io.searchsync.schema.model.Cascade;
+import io.searchsync.schema.key.RowKey;
+import io.searchsync.schema.model.References;
+import io.searchsync.schema.model.Watch;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -21,46 +24,46 @@ final class RowRouter {
   /** Longer join values do not go into Kafka. */
   private static final int LONGEST_VALUE = 16_000;
 
-  private final Watched watched;
-  private final KeyTexts keyTexts;
+  private final FollowedGeneration generation;
+  private final CellSpelling spelling;
   private final Meters.OfIndex meters;
   private final LaneProducer.Destination changes;
   private final LaneProducer.Destination counters;
 
-  RowRouter(Watched watched, KeyTexts keyTexts, Meters.OfIndex meters) {
-    this.watched = watched;
-    this.keyTexts = keyTexts;
+  RowRouter(FollowedGeneration generation, CellSpelling spelling, Meters.OfIndex meters) {
+    this.generation = generation;
+    this.spelling = spelling;
     this.meters = meters;
-    changes = watched.lane(Lane.CHANGES);
-    counters = watched.lane(Lane.COUNTERS);
+    changes = generation.lane(Lane.CHANGES);
+    counters = generation.lane(Lane.COUNTERS);
   }
 
   /** Follows rows for one use of their table. */
   private interface UseListener {
     /** False if the change touches no column of that use. */
-    boolean follow(@Nullable RowImage before, @Nullable RowImage after, Findings findings);
+    boolean follow(@Nullable RowImage before, @Nullable RowImage after, Unpublished found);
   }
 
   /** One listener for all uses of the table, and one for each cascade that starts at it. */
   List<LoggedTable.RowListener> listeners(TableName table) {
     List<UseListener> uses =
-        watched.model().watches().stream()
+        generation.model().watches().stream()
             .filter(watch -> watch.table().name().equals(table))
             .map(this::listener)
             .toList();
     return Stream.concat(
             uses.isEmpty() ? Stream.empty() : Stream.of(countingOnce(uses)),
-            watched.model().cascades().stream()
+            generation.model().cascades().stream()
                 .filter(cascade -> cascade.parent().name().equals(table))
                 .map(this::listener))
         .toList();
   }
 
   private LoggedTable.RowListener countingOnce(List<UseListener> uses) {
-    return (before, after, findings) -> {
+    return (before, after, found) -> {
       boolean followed = false;
       for (UseListener use : uses) {
-        followed |= use.follow(before, after, findings);
+        followed |= use.follow(before, after, found);
       }
       meters.changesSeen().increment();
       if (!followed) {
@@ -74,7 +77,7 @@ final class RowRouter {
     BitSet urgent = (BitSet) watch.used().clone();
     urgent.andNot(counted);
     BitSet link = positions(watch.link());
-    return (before, after, findings) -> {
+    return (before, after, found) -> {
       LaneProducer.Destination lane = changes;
       if (before != null && after != null && !after.changedAny(urgent, before)) {
         if (!after.changedAny(counted, before)) {
@@ -83,16 +86,16 @@ final class RowRouter {
         lane = counters;
       }
       if (before != null) {
-        List<String> values = values(watch.link(), before, null, findings);
+        List<String> values = values(watch.link(), before, null, found);
         publish(
             lane,
             watch,
             values,
-            watch.number() == 0 ? oldRouting(before, findings) : null,
-            findings);
+            watch.number() == 0 ? oldRouting(before, found) : null,
+            found);
       }
       if (after != null && (before == null || after.changedAny(link, before))) {
-        publish(lane, watch, values(watch.link(), after, before, findings), null, findings);
+        publish(lane, watch, values(watch.link(), after, before, found), null, found);
       }
       return true;
     };
@@ -105,8 +108,8 @@ final class RowRouter {
         cascade.reach() == Cascade.Reach.UNKNOWN
             || (cascade.reach() == Cascade.Reach.LINK
                 && cascade.number() == 0
-                && watched.model().routing() != null);
-    return (before, after, findings) -> {
+                && generation.model().routing() != null);
+    return (before, after, found) -> {
       if (before == null
           || !(after == null
               ? cascade.onDelete()
@@ -114,24 +117,24 @@ final class RowRouter {
         return;
       }
       if (untraceable) {
-        findings.debts.put(
-            watched.id(),
+        found.debts.put(
+            generation.id(),
             "a change to %s cascades further than can be traced"
                 .formatted(cascade.parent().name()));
         return;
       }
-      List<String> old = values(cascade.referenced(), before, null, findings);
+      List<String> old = values(cascade.referenced(), before, null, found);
       if (cascade.reach() == Cascade.Reach.REFERENCE) {
         if (old != null) {
-          findings.add(changes, new Subject.Reference(References.term(cascade.number(), old)));
+          found.add(changes, new Subject.Reference(References.term(cascade.number(), old)));
         }
         return;
       }
-      Watch watch = watched.model().watches().get(cascade.number());
-      publish(changes, watch, old, null, findings);
+      Watch watch = generation.model().watches().get(cascade.number());
+      publish(changes, watch, old, null, found);
       if (after != null) {
         publish(
-            changes, watch, values(cascade.referenced(), after, before, findings), null, findings);
+            changes, watch, values(cascade.referenced(), after, before, found), null, found);
       }
     };
   }
@@ -141,22 +144,22 @@ final class RowRouter {
       Watch watch,
       @Nullable List<String> values,
       @Nullable String oldRouting,
-      Findings findings) {
+      Unpublished found) {
     if (values != null) {
-      findings.add(
+      found.add(
           lane,
           watch.direct()
-              ? new Subject.Document(DocumentIds.of(values), oldRouting)
+              ? new Subject.Document(RowKey.of(values), oldRouting)
               : new Subject.Link(watch.number(), values));
     }
   }
 
-  private @Nullable String oldRouting(RowImage before, Findings findings) {
-    Column routing = watched.model().routing();
+  private @Nullable String oldRouting(RowImage before, Unpublished found) {
+    Column routing = generation.model().routing();
     if (routing == null) {
       return null;
     }
-    List<String> value = values(List.of(routing), before, null, findings);
+    List<String> value = values(List.of(routing), before, null, found);
     return value == null ? "" : value.get(0);
   }
 
@@ -166,23 +169,23 @@ final class RowRouter {
    * @param unchanged the image that holds what an update has not assigned
    */
   private @Nullable List<String> values(
-      List<Column> columns, RowImage image, @Nullable RowImage unchanged, Findings findings) {
+      List<Column> columns, RowImage image, @Nullable RowImage unchanged, Unpublished found) {
     var values = new ArrayList<String>(columns.size());
     for (Column column : columns) {
       int position = column.position();
       RowImage holder = image.has(position) || unchanged == null ? image : unchanged;
       if (!holder.has(position)) {
-        findings.debts.put(
-            watched.id(), "a session logged rows without the column " + column.name());
+        found.debts.put(
+            generation.id(), "a session logged rows without the column " + column.name());
         return null;
       }
       if (holder.isNull(position)) {
         return null;
       }
-      String value = keyTexts.of(column, holder);
+      String value = spelling.of(column, holder);
       if (value.length() > LONGEST_VALUE) {
-        findings.debts.put(
-            watched.id(), "a value of %s is too long to follow".formatted(column.name()));
+        found.debts.put(
+            generation.id(), "a value of %s is too long to follow".formatted(column.name()));
         return null;
       }
       values.add(value);

@@ -1,10 +1,10 @@
 package io.searchsync.capture;
 
-import io.searchsync.lanes.LaneTopics;
-import io.searchsync.runtime.Failures;
-import io.searchsync.runtime.Pause;
-import io.searchsync.runtime.Threads;
-import io.searchsync.runtime.Troubles;
+import io.searchsync.kafka.LaneTopics;
+import io.searchsync.base.Failures;
+import io.searchsync.base.Pause;
+import io.searchsync.base.Threads;
+import io.searchsync.base.Holdups;
 import io.searchsync.source.TableLocked;
 import java.util.HashMap;
 import java.util.Map;
@@ -27,10 +27,10 @@ final class SetAside {
   private record Obstacle(String reason, Runnable attempt, CompletableFuture<Boolean> gone) {}
 
   private final Map<Long, Obstacle> obstacles = new HashMap<>();
-  private final Troubles troubles;
+  private final Holdups holdups;
 
-  SetAside(Troubles troubles) {
-    this.troubles = troubles;
+  SetAside(Holdups holdups) {
+    this.holdups = holdups;
   }
 
   /** What is in the way of an attempt, if it is of the kind that only one index has. */
@@ -56,7 +56,7 @@ final class SetAside {
                 task -> Threads.named("capture-retry").newThread(task).start())
             .exceptionally(forCaptureToJudge -> true);
     obstacles.put(generation, new Obstacle(reason, attempt, gone));
-    troubles.report(generation, ACTIVITY, reason);
+    holdups.report(generation, ACTIVITY, reason);
   }
 
   boolean holds(long generation) {
@@ -71,7 +71,7 @@ final class SetAside {
 
   private void remove(long generation) {
     obstacles.remove(generation);
-    troubles.clear(generation, ACTIVITY);
+    holdups.clear(generation, ACTIVITY);
   }
 
   /** Lets go of those whose obstacle is gone, and says if there were any. */
@@ -93,10 +93,10 @@ final class SetAside {
   }
 
   /** For every transaction, so that no wait finds the debt paid while changes are being missed. */
-  void owe(Findings findings) {
+  void owe(Unpublished found) {
     obstacles.forEach(
         (generation, obstacle) ->
-            findings.debts.put(
+            found.debts.put(
                 generation, "capture could not follow it for a while. " + obstacle.reason()));
   }
 }

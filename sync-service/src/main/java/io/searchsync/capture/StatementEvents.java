@@ -1,5 +1,7 @@
 package io.searchsync.capture;
 
+import io.searchsync.binlog.StatementEffect;
+import io.searchsync.binlog.LoggedStatement;
 import io.searchsync.control.UsedTables;
 import io.searchsync.schema.catalog.Column;
 import io.searchsync.schema.catalog.Table;
@@ -31,68 +33,68 @@ final class StatementEvents {
    */
   record Logged(String file, long end, long startMillis, long commitMillis) {}
 
-  private final Watchlist watchlist;
+  private final FollowedGenerations followed;
   private final TableEvents tables;
   private final PreparedTransactions prepared;
   private final UsedTables usedTables;
 
   StatementEvents(
-      Watchlist watchlist,
+      FollowedGenerations followed,
       TableEvents tables,
       PreparedTransactions prepared,
       UsedTables usedTables) {
     this.usedTables = usedTables;
-    this.watchlist = watchlist;
+    this.followed = followed;
     this.tables = tables;
     this.prepared = prepared;
   }
 
-  void onQuery(LoggedStatement query, Logged logged, Findings findings) {
+  void onQuery(LoggedStatement query, Logged logged, Unpublished found) {
     var ddl = new ArrayList<StatementEffect>();
-    query.readings().forEach(sql -> onReading(sql, query, findings).ifPresent(ddl::add));
+    query.readings().forEach(sql -> onReading(sql, query, found).ifPresent(ddl::add));
     // Every reading is judged by the columns as they were, before any is looked up again.
     var touched = new HashSet<Long>();
-    ddl.forEach(effect -> touched.addAll(judge(effect, query, logged, findings)));
-    if (!touched.isEmpty() || (!ddl.isEmpty() && watchlist.anyUnfit())) {
-      watchlist.update(touched, findings);
+    ddl.forEach(effect -> touched.addAll(judge(effect, query, logged, found)));
+    if (!touched.isEmpty() || (!ddl.isEmpty() && followed.anyUnfit())) {
+      followed.update(touched, found);
       ddl.forEach(effect -> noteCreationTimes(effect, query, logged));
     }
   }
 
   /** Deals with all but DDL, whose effect it gives. */
   private Optional<StatementEffect> onReading(
-      String sql, LoggedStatement query, Findings findings) {
+      String sql, LoggedStatement query, Unpublished found) {
     if (sql.equals("BEGIN")) {
       return Optional.empty();
     }
     Matcher xa = XA.matcher(sql);
     if (xa.matches()) {
-      onXa(xa.group(1), xa.group(2), findings);
+      onXa(xa.group(1), xa.group(2), found);
       return Optional.empty();
     }
     StatementEffect effect = StatementEffect.parse(sql, query.database());
     if (effect.reach() == StatementEffect.Reach.UNKNOWN) {
-      oweAll("a session logged a statement instead of its rows", findings);
+      oweAll("a session logged a statement instead of its rows", found);
     } else if (effect.reach() != StatementEffect.Reach.NOTHING) {
       return Optional.of(effect);
     }
     return Optional.empty();
   }
 
-  void oweAll(String reason, Findings findings) {
-    watchlist.all().forEach(watched -> findings.debts.put(watched.id(), reason));
+  void oweAll(String reason, Unpublished found) {
+    followed.all().forEach(generation -> found.debts.put(generation.id(), reason));
   }
 
-  private void onXa(String verb, String xid, Findings findings) {
+  private void onXa(String verb, String xid, Unpublished found) {
     if (verb.equals("START")) {
-      prepared.start(xid, watchlist.version());
+      prepared.start(xid, followed.version());
       return;
     }
-    Optional<Findings> rows = prepared.end(xid, watchlist.version());
+    Optional<Unpublished> rows = prepared.end(xid, followed.version());
     if (verb.equals("COMMIT")) {
       rows.ifPresentOrElse(
-          findings::addAll,
-          () -> oweAll("an XA transaction committed whose rows are not known", findings));
+          found::addAll,
+          () -> oweAll("an XA transaction committed whose rows are not known", found));
     }
   }
 
@@ -105,26 +107,26 @@ final class StatementEvents {
 
   /** Notes the debts that DDL causes, and gives the generations that must be bound again. */
   private Set<Long> judge(
-      StatementEffect effect, LoggedStatement query, Logged at, Findings findings) {
+      StatementEffect effect, LoggedStatement query, Logged at, Unpublished found) {
     Predicate<TableName> named = namedBy(effect);
     var touched = new HashSet<Long>();
-    for (Watched watched : watchlist.all()) {
-      Optional<TableName> table = watched.tables().map(Table::name).filter(named).findFirst();
-      if (table.isPresent() || watched.referencedTables().anyMatch(named)) {
-        touched.add(watched.id());
+    for (FollowedGeneration generation : followed.all()) {
+      Optional<TableName> table = generation.tables().map(Table::name).filter(named).findFirst();
+      if (table.isPresent() || generation.referencedTables().anyMatch(named)) {
+        touched.add(generation.id());
       }
       if (table.isEmpty() || effect.reach() == StatementEffect.Reach.NEW_TABLE) {
         continue;
       }
-      boolean late = watched.boundAfter(at.file(), at.end());
+      boolean late = generation.boundAfter(at.file(), at.end());
       if (effect.reach() == StatementEffect.Reach.ROWS) {
-        findings.debts.put(watched.id(), "DDL replaced rows of " + table.get());
+        found.debts.put(generation.id(), "DDL replaced rows of " + table.get());
       } else if (changesValues(
-          effect.columns(), name -> watched.used(named, name), query.strict(), late)) {
-        findings.debts.put(watched.id(), "DDL changed a column of " + table.get());
+          effect.columns(), name -> generation.used(named, name), query.strict(), late)) {
+        found.debts.put(generation.id(), "DDL changed a column of " + table.get());
       } else if (late && effect.columns().rearranged()) {
-        findings.debts.put(
-            watched.id(),
+        found.debts.put(
+            generation.id(),
             "rows of %s were logged before DDL that had already run".formatted(table.get()));
       }
     }

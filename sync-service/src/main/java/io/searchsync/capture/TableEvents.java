@@ -1,5 +1,11 @@
 package io.searchsync.capture;
 
+import io.searchsync.binlog.RawEvents;
+import io.searchsync.binlog.ImageLayout;
+import io.searchsync.binlog.RowImage;
+import io.searchsync.binlog.LoggedTable;
+import io.searchsync.binlog.CellSpelling;
+import io.searchsync.binlog.RawEvent;
 import io.searchsync.control.StreamMeters;
 import io.searchsync.schema.catalog.Table;
 import io.searchsync.schema.catalog.TableName;
@@ -40,27 +46,27 @@ final class TableEvents {
       @Nullable LoggedTable rows,
       List<Long> readers,
       List<Long> blind,
-      int watchlistUpdates) {}
+      int followedUpdates) {}
 
-  private final Watchlist watchlist;
-  private final KeyTexts keyTexts;
+  private final FollowedGenerations followed;
+  private final CellSpelling spelling;
   private final StreamMeters meters;
-  private final Outbox outbox;
+  private final PublishQueue queue;
   private final String controlSchema;
   private final boolean caseSensitive;
   private final Map<Long, Mapped> mapped = new HashMap<>();
 
   TableEvents(
-      Watchlist watchlist,
-      KeyTexts keyTexts,
+      FollowedGenerations followed,
+      CellSpelling spelling,
       StreamMeters meters,
-      Outbox outbox,
+      PublishQueue queue,
       String controlSchema,
       boolean caseSensitive) {
-    this.watchlist = watchlist;
-    this.keyTexts = keyTexts;
+    this.followed = followed;
+    this.spelling = spelling;
     this.meters = meters;
-    this.outbox = outbox;
+    this.queue = queue;
     this.controlSchema = controlSchema;
     this.caseSensitive = caseSensitive;
   }
@@ -79,61 +85,61 @@ final class TableEvents {
         : logged.toString().equalsIgnoreCase(known.toString());
   }
 
-  void onTableMap(ByteBuffer body, Findings findings) throws IOException {
+  void onTableMap(ByteBuffer body, Unpublished found) throws IOException {
     long id = RawEvents.littleEndian(body, TABLE_ID_BYTES);
     Mapped known = mapped.get(id);
     boolean newLayout = known == null || !Arrays.equals(known.event(), body.array());
-    if (known == null || newLayout || known.watchlistUpdates() != watchlist.updates()) {
-      known = map(body, newLayout, findings);
+    if (known == null || newLayout || known.followedUpdates() != followed.updates()) {
+      known = map(body, newLayout, found);
       mapped.put(id, known);
     }
     if (known.name().table().equals("generation")
         && known.name().database().equals(controlSchema)) {
-      watchlist.update(Set.of(), findings); // So capture past this position knows the generation.
+      followed.update(Set.of(), found); // So capture past this position knows the generation.
     }
   }
 
-  void onRows(RawEvent event, Findings findings) {
+  void onRows(RawEvent event, Unpublished found) {
     Mapped table = mapped.get(RawEvents.littleEndian(event.body(), TABLE_ID_BYTES));
     if (table == null) {
       return; // A statement's closing event, which names no table and holds no rows.
     }
     String otherLayout = "rows of %s were logged in another layout than the table has now";
-    owe(table.blind(), otherLayout, table, findings);
+    owe(table.blind(), otherLayout, table, found);
     if (!event.whole()) {
-      owe(table.readers(), "a row of %s was too large for the heap", table, findings);
+      owe(table.readers(), "a row of %s was too large for the heap", table, found);
       return;
     }
     try {
       if (table.rows() != null) {
-        table.rows().read(event.header().getEventType(), event.body(), findings);
+        table.rows().read(event.header().getEventType(), event.body(), found);
       }
     } catch (BufferUnderflowException
         | IndexOutOfBoundsException
         | IllegalArgumentException
         | ArithmeticException
         | NullPointerException e) {
-      owe(table.readers(), otherLayout, table, findings);
+      owe(table.readers(), otherLayout, table, found);
     }
   }
 
-  private static void owe(List<Long> generations, String reason, Mapped table, Findings findings) {
+  private static void owe(List<Long> generations, String reason, Mapped table, Unpublished found) {
     generations.forEach(
-        generation -> findings.debts.put(generation, reason.formatted(table.name())));
+        generation -> found.debts.put(generation, reason.formatted(table.name())));
   }
 
   /**
-   * @param newLayout only then are doubts looked into. Looking changes the watchlist, so two
+   * @param newLayout only then are doubts looked into. Looking changes the followed, so two
    *     doubtful tables would otherwise make each other bind again with every transaction.
    */
-  private Mapped map(ByteBuffer body, boolean newLayout, Findings findings) throws IOException {
-    TableName name = RowLayout.readName(body);
+  private Mapped map(ByteBuffer body, boolean newLayout, Unpublished found) throws IOException {
+    TableName name = ImageLayout.readName(body);
     if (name.table().equals("clock") && name.database().equals(controlSchema)) {
-      var clock = new LoggedTable(new RowLayout(body.array()), List.of(this::onTick));
-      return new Mapped(body.array(), name, clock, List.of(), List.of(), watchlist.updates());
+      var clock = new LoggedTable(new ImageLayout(body.array()), List.of(this::onTick));
+      return new Mapped(body.array(), name, clock, List.of(), List.of(), followed.updates());
     }
-    Map<Watched, Table> users = users(name);
-    RowLayout layout = users.isEmpty() ? null : layout(body);
+    Map<FollowedGeneration, Table> users = users(name);
+    ImageLayout layout = users.isEmpty() ? null : layout(body);
     Set<Long> doubtful =
         users.entrySet().stream()
             .filter(
@@ -144,52 +150,52 @@ final class TableEvents {
             .map(user -> user.getKey().id())
             .collect(Collectors.toSet());
     if (newLayout && !doubtful.isEmpty()) {
-      watchlist.update(doubtful, findings); // DDL may have been kept out of the binlog.
+      followed.update(doubtful, found); // DDL may have been kept out of the binlog.
       users = users(name);
     }
     var listeners = new ArrayList<LoggedTable.RowListener>();
     var readers = new ArrayList<Long>();
     var blind = new ArrayList<Long>();
     users.forEach(
-        (watched, table) -> {
+        (generation, table) -> {
           if (layout != null && layout.fits(table)) {
             listeners.addAll(
-                new RowRouter(watched, keyTexts, meters.of(watched.id())).listeners(table.name()));
-            readers.add(watched.id());
+                new RowRouter(generation, spelling, meters.of(generation.id())).listeners(table.name()));
+            readers.add(generation.id());
           } else {
-            blind.add(watched.id());
+            blind.add(generation.id());
           }
         });
     LoggedTable rows =
         layout == null || listeners.isEmpty() ? null : new LoggedTable(layout, listeners);
-    return new Mapped(body.array(), name, rows, readers, blind, watchlist.updates());
+    return new Mapped(body.array(), name, rows, readers, blind, followed.updates());
   }
 
   /** Null if the table has a column whose cells cannot be measured. */
-  private static @Nullable RowLayout layout(ByteBuffer body) throws IOException {
+  private static @Nullable ImageLayout layout(ByteBuffer body) throws IOException {
     try {
-      return new RowLayout(body.array());
+      return new ImageLayout(body.array());
     } catch (IllegalArgumentException | NullPointerException e) {
       return null;
     }
   }
 
-  private Map<Watched, Table> users(TableName name) {
-    var users = new IdentityHashMap<Watched, Table>();
-    for (Watched watched : watchlist.all()) {
-      watched
+  private Map<FollowedGeneration, Table> users(TableName name) {
+    var users = new IdentityHashMap<FollowedGeneration, Table>();
+    for (FollowedGeneration generation : followed.all()) {
+      generation
           .tables()
           .filter(table -> same(name, table.name()))
           .findFirst()
-          .ifPresent(table -> users.put(watched, table));
+          .ifPresent(table -> users.put(generation, table));
     }
     return users;
   }
 
-  private void onTick(@Nullable RowImage before, @Nullable RowImage after, Findings findings) {
+  private void onTick(@Nullable RowImage before, @Nullable RowImage after, Unpublished found) {
     if (before != null && after != null && after.has(TICK_COLUMN)) {
       boolean barrier = after.has(BARRIER_COLUMN) && after.cell(BARRIER_COLUMN).get() != 0;
-      outbox.sawTick(after.cell(TICK_COLUMN).order(ByteOrder.LITTLE_ENDIAN).getLong(), barrier);
+      queue.sawTick(after.cell(TICK_COLUMN).order(ByteOrder.LITTLE_ENDIAN).getLong(), barrier);
     }
   }
 }

@@ -1,10 +1,10 @@
 package io.searchsync.capture;
 
 import io.searchsync.control.CaptureState;
-import io.searchsync.control.SourceClock;
+import io.searchsync.source.Timeline;
 import io.searchsync.control.UsedTables;
-import io.searchsync.runtime.Chore;
-import io.searchsync.runtime.Failures;
+import io.searchsync.base.Chore;
+import io.searchsync.base.Failures;
 import io.searchsync.schema.catalog.Catalog;
 import io.searchsync.schema.catalog.TableName;
 import io.searchsync.source.Pools;
@@ -16,16 +16,16 @@ import org.springframework.stereotype.Component;
 @Component
 class UnloggedTables implements Chore {
   private final UsedTables tables;
-  private final SourceClock clock;
+  private final Timeline timeline;
   private final CaptureState capture;
   private final Pools pools;
   private List<UsedTables.Renewal> found = List.of();
   private long foundBefore;
 
-  UnloggedTables(UsedTables tables, SourceClock clock, CaptureState capture, Pools pools) {
+  UnloggedTables(UsedTables tables, Timeline timeline, CaptureState capture, Pools pools) {
     this.pools = pools;
     this.tables = tables;
-    this.clock = clock;
+    this.timeline = timeline;
     this.capture = capture;
   }
 
@@ -47,7 +47,7 @@ class UnloggedTables implements Chore {
     tables.takeAsUnlogged(found);
     List<UsedTables.Renewal> renewals = tables.renewals();
     if (!renewals.isEmpty()) {
-      foundBefore = clock.barrierTick();
+      foundBefore = timeline.barrierTick();
     }
     found = renewals;
     tables.reopenGrown(this::estimateRows);
@@ -58,7 +58,7 @@ class UnloggedTables implements Chore {
       return pools.snapshot(
           connection -> new Catalog(connection, table.database()).estimateRows(table));
     } catch (Failures.Explained lockedOrGone) {
-      return 0; // That is the trouble of its own indices, and not of all.
+      return 0; // That is the holdup of its own indices, and not of all.
     }
   }
 }

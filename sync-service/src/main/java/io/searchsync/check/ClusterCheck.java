@@ -3,7 +3,7 @@ package io.searchsync.check;
 import io.searchsync.config.BadInputException;
 import io.searchsync.config.ConfigFile;
 import io.searchsync.config.ElasticsearchSettings;
-import io.searchsync.runtime.Json;
+import io.searchsync.base.Json;
 import io.searchsync.schema.definition.Definition;
 import io.searchsync.search.SearchCluster;
 import io.searchsync.search.SearchException;

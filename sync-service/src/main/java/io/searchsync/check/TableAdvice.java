@@ -2,9 +2,9 @@ package io.searchsync.check;
 
 import io.searchsync.schema.catalog.Catalog;
 import io.searchsync.schema.catalog.TableName;
-import io.searchsync.schema.document.Cascade;
+import io.searchsync.schema.model.Cascade;
 import io.searchsync.schema.document.DocumentModel;
-import io.searchsync.schema.document.Watch;
+import io.searchsync.schema.model.Watch;
 import io.searchsync.source.JoinIndexes;
 import java.sql.SQLException;
 import java.util.ArrayList;

@@ -3,8 +3,8 @@ package io.searchsync.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.searchsync.config.BadInputException;
-import io.searchsync.runtime.Failures;
-import io.searchsync.runtime.Pause;
+import io.searchsync.base.Failures;
+import io.searchsync.base.Pause;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;

@@ -2,7 +2,7 @@ package io.searchsync.cli;
 
 import io.searchsync.check.Checkup;
 import io.searchsync.check.Diagnosis;
-import io.searchsync.runtime.Json;
+import io.searchsync.base.Json;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;

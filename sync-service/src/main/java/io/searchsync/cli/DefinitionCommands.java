@@ -2,8 +2,8 @@ package io.searchsync.cli;
 
 import io.searchsync.config.BadInputException;
 import io.searchsync.config.ConfigFile;
-import io.searchsync.reindex.DefinitionFolder;
-import io.searchsync.runtime.Json;
+import io.searchsync.config.DefinitionFolder;
+import io.searchsync.base.Json;
 import io.searchsync.schema.definition.Definition;
 import java.util.List;
 import java.util.Locale;
@@ -30,7 +30,7 @@ final class DefinitionCommands {
     @Parameters(paramLabel = "INDEX", arity = "0..1", description = TARGET)
     @Nullable String index;
 
-    @Mixin BuildOptions build;
+    @Mixin BuildFlags build;
 
     @Override
     int run(Api api) {
@@ -54,7 +54,7 @@ final class DefinitionCommands {
     @Parameters(paramLabel = "INDEX", arity = "0..1", description = TARGET)
     @Nullable String index;
 
-    @Mixin BuildOptions build;
+    @Mixin BuildFlags build;
 
     @Override
     int run(Api api) {
@@ -102,7 +102,7 @@ final class DefinitionCommands {
     return definitions;
   }
 
-  private static JsonNode put(Api api, Definition definition, BuildOptions build, boolean dryRun) {
+  private static JsonNode put(Api api, Definition definition, BuildFlags build, boolean dryRun) {
     try {
       JsonNode reply =
           api.call(

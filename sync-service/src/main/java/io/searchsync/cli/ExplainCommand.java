@@ -1,6 +1,6 @@
 package io.searchsync.cli;
 
-import io.searchsync.runtime.Escapes;
+import io.searchsync.base.Escapes;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;

@@ -24,7 +24,7 @@ final class IndexCommands {
     @Parameters(paramLabel = "INDEX", description = INDEX)
     String index;
 
-    @Mixin BuildOptions build;
+    @Mixin BuildFlags build;
 
     @Override
     int run(Api api) {

@@ -1,8 +1,8 @@
 package io.searchsync.cli;
 
 import io.searchsync.config.BadInputException;
-import io.searchsync.runtime.Failures;
-import io.searchsync.runtime.Pause;
+import io.searchsync.base.Failures;
+import io.searchsync.base.Pause;
 import java.time.Duration;
 import java.util.List;
 import picocli.CommandLine.Option;

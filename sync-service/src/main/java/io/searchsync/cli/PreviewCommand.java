@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import io.searchsync.config.BadInputException;
 import io.searchsync.config.ConfigFile;
-import io.searchsync.reindex.DefinitionFolder;
+import io.searchsync.config.DefinitionFolder;
 import io.searchsync.schema.definition.Definition;
-import io.searchsync.schema.document.Document;
-import io.searchsync.schema.document.DocumentBatch;
+import io.searchsync.schema.read.Document;
+import io.searchsync.schema.read.DocumentBatch;
 import io.searchsync.schema.document.DocumentModel;
-import io.searchsync.schema.document.KeyRange;
-import io.searchsync.schema.document.Refusal;
+import io.searchsync.schema.key.KeyRange;
+import io.searchsync.schema.read.Refusal;
 import io.searchsync.source.Mysql;
 import io.searchsync.source.ServerChecks;
 import java.sql.Connection;

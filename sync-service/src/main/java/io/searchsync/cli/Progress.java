@@ -5,7 +5,7 @@ import java.util.Locale;
 import tools.jackson.databind.JsonNode;
 
 /** A bar on a terminal. Elsewhere, as in a CI log, a line for each step and one now and then. */
-final class Progress {
+public final class Progress {
   private static final int BAR = 20;
   private static final Duration REMINDER = Duration.ofSeconds(10);
 

@@ -1,6 +1,6 @@
 package io.searchsync.cli;
 
-import io.searchsync.runtime.Json;
+import io.searchsync.base.Json;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;

@@ -3,8 +3,8 @@ package io.searchsync.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import io.searchsync.runtime.Escapes;
-import io.searchsync.runtime.Json;
+import io.searchsync.base.Escapes;
+import io.searchsync.base.Json;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.OutputStreamWriter;

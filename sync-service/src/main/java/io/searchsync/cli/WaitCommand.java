@@ -1,8 +1,8 @@
 package io.searchsync.cli;
 
-import io.searchsync.runtime.Failures;
-import io.searchsync.runtime.Json;
-import io.searchsync.runtime.Pause;
+import io.searchsync.base.Failures;
+import io.searchsync.base.Json;
+import io.searchsync.base.Pause;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.searchsync.control;
 
-import io.searchsync.runtime.Hashes;
+import io.searchsync.base.Hashes;
 import io.searchsync.schema.definition.Definition;
 import java.util.HexFormat;
 import org.springframework.stereotype.Component;

@@ -1,6 +1,6 @@
 package io.searchsync.control;
 
-import io.searchsync.runtime.Failures;
+import io.searchsync.base.Failures;
 import io.searchsync.source.Binlog;
 import org.springframework.stereotype.Component;
 

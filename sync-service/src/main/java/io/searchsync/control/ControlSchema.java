@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.searchsync.config.BadInputException;
 import io.searchsync.config.ConfigFile;
-import io.searchsync.runtime.Failures;
+import io.searchsync.base.Failures;
 import io.searchsync.schema.Sql;
 import io.searchsync.source.Pools;
 import io.searchsync.source.ServerChecks;
@@ -106,12 +106,12 @@ public class ControlSchema {
   }
 
   /** An SQL expression that differs between the servers of a replication topology. */
-  String serverIdentitySql() {
+  public String serverIdentitySql() {
     return serverIdentitySql;
   }
 
   /** An SQL condition on the clock's row: that this server made its last tick. */
-  String onServerSql() {
+  public String onServerSql() {
     return "server = CONVERT(" + serverIdentitySql + " USING utf8mb4) COLLATE utf8mb4_bin";
   }
 

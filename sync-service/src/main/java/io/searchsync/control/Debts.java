@@ -2,7 +2,7 @@ package io.searchsync.control;
 
 import static java.util.Objects.requireNonNull;
 
-import io.searchsync.runtime.Failures;
+import io.searchsync.base.Failures;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;

@@ -3,7 +3,7 @@ package io.searchsync.control;
 import static java.util.stream.Collectors.joining;
 
 import io.searchsync.config.Settings;
-import io.searchsync.runtime.Chore;
+import io.searchsync.base.Chore;
 import java.time.Duration;
 import java.util.stream.Stream;
 import org.slf4j.Logger;

@@ -3,7 +3,7 @@ package io.searchsync.control;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.searchsync.config.BadInputException;
-import io.searchsync.runtime.Failures;
+import io.searchsync.base.Failures;
 import io.searchsync.schema.definition.Definition;
 import io.searchsync.schema.definition.DefinitionParser;
 import io.searchsync.schema.document.DocumentModel;

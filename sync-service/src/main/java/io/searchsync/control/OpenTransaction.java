@@ -1,7 +1,7 @@
 package io.searchsync.control;
 
-import io.searchsync.runtime.Pause;
-import io.searchsync.runtime.Threads;
+import io.searchsync.base.Pause;
+import io.searchsync.base.Threads;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;

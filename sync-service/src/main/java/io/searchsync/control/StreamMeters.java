@@ -1,6 +1,6 @@
 package io.searchsync.control;
 
-import io.searchsync.runtime.Meters;
+import io.searchsync.base.Meters;
 import org.springframework.stereotype.Component;
 
 /**

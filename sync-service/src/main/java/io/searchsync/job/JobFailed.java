@@ -1,6 +1,6 @@
 package io.searchsync.job;
 
-import io.searchsync.runtime.Failures;
+import io.searchsync.base.Failures;
 
 /** Ends a job: trying again would not help. */
 public final class JobFailed extends Failures.Explained {

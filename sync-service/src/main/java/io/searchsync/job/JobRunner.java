@@ -1,16 +1,19 @@
 package io.searchsync.job;
 
+import io.searchsync.control.Jobs;
+import io.searchsync.control.Tasks;
+import io.searchsync.control.Job;
 import static java.util.Objects.requireNonNull;
 
 import io.searchsync.control.ControlSchema;
 import io.searchsync.control.Indices;
-import io.searchsync.runtime.Failures;
-import io.searchsync.runtime.Loop;
-import io.searchsync.runtime.Pause;
-import io.searchsync.runtime.Threads;
-import io.searchsync.runtime.Troubles;
+import io.searchsync.base.Failures;
+import io.searchsync.base.Loop;
+import io.searchsync.base.Pause;
+import io.searchsync.base.Threads;
+import io.searchsync.base.Holdups;
 import io.searchsync.source.Pools;
-import io.searchsync.write.GenerationGone;
+import io.searchsync.control.GenerationGone;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +31,7 @@ import org.springframework.stereotype.Component;
 public class JobRunner {
   private static final Logger log = LoggerFactory.getLogger(JobRunner.class);
 
-  /** A retry first repeats what worked before, which is no sign that its trouble is over. */
+  /** A retry first repeats what worked before, which is no sign that its holdup is over. */
   private static final Duration PROBATION = Duration.ofSeconds(3);
 
   private final ControlSchema control;
@@ -36,8 +39,8 @@ public class JobRunner {
   private final Tasks tasks;
   private final Indices indices;
   private final Pools pools;
-  private final Troubles troubles;
-  private final Map<String, JobKind> kinds;
+  private final Holdups holdups;
+  private final Map<String, JobHandler> kinds;
   private final Set<Long> running = ConcurrentHashMap.newKeySet();
   private final ExecutorService threads = Executors.newCachedThreadPool(Threads.named("job"));
   private final Loop loop;
@@ -48,18 +51,18 @@ public class JobRunner {
       Tasks tasks,
       Indices indices,
       Pools pools,
-      Troubles troubles,
-      List<JobKind> kinds) {
+      Holdups holdups,
+      List<JobHandler> kinds) {
     this.control = control;
     this.jobs = jobs;
     this.tasks = tasks;
     this.indices = indices;
     this.pools = pools;
-    this.troubles = troubles;
-    this.kinds = kinds.stream().collect(Collectors.toMap(JobKind::name, kind -> kind));
+    this.holdups = holdups;
+    this.kinds = kinds.stream().collect(Collectors.toMap(JobHandler::name, kind -> kind));
     loop =
         new Loop(
-            "job-claimer", Duration.ofSeconds(1), troubles.watching("taking up jobs", this::claim));
+            "job-claimer", Duration.ofSeconds(1), holdups.reporting("taking up jobs", this::claim));
     jobs.added().listen(loop::wake);
   }
 
@@ -79,14 +82,14 @@ public class JobRunner {
 
   private void drive(Job job) {
     String activity = job.kind() + " job " + job.id();
-    Runnable untroubled = () -> troubles.clear(job.generation(), activity);
+    Runnable clearHoldup = () -> holdups.clear(job.generation(), activity);
     try {
       for (int failures = 1; !Thread.currentThread().isInterrupted(); failures++) {
         long provenAt = System.nanoTime() + PROBATION.toNanos();
         Runnable onProgress =
             () -> {
               if (System.nanoTime() - provenAt > 0) {
-                untroubled.run();
+                clearHoldup.run();
               }
             };
         try {
@@ -95,21 +98,21 @@ public class JobRunner {
         } catch (RunningJob.Lost | Pause.Stopped e) {
           return;
         } catch (RuntimeException e) {
-          troubles.report(job.generation(), activity, e);
+          holdups.report(job.generation(), activity, e);
           Pause.millis(Pause.backoffMillis(failures));
         }
       }
     } catch (Pause.Stopped e) {
       // Whoever takes the job up goes on from its step.
     } finally {
-      untroubled.run();
-      troubles.clear(job.generation(), TaskTroubles.ofJob(job.id()));
+      clearHoldup.run();
+      holdups.clear(job.generation(), TaskHoldups.ofJob(job.id()));
       running.remove(job.id());
     }
   }
 
   private void runToEnd(Job job, RunningJob handle) {
-    JobKind kind = requireNonNull(kinds.get(job.kind()), job.kind());
+    JobHandler kind = requireNonNull(kinds.get(job.kind()), job.kind());
     try {
       handle.stillWanted();
       pools.whileWanted(() -> jobs.wanted(job.id()), () -> kind.run(handle));

@@ -1,5 +1,6 @@
 package io.searchsync.job;
 
+import io.searchsync.control.Job;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;

@@ -1,7 +1,10 @@
 package io.searchsync.job;
 
+import io.searchsync.control.Jobs;
+import io.searchsync.control.Tasks;
+import io.searchsync.control.Job;
 import io.searchsync.control.ControlSchema;
-import io.searchsync.runtime.Pause;
+import io.searchsync.base.Pause;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import tools.jackson.databind.node.ObjectNode;
@@ -97,7 +100,7 @@ public final class RunningJob {
   /**
    * Blocks until no more than {@code most} are left. False if they stopped being worth it first.
    */
-  boolean awaitTasks(int most, BooleanSupplier worthIt) {
+  public boolean awaitTasks(int most, BooleanSupplier worthIt) {
     for (int round = 0; tasksLeft() > most && worthIt.getAsBoolean(); round++) {
       stillWanted();
       // With tasks to spare, nothing waits for this thread.
@@ -107,7 +110,7 @@ public final class RunningJob {
   }
 
   /** How many instances there are to share its tasks. */
-  int instances() {
+  public int instances() {
     return Math.max(1, tasks.instances());
   }
 

@@ -1,5 +1,7 @@
 package io.searchsync.job;
 
+import io.searchsync.control.Tasks;
+import io.searchsync.control.Task;
 import io.searchsync.control.ControlSchema;
 import io.searchsync.control.Instances;
 import java.time.Duration;

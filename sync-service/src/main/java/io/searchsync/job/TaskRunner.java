@@ -1,16 +1,19 @@
 package io.searchsync.job;
 
+import io.searchsync.control.Jobs;
+import io.searchsync.control.Tasks;
+import io.searchsync.control.Task;
 import static java.util.Objects.requireNonNull;
 
 import io.searchsync.config.Settings;
 import io.searchsync.control.Generation;
 import io.searchsync.control.Indices;
-import io.searchsync.control.SourceClock;
-import io.searchsync.runtime.Loop;
-import io.searchsync.runtime.Pause;
-import io.searchsync.runtime.Troubles;
+import io.searchsync.source.Timeline;
+import io.searchsync.base.Loop;
+import io.searchsync.base.Pause;
+import io.searchsync.base.Holdups;
 import io.searchsync.source.Pools;
-import io.searchsync.write.GenerationGone;
+import io.searchsync.control.GenerationGone;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,10 +33,10 @@ public class TaskRunner {
   private final Jobs jobs;
   private final Indices indices;
   private final Pools pools;
-  private final SourceClock clock;
+  private final Timeline timeline;
   private final Pace pace;
-  private final TaskTroubles troubles;
-  private final Map<String, TaskKind> kinds;
+  private final TaskHoldups holdups;
+  private final Map<String, TaskHandler> kinds;
   private final List<Loop> workers = new ArrayList<>();
 
   TaskRunner(
@@ -42,20 +45,20 @@ public class TaskRunner {
       Jobs jobs,
       Indices indices,
       Pools pools,
-      SourceClock clock,
+      Timeline timeline,
       Pace pace,
-      Troubles troubles,
+      Holdups holdups,
       Settings settings,
-      List<TaskKind> kinds) {
+      List<TaskHandler> kinds) {
     this.tasks = tasks;
     this.claims = claims;
     this.jobs = jobs;
     this.indices = indices;
     this.pools = pools;
-    this.clock = clock;
+    this.timeline = timeline;
     this.pace = pace;
-    this.troubles = new TaskTroubles(troubles);
-    this.kinds = kinds.stream().collect(Collectors.toMap(TaskKind::name, kind -> kind));
+    this.holdups = new TaskHoldups(holdups);
+    this.kinds = kinds.stream().collect(Collectors.toMap(TaskHandler::name, kind -> kind));
     // One more than the requests in flight, which reads while the others wait for the cluster.
     for (int i = 0; i <= settings.write().inFlight(); i++) {
       int number = i;
@@ -63,7 +66,7 @@ public class TaskRunner {
           new Loop(
               "task-" + i,
               Duration.ofSeconds(1),
-              troubles.watching("taking tasks", () -> work(number))));
+              holdups.reporting("taking tasks", () -> work(number))));
     }
     tasks.added().listen(() -> workers.forEach(Loop::wake));
   }
@@ -73,7 +76,7 @@ public class TaskRunner {
   }
 
   private void work(int number) {
-    troubles.forgetMended(claims::failing);
+    holdups.forgetMended(claims::failing);
     if (number > 0 && pace.yielding()) {
       return;
     }
@@ -101,7 +104,7 @@ public class TaskRunner {
     try {
       delay = steps(task, claim.rate());
     } catch (GenerationGone e) {
-      tasks.store(task, TaskKind.Outcome.finished(0));
+      tasks.store(task, TaskHandler.Outcome.finished(0));
     } catch (RuntimeException e) {
       failure = e;
     } finally {
@@ -109,9 +112,9 @@ public class TaskRunner {
     }
     // Only now, or another worker could take the row's old mark for a sign that it is mended.
     if (failure == null) {
-      troubles.succeeded(task);
+      holdups.succeeded(task);
     } else {
-      troubles.failed(task, failure);
+      holdups.failed(task, failure);
     }
   }
 
@@ -120,13 +123,13 @@ public class TaskRunner {
    * changes caused is awaited, so a crash must not set it back.
    */
   private Duration steps(Task task, int rate) {
-    TaskKind kind = requireNonNull(kinds.get(task.kind()), task.kind());
+    TaskHandler kind = requireNonNull(kinds.get(task.kind()), task.kind());
     long deadline = System.nanoTime() + Turns.LENGTH.toNanos();
-    long tick = clock.tick();
-    TaskKind.Outcome unstored = null;
+    long tick = timeline.tick();
+    TaskHandler.Outcome unstored = null;
     try {
       for (Task rest = task; ; ) {
-        TaskKind.Outcome step = kind.step(rest, pace.pageSize(rate), tick);
+        TaskHandler.Outcome step = kind.step(rest, pace.pageSize(rate), tick);
         unstored = unstored == null ? step : unstored.then(step);
         if (step.next() == null
             || rate > 0

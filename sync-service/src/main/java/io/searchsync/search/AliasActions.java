@@ -1,7 +1,7 @@
 package io.searchsync.search;
 
-import io.searchsync.runtime.Failures;
-import io.searchsync.runtime.Json;
+import io.searchsync.base.Failures;
+import io.searchsync.base.Json;
 import java.util.Set;
 import java.util.TreeSet;
 import tools.jackson.databind.JsonNode;

@@ -1,6 +1,6 @@
 package io.searchsync.search;
 
-import io.searchsync.runtime.Json;
+import io.searchsync.base.Json;
 import tools.jackson.databind.JsonNode;
 
 /** An answer of AWS's access control, which stands before the cluster and has a form of its own. */

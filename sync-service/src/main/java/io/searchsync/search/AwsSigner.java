@@ -1,6 +1,6 @@
 package io.searchsync.search;
 
-import io.searchsync.runtime.Failures;
+import io.searchsync.base.Failures;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

@@ -1,6 +1,6 @@
 package io.searchsync.search;
 
-import io.searchsync.runtime.Json;
+import io.searchsync.base.Json;
 import java.util.ArrayList;
 import java.util.List;
 import tools.jackson.core.JsonParser;

@@ -1,6 +1,6 @@
 package io.searchsync.search;
 
-import io.searchsync.runtime.Json;
+import io.searchsync.base.Json;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 

@@ -2,9 +2,9 @@ package io.searchsync.search;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import io.searchsync.runtime.Failures;
-import io.searchsync.runtime.Json;
-import io.searchsync.runtime.Pause;
+import io.searchsync.base.Failures;
+import io.searchsync.base.Json;
+import io.searchsync.base.Pause;
 import io.searchsync.schema.definition.Definition;
 import io.searchsync.schema.document.DocumentModel;
 import java.time.Duration;

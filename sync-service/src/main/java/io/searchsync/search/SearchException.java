@@ -1,6 +1,6 @@
 package io.searchsync.search;
 
-import io.searchsync.runtime.Failures;
+import io.searchsync.base.Failures;
 import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 

@@ -1,6 +1,6 @@
 package io.searchsync.search;
 
-import io.searchsync.runtime.Json;
+import io.searchsync.base.Json;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;

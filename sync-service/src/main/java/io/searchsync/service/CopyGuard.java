@@ -6,10 +6,10 @@ import io.searchsync.control.Debts;
 import io.searchsync.control.Generation;
 import io.searchsync.control.Home;
 import io.searchsync.control.Indices;
-import io.searchsync.control.SourceClock;
-import io.searchsync.runtime.Json;
-import io.searchsync.runtime.Pause;
-import io.searchsync.schema.document.HiddenFields;
+import io.searchsync.source.Timeline;
+import io.searchsync.base.Json;
+import io.searchsync.base.Pause;
+import io.searchsync.schema.model.HiddenFields;
 import io.searchsync.search.SearchCluster;
 import io.searchsync.search.SearchException;
 import io.searchsync.status.Readiness;
@@ -39,7 +39,7 @@ public class CopyGuard {
 
   private final Home home;
   private final ControlSchema control;
-  private final SourceClock clock;
+  private final Timeline timeline;
   private final Indices indices;
   private final Debts debts;
   private final SearchCluster cluster;
@@ -50,7 +50,7 @@ public class CopyGuard {
   CopyGuard(
       Home home,
       ControlSchema control,
-      SourceClock clock,
+      Timeline timeline,
       Indices indices,
       Debts debts,
       SearchCluster cluster,
@@ -58,7 +58,7 @@ public class CopyGuard {
       Settings settings) {
     this.home = home;
     this.control = control;
-    this.clock = clock;
+    this.timeline = timeline;
     this.indices = indices;
     this.debts = debts;
     this.cluster = cluster;
@@ -84,8 +84,8 @@ public class CopyGuard {
         if (doubt.isPresent()) {
           debts.oweAll("the operator confirmed that MySQL failed over or was restored");
         }
-        newest.ifPresent(clock::saw);
-        clock.tick();
+        newest.ifPresent(timeline::saw);
+        timeline.tick();
         home.settle();
         readiness.setDoubt(null);
         return;
@@ -100,7 +100,7 @@ public class CopyGuard {
 
   private Optional<String> doubt(OptionalLong newest) {
     boolean known = home.known();
-    long lastTick = Math.max(clock.stored(), known ? clock.highestSeen() : 0);
+    long lastTick = Math.max(timeline.stored(), known ? timeline.highestSeen() : 0);
     String sign;
     if (newest.orElse(0) > lastTick + SLACK_MICROS) {
       sign = "its indices hold writes that are newer than anything it knows of";

@@ -5,11 +5,11 @@ import io.searchsync.config.Settings;
 import io.searchsync.control.Instances;
 import io.searchsync.job.JobRunner;
 import io.searchsync.job.TaskRunner;
-import io.searchsync.lanes.LaneConsumer;
-import io.searchsync.lanes.LaneWriters;
-import io.searchsync.runtime.Chore;
-import io.searchsync.runtime.Loop;
-import io.searchsync.runtime.Troubles;
+import io.searchsync.kafka.LaneConsumer;
+import io.searchsync.apply.LaneWriters;
+import io.searchsync.base.Chore;
+import io.searchsync.base.Loop;
+import io.searchsync.base.Holdups;
 import io.searchsync.status.Readiness;
 import java.util.List;
 import java.util.Set;
@@ -43,7 +43,7 @@ class Pipeline implements AutoCloseable {
       JobRunner jobs,
       Instances instances,
       Readiness readiness,
-      Troubles troubles,
+      Holdups holdups,
       List<Chore> chores) {
     roles = settings.roles();
     this.capture = capture;
@@ -61,7 +61,7 @@ class Pipeline implements AutoCloseable {
                     new Loop(
                         chore.activity(),
                         chore.rest(),
-                        troubles.watching(chore.activity(), chore::run)))
+                        holdups.reporting(chore.activity(), chore::run)))
             .toList();
   }
 

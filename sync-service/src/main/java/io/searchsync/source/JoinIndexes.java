@@ -7,7 +7,7 @@ import io.searchsync.schema.catalog.Column;
 import io.searchsync.schema.catalog.ColumnKind;
 import io.searchsync.schema.catalog.Table;
 import io.searchsync.schema.document.DocumentModel;
-import io.searchsync.schema.document.Watch;
+import io.searchsync.schema.model.Watch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

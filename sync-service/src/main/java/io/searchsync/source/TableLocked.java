@@ -1,6 +1,6 @@
 package io.searchsync.source;
 
-import io.searchsync.runtime.Failures;
+import io.searchsync.base.Failures;
 import java.sql.SQLException;
 
 /** A read was given up, since another session holds a lock. It can be tried again. */

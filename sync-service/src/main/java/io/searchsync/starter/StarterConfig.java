@@ -3,7 +3,7 @@ package io.searchsync.starter;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.searchsync.config.BadInputException;
-import io.searchsync.runtime.Escapes;
+import io.searchsync.base.Escapes;
 import java.net.URLDecoder;
 import java.util.Objects;
 import java.util.regex.Matcher;

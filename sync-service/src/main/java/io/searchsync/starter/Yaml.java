@@ -1,6 +1,6 @@
 package io.searchsync.starter;
 
-import io.searchsync.runtime.Escapes;
+import io.searchsync.base.Escapes;
 import java.util.regex.Pattern;
 
 /** Spells any text as a YAML value on one line. */

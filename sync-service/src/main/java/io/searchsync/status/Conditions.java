@@ -3,7 +3,7 @@ package io.searchsync.status;
 import io.searchsync.config.Settings;
 import io.searchsync.control.Generation;
 import io.searchsync.control.SearchIndex;
-import io.searchsync.runtime.Troubles;
+import io.searchsync.base.Holdups;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
@@ -54,7 +54,7 @@ public class Conditions {
     if (index.paused()) {
       return new Condition(IndexStatus.State.PAUSED, null, lag, captureLag);
     }
-    Optional<String> stall = stall(reports).or(() -> trouble(reports, main.id()));
+    Optional<String> stall = stall(reports).or(() -> holdup(reports, main.id()));
     if (stall.isPresent()) {
       return new Condition(IndexStatus.State.STALLED, stall.get(), lag, captureLag);
     }
@@ -79,7 +79,7 @@ public class Conditions {
     }
     Optional<String> reason =
         building
-            .flatMap(next -> trouble(reports, next.id()))
+            .flatMap(next -> holdup(reports, next.id()))
             .or(() -> outdated.map(OutdatedMapping::reason));
     return new Condition(IndexStatus.State.REINDEXING, reason.orElse(null), lag, captureLag);
   }
@@ -100,7 +100,7 @@ public class Conditions {
     String cure =
         index.toRebuild() == null
             ? "Apply its definition again, or remove the index."
-            : last.flatMap(found -> trouble(reports, found.id()))
+            : last.flatMap(found -> holdup(reports, found.id()))
                 .map("It cannot be rebuilt yet. "::concat)
                 .orElse("It is about to be rebuilt.");
     return "It has no generation%s. %s"
@@ -115,27 +115,27 @@ public class Conditions {
 
   /** Whether this instance's own probe has found the server out of reach. */
   boolean unreachable(String probe) {
-    return heartbeat.reports().get(0).troubles().stream()
-        .anyMatch(trouble -> trouble.activity().equals(probe));
+    return heartbeat.reports().get(0).holdups().stream()
+        .anyMatch(holdup -> holdup.activity().equals(probe));
   }
 
   private Optional<String> stall(List<InstanceReport> reports) {
     return readiness
         .doubt()
-        .or(() -> trouble(reports, Troubles.EVERYTHING))
+        .or(() -> holdup(reports, Holdups.EVERYTHING))
         .or(() -> missingRole(reports))
         .or(this::silentCapture);
   }
 
   /** A probe names the server at fault, where other work only suffers from it. */
-  private static Optional<String> trouble(List<InstanceReport> reports, long generation) {
+  private static Optional<String> holdup(List<InstanceReport> reports, long generation) {
     return reports.stream()
-        .flatMap(report -> report.troubles().stream())
-        .filter(trouble -> trouble.generation() == generation)
+        .flatMap(report -> report.holdups().stream())
+        .filter(holdup -> holdup.generation() == generation)
         .min(
-            Comparator.comparing((Troubles.Trouble trouble) -> !PROBES.contains(trouble.activity()))
-                .thenComparing(trouble -> trouble.activity().equals(LaneWatch.ACTIVITY)))
-        .map(Troubles.Trouble::reason);
+            Comparator.comparing((Holdups.Holdup holdup) -> !PROBES.contains(holdup.activity()))
+                .thenComparing(holdup -> holdup.activity().equals(LaneMonitor.ACTIVITY)))
+        .map(Holdups.Holdup::reason);
   }
 
   private static Optional<String> missingRole(List<InstanceReport> reports) {

@@ -1,21 +1,22 @@
 package io.searchsync.status;
 
+import io.searchsync.cli.Progress;
 import io.searchsync.config.Settings;
 import io.searchsync.control.CaptureState;
 import io.searchsync.control.Debts;
 import io.searchsync.control.Home;
 import io.searchsync.control.Indices;
 import io.searchsync.control.Instances;
-import io.searchsync.control.SourceClock;
+import io.searchsync.source.Timeline;
 import io.searchsync.control.Waiting;
-import io.searchsync.job.Tasks;
-import io.searchsync.lanes.KafkaCluster;
-import io.searchsync.lanes.LaneWriters;
-import io.searchsync.reindex.IgnoredFiles;
-import io.searchsync.runtime.Chore;
-import io.searchsync.runtime.Failures;
-import io.searchsync.runtime.Json;
-import io.searchsync.runtime.Troubles;
+import io.searchsync.control.Tasks;
+import io.searchsync.kafka.KafkaCluster;
+import io.searchsync.apply.LaneWriters;
+import io.searchsync.index.IgnoredFiles;
+import io.searchsync.base.Chore;
+import io.searchsync.base.Failures;
+import io.searchsync.base.Json;
+import io.searchsync.base.Holdups;
 import io.searchsync.write.WriteGate;
 import java.time.Duration;
 import java.util.List;
@@ -30,11 +31,11 @@ import org.springframework.stereotype.Component;
 public class Heartbeat implements Chore {
   private final Instances instances;
   private final Indices indices;
-  private final SourceClock clock;
+  private final Timeline timeline;
   private final CaptureState capture;
   private final KafkaCluster kafka;
   private final LaneWriters writers;
-  private final Troubles troubles;
+  private final Holdups holdups;
   private final IgnoredFiles files;
   private final Set<Settings.Role> roles;
   private final Tasks tasks;
@@ -50,11 +51,11 @@ public class Heartbeat implements Chore {
   Heartbeat(
       Instances instances,
       Indices indices,
-      SourceClock clock,
+      Timeline timeline,
       CaptureState capture,
       KafkaCluster kafka,
       LaneWriters writers,
-      Troubles troubles,
+      Holdups holdups,
       IgnoredFiles files,
       Settings settings,
       Tasks tasks,
@@ -67,11 +68,11 @@ public class Heartbeat implements Chore {
     this.home = home;
     this.instances = instances;
     this.indices = indices;
-    this.clock = clock;
+    this.timeline = timeline;
     this.capture = capture;
     this.kafka = kafka;
     this.writers = writers;
-    this.troubles = troubles;
+    this.holdups = holdups;
     this.files = files;
     roles = settings.roles();
   }
@@ -101,10 +102,10 @@ public class Heartbeat implements Chore {
                 throw new Failures.Explained(obstacle);
               });
     }
-    long tick = clock.stored();
+    long tick = timeline.stored();
     refresh();
     seenTick = tick;
-    clock.remember();
+    timeline.remember();
     home.follow();
   }
 
@@ -155,7 +156,7 @@ public class Heartbeat implements Chore {
   private InstanceReport own() {
     return new InstanceReport(
         roles,
-        Stream.concat(troubles.lasting().stream(), writers.stuck().stream()).toList(),
+        Stream.concat(holdups.lasting().stream(), writers.stuck().stream()).toList(),
         writers.lagMillis(),
         files.byIndex(),
         new InstanceReport.Writing(seenTick, gate.beingWritten()));

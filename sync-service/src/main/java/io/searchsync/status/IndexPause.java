@@ -1,8 +1,8 @@
 package io.searchsync.status;
 
 import io.searchsync.control.Indices;
-import io.searchsync.control.SourceClock;
-import io.searchsync.runtime.Pause;
+import io.searchsync.source.Timeline;
+import io.searchsync.base.Pause;
 import io.searchsync.write.WriteGate;
 import java.time.Duration;
 import org.springframework.stereotype.Component;
@@ -16,13 +16,13 @@ public class IndexPause {
   private static final long POLL_MILLIS = 100;
 
   private final Indices indices;
-  private final SourceClock clock;
+  private final Timeline timeline;
   private final Heartbeat heartbeat;
   private final WriteGate gate;
 
-  IndexPause(Indices indices, SourceClock clock, Heartbeat heartbeat, WriteGate gate) {
+  IndexPause(Indices indices, Timeline timeline, Heartbeat heartbeat, WriteGate gate) {
     this.indices = indices;
-    this.clock = clock;
+    this.timeline = timeline;
     this.heartbeat = heartbeat;
     this.gate = gate;
   }
@@ -30,7 +30,7 @@ public class IndexPause {
   /** False if a write is still under way after {@link #PATIENCE}. The index stays paused. */
   public boolean pause(String index) {
     set(index, true);
-    long tick = clock.tick();
+    long tick = timeline.tick();
     long deadline = System.nanoTime() + PATIENCE.toNanos();
     while (mayBeWritten(index, tick)) {
       if (System.nanoTime() - deadline > 0) {

@@ -1,7 +1,8 @@
 package io.searchsync.status;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.searchsync.config.Settings;
-import io.searchsync.runtime.Troubles;
+import io.searchsync.base.Holdups;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 record InstanceReport(
     Set<Settings.Role> roles,
-    List<Troubles.Trouble> troubles,
+    @JsonProperty("troubles") List<Holdups.Holdup> holdups,
     Map<Long, Long> lagMillis,
     @Nullable Map<String, String> ignoredFiles,
     @Nullable Writing writing) {

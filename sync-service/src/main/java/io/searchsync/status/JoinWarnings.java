@@ -2,8 +2,8 @@ package io.searchsync.status;
 
 import io.searchsync.control.Generation;
 import io.searchsync.control.Indices;
-import io.searchsync.runtime.Chore;
-import io.searchsync.runtime.Failures;
+import io.searchsync.base.Chore;
+import io.searchsync.base.Failures;
 import io.searchsync.schema.InvalidDefinitionException;
 import io.searchsync.source.JoinIndexes;
 import io.searchsync.source.Mysql;

@@ -16,9 +16,9 @@ class Lags {
   private static final long CAPTURE_PERIOD_MILLIS = 2000;
 
   private final Heartbeat heartbeat;
-  private final LaneWatch lanes;
+  private final LaneMonitor lanes;
 
-  Lags(Heartbeat heartbeat, LaneWatch lanes) {
+  Lags(Heartbeat heartbeat, LaneMonitor lanes) {
     this.heartbeat = heartbeat;
     this.lanes = lanes;
   }

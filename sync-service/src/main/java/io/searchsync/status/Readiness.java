@@ -1,6 +1,6 @@
 package io.searchsync.status;
 
-import io.searchsync.runtime.Pause;
+import io.searchsync.base.Pause;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;

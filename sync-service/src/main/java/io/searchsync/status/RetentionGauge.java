@@ -3,7 +3,7 @@ package io.searchsync.status;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.searchsync.control.ControlSchema;
-import io.searchsync.runtime.Chore;
+import io.searchsync.base.Chore;
 import io.searchsync.source.BinlogRetention;
 import io.searchsync.source.Mysql;
 import java.time.Duration;

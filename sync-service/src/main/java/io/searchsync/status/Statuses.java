@@ -4,13 +4,13 @@ import io.searchsync.control.Debts;
 import io.searchsync.control.Generation;
 import io.searchsync.control.Indices;
 import io.searchsync.control.SearchIndex;
-import io.searchsync.deadletter.DeadLetters;
-import io.searchsync.job.Job;
+import io.searchsync.control.DeadLetters;
+import io.searchsync.control.Job;
 import io.searchsync.job.JobView;
-import io.searchsync.job.Jobs;
-import io.searchsync.reindex.IgnoredFiles;
-import io.searchsync.runtime.Pause;
-import io.searchsync.runtime.Threads;
+import io.searchsync.control.Jobs;
+import io.searchsync.index.IgnoredFiles;
+import io.searchsync.base.Pause;
+import io.searchsync.base.Threads;
 import io.searchsync.search.PhysicalIndices;
 import io.searchsync.search.SearchException;
 import java.time.Duration;
@@ -47,7 +47,7 @@ public class Statuses {
   private final Debts debts;
   private final Jobs jobs;
   private final IgnoredFiles files;
-  private final LaneWatch lanes;
+  private final LaneMonitor lanes;
   private final Lags lags;
   private final JoinWarnings joins;
   private final ExecutorService askers = Executors.newCachedThreadPool(Threads.named("status"));
@@ -61,7 +61,7 @@ public class Statuses {
       Debts debts,
       Jobs jobs,
       IgnoredFiles files,
-      LaneWatch lanes,
+      LaneMonitor lanes,
       JoinWarnings joins,
       Lags lags) {
     this.lanes = lanes;

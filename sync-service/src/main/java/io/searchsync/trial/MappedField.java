@@ -1,6 +1,6 @@
 package io.searchsync.trial;
 
-import io.searchsync.runtime.Json;
+import io.searchsync.base.Json;
 import io.searchsync.schema.catalog.Column;
 import io.searchsync.schema.catalog.Table;
 import io.searchsync.schema.definition.Definition;

@@ -1,6 +1,7 @@
 package io.searchsync.trial;
 
-import io.searchsync.runtime.Json;
+import io.searchsync.search.ScratchIndex;
+import io.searchsync.base.Json;
 import io.searchsync.schema.Nearest;
 import io.searchsync.schema.definition.Definition;
 import io.searchsync.schema.definition.FieldSpec;

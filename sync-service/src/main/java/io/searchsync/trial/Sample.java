@@ -1,12 +1,12 @@
 package io.searchsync.trial;
 
 import io.searchsync.schema.InvalidDefinitionException;
-import io.searchsync.schema.document.BatchTooLargeException;
-import io.searchsync.schema.document.Document;
-import io.searchsync.schema.document.DocumentBatch;
+import io.searchsync.schema.read.BatchTooLargeException;
+import io.searchsync.schema.read.Document;
+import io.searchsync.schema.read.DocumentBatch;
 import io.searchsync.schema.document.DocumentModel;
-import io.searchsync.schema.document.KeyRange;
-import io.searchsync.schema.document.Refusal;
+import io.searchsync.schema.key.KeyRange;
+import io.searchsync.schema.read.Refusal;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;

@@ -1,14 +1,15 @@
 package io.searchsync.trial;
 
+import io.searchsync.search.ScratchIndex;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.searchsync.config.BadInputException;
-import io.searchsync.runtime.Failures;
+import io.searchsync.base.Failures;
 import io.searchsync.schema.definition.Check;
 import io.searchsync.schema.definition.Definition;
-import io.searchsync.schema.document.Document;
+import io.searchsync.schema.read.Document;
 import io.searchsync.schema.document.DocumentModel;
-import io.searchsync.schema.document.Refusal;
+import io.searchsync.schema.read.Refusal;
 import io.searchsync.search.AliasActions;
 import io.searchsync.search.PhysicalIndices;
 import io.searchsync.search.SearchCluster;

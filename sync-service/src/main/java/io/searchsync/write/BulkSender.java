@@ -4,10 +4,10 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.searchsync.config.Settings;
 import io.searchsync.control.Generation;
-import io.searchsync.control.SourceClock;
-import io.searchsync.deadletter.DeadLetters;
-import io.searchsync.runtime.Failures;
-import io.searchsync.runtime.Meters;
+import io.searchsync.source.Timeline;
+import io.searchsync.control.DeadLetters;
+import io.searchsync.base.Failures;
+import io.searchsync.base.Meters;
 import io.searchsync.search.BulkReply;
 import io.searchsync.search.PhysicalIndex;
 import io.searchsync.search.SearchCluster;
@@ -58,7 +58,7 @@ class BulkSender {
   }
 
   private final SearchCluster cluster;
-  private final SourceClock clock;
+  private final Timeline timeline;
   private final Meters meters;
   private final long maxBytes;
 
@@ -71,9 +71,9 @@ class BulkSender {
           .executor(Runnable::run)
           .build();
 
-  BulkSender(SearchCluster cluster, SourceClock clock, Meters meters, Settings settings) {
+  BulkSender(SearchCluster cluster, Timeline timeline, Meters meters, Settings settings) {
     this.cluster = cluster;
-    this.clock = clock;
+    this.timeline = timeline;
     this.meters = meters;
     maxBytes = settings.write().maxBulkSize().toBytes();
   }
@@ -197,11 +197,11 @@ class BulkSender {
       return false;
     }
     long version = Long.parseLong(stored.group(1));
-    if (version <= Math.max(operation.version(), clock.highestSeen())) {
+    if (version <= Math.max(operation.version(), timeline.highestSeen())) {
       return false;
     }
     if (freshTick.get() == 0) {
-      freshTick.set(clock.tick());
+      freshTick.set(timeline.tick());
     }
     return version > freshTick.get();
   }

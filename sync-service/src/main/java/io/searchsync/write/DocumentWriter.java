@@ -1,11 +1,12 @@
 package io.searchsync.write;
 
+import io.searchsync.control.GenerationGone;
 import io.searchsync.control.Generation;
 import io.searchsync.control.StreamMeters;
-import io.searchsync.runtime.Meters;
-import io.searchsync.runtime.Pause;
-import io.searchsync.schema.document.DocumentBatch;
-import io.searchsync.schema.document.KeyRange;
+import io.searchsync.base.Meters;
+import io.searchsync.base.Pause;
+import io.searchsync.schema.read.DocumentBatch;
+import io.searchsync.schema.key.KeyRange;
 import io.searchsync.write.Snapshots.Snapshot;
 import java.util.List;
 import java.util.Map;

@@ -1,8 +1,8 @@
 package io.searchsync.write;
 
-import io.searchsync.control.SourceClock;
-import io.searchsync.runtime.Chore;
-import io.searchsync.runtime.Failures;
+import io.searchsync.source.Timeline;
+import io.searchsync.base.Chore;
+import io.searchsync.base.Failures;
 import io.searchsync.schema.InvalidDefinitionException;
 import java.time.Duration;
 import java.util.List;
@@ -16,11 +16,11 @@ class LeftOver implements Chore {
   private static final Logger log = LoggerFactory.getLogger(LeftOver.class);
 
   private final DocumentWriter writer;
-  private final SourceClock clock;
+  private final Timeline timeline;
 
-  LeftOver(DocumentWriter writer, SourceClock clock) {
+  LeftOver(DocumentWriter writer, Timeline timeline) {
     this.writer = writer;
-    this.clock = clock;
+    this.timeline = timeline;
   }
 
   @Override
@@ -42,7 +42,7 @@ class LeftOver implements Chore {
   public void run() {
     for (long generation : writer.withLeftOver()) {
       try {
-        writer.write(generation, List.of(), clock.tick());
+        writer.write(generation, List.of(), timeline.tick());
       } catch (Failures.Explained | InvalidDefinitionException e) {
         log.debug(
             "Generation {} still cannot be written to, which its other writers report",

@@ -2,8 +2,8 @@ package io.searchsync.write;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.searchsync.schema.document.Document;
-import io.searchsync.schema.document.DocumentBatch;
+import io.searchsync.schema.read.Document;
+import io.searchsync.schema.read.DocumentBatch;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

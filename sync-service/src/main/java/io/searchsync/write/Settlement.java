@@ -1,10 +1,11 @@
 package io.searchsync.write;
 
+import io.searchsync.control.KeptCopies;
 import io.searchsync.control.Generation;
-import io.searchsync.control.SourceClock;
-import io.searchsync.deadletter.DeadLetters;
-import io.searchsync.runtime.Meters;
-import io.searchsync.schema.document.DocumentBatch;
+import io.searchsync.source.Timeline;
+import io.searchsync.control.DeadLetters;
+import io.searchsync.base.Meters;
+import io.searchsync.schema.read.DocumentBatch;
 import io.searchsync.search.SearchException;
 import java.time.Duration;
 import java.util.List;
@@ -30,21 +31,21 @@ class Settlement {
    */
   record Attempt(long nanos, long era, Redo redo, Meters.OfIndex meters, Runnable onProgress) {}
 
-  private final SourceClock clock;
+  private final Timeline timeline;
   private final BulkSender sender;
   private final DeadLetters deadLetters;
   private final KeptCopies keptCopies;
   private final WrittenVersions written = new WrittenVersions();
 
-  Settlement(SourceClock clock, BulkSender sender, DeadLetters deadLetters, KeptCopies keptCopies) {
-    this.clock = clock;
+  Settlement(Timeline timeline, BulkSender sender, DeadLetters deadLetters, KeptCopies keptCopies) {
+    this.timeline = timeline;
     this.sender = sender;
     this.deadLetters = deadLetters;
     this.keptCopies = keptCopies;
   }
 
   Attempt begin(Redo redo, Meters.OfIndex meters, Runnable onProgress) {
-    return new Attempt(System.nanoTime(), clock.lastKnownEra(), redo, meters, onProgress);
+    return new Attempt(System.nanoTime(), timeline.lastKnownEra(), redo, meters, onProgress);
   }
 
   /** Whether this instance has settled the document at that version or a later one. */
@@ -110,14 +111,14 @@ class Settlement {
       List<Stale> replaced = copies.stream().filter(copy -> !failed.contains(copy.id())).toList();
       sender.send(snapshot.generation(), Operation.planLeftBehind(snapshot, replaced), outcome);
     } catch (SearchException e) {
-      if (clock.lastKnownEra() == attempt.era()) {
+      if (timeline.lastKnownEra() == attempt.era()) {
         throw e;
       }
       // The request may yet arrive, and the job that would repeat it be lost with that primary.
       wanted.forEach(redo::add);
     } finally {
       outcome.revived.forEach(operation -> redo.undo(operation.sentCopy()));
-      if (clock.lastKnownEra() != attempt.era()) {
+      if (timeline.lastKnownEra() != attempt.era()) {
         // They came from a former primary, and the failover's reconcile may have passed them
         // already.
         operations.forEach(operation -> redo.undo(operation.sentCopy()));

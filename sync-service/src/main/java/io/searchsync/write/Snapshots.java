@@ -1,10 +1,11 @@
 package io.searchsync.write;
 
+import io.searchsync.control.GenerationGone;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.searchsync.control.Generation;
 import io.searchsync.control.Indices;
-import io.searchsync.control.SourceClock;
+import io.searchsync.source.Timeline;
 import io.searchsync.schema.Sql;
 import io.searchsync.schema.catalog.LockWaitException;
 import io.searchsync.schema.catalog.TableName;
@@ -53,7 +54,7 @@ public class Snapshots {
 
   private final Pools pools;
   private final Mysql mysql;
-  private final SourceClock clock;
+  private final Timeline timeline;
   private final Indices indices;
   private final String headSql;
   private final Cache<Long, Bound> models =
@@ -68,10 +69,10 @@ public class Snapshots {
           .executor(Runnable::run)
           .build();
 
-  Snapshots(Pools pools, Mysql mysql, SourceClock clock, Indices indices) {
+  Snapshots(Pools pools, Mysql mysql, Timeline timeline, Indices indices) {
     this.pools = pools;
     this.mysql = mysql;
-    this.clock = clock;
+    this.timeline = timeline;
     this.indices = indices;
     headSql =
         """
@@ -119,8 +120,8 @@ public class Snapshots {
       // This connection leads to a former primary, or the event is from before a failover or
       // restore.
       pools.reset();
-      clock.saw(tick);
-      clock.tick();
+      timeline.saw(tick);
+      timeline.tick();
     }
   }
 
@@ -131,7 +132,7 @@ public class Snapshots {
     if (head.tick() < tick) {
       return Optional.empty();
     }
-    clock.saw(head.tick());
+    timeline.saw(head.tick());
     Bound bound = models.getIfPresent(generation.id());
     if (bound == null
         || bound.schemaEpoch() != head.schemaEpoch()

@@ -3,7 +3,7 @@ package io.searchsync.write;
 import io.searchsync.control.Generation;
 import io.searchsync.control.Indices;
 import io.searchsync.control.SearchIndex;
-import io.searchsync.runtime.Failures;
+import io.searchsync.base.Failures;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;

@@ -9,14 +9,14 @@ import com.dynatrace.hash4j.hashing.Hashing;
  * write.
  *
  * <p>A fixed table of hashes, so that its 16 MB do not depend on the ids and give the collector no
- * work. A document that loses its slot to another only costs one more write.
+ * work. A document that loses its cell to another only costs one more write.
  */
 final class WrittenVersions {
-  private static final int SLOTS = 1 << 20;
-  private static final int SLOTS_TRIED = 4;
+  private static final int CELLS = 1 << 20;
+  private static final int CELLS_TRIED = 4;
   private static final Hasher128 HASHER = Hashing.murmur3_128();
 
-  private final long[] table = new long[2 * SLOTS];
+  private final long[] table = new long[2 * CELLS];
 
   /** Spares a load the look-ups, as long as no change is written beside it. */
   private long highest;
@@ -27,16 +27,16 @@ final class WrittenVersions {
       return false;
     }
     HashValue128 hash = HASHER.hashCharsTo128Bits(id);
-    int slot = slot(hash, generation);
-    return table[slot] == owner(hash, generation) && table[slot + 1] >= version;
+    int cell = cell(hash, generation);
+    return table[cell] == owner(hash, generation) && table[cell + 1] >= version;
   }
 
   synchronized void put(long generation, String id, long version) {
     HashValue128 hash = HASHER.hashCharsTo128Bits(id);
-    int slot = slot(hash, generation);
+    int cell = cell(hash, generation);
     long owner = owner(hash, generation);
-    table[slot + 1] = table[slot] == owner ? Math.max(table[slot + 1], version) : version;
-    table[slot] = owner;
+    table[cell + 1] = table[cell] == owner ? Math.max(table[cell + 1], version) : version;
+    table[cell] = owner;
     highest = Math.max(highest, version);
   }
 
@@ -45,19 +45,19 @@ final class WrittenVersions {
   }
 
   /**
-   * The document's own slot, or else the one that it would take: the oldest of a few neighbours.
+   * The document's own cell, or else the one that it would take: the oldest of a few neighbours.
    */
-  private int slot(HashValue128 hash, long generation) {
+  private int cell(HashValue128 hash, long generation) {
     int first =
         2
-            * SLOTS_TRIED
-            * (int) ((hash.getLeastSignificantBits() + generation) & (SLOTS / SLOTS_TRIED - 1));
+            * CELLS_TRIED
+            * (int) ((hash.getLeastSignificantBits() + generation) & (CELLS / CELLS_TRIED - 1));
     int oldest = first;
-    for (int slot = first; slot < first + 2 * SLOTS_TRIED; slot += 2) {
-      if (table[slot] == owner(hash, generation)) {
-        return slot;
+    for (int cell = first; cell < first + 2 * CELLS_TRIED; cell += 2) {
+      if (table[cell] == owner(hash, generation)) {
+        return cell;
       }
-      oldest = table[slot + 1] < table[oldest + 1] ? slot : oldest;
+      oldest = table[cell + 1] < table[oldest + 1] ? cell : oldest;
     }
     return oldest;
   }

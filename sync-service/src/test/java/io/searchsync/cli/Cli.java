@@ -3,7 +3,7 @@ package io.searchsync.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.searchsync.ops.process.Command;
-import io.searchsync.runtime.Json;
+import io.searchsync.base.Json;
 import java.io.StringWriter;
 import java.nio.file.Path;
 import java.util.Map;

@@ -11,7 +11,7 @@ import io.searchsync.ops.samples.Numbers;
 import io.searchsync.ops.servers.Database;
 import io.searchsync.ops.servers.Names;
 import io.searchsync.ops.servers.SharedServers;
-import io.searchsync.runtime.Json;
+import io.searchsync.base.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,7 +2,7 @@ package io.searchsync.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.searchsync.runtime.Json;
+import io.searchsync.base.Json;
 import java.io.StringWriter;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;

@@ -1,5 +1,6 @@
 package io.searchsync.trial;
 
+import io.searchsync.search.Leftovers;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -7,7 +8,7 @@ import io.searchsync.config.ConfigFile;
 import io.searchsync.ops.driver.SearchClient;
 import io.searchsync.ops.servers.Names;
 import io.searchsync.ops.servers.SharedServers;
-import io.searchsync.runtime.Json;
+import io.searchsync.base.Json;
 import io.searchsync.scenario.SharedService;
 import io.searchsync.search.SearchCluster;
 import java.io.IOException;

@@ -2,7 +2,7 @@ package io.searchsync.trial;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.searchsync.runtime.Json;
+import io.searchsync.base.Json;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 

@@ -1,5 +1,22 @@
 package io.searchsync.schema.document;
 
+import io.searchsync.schema.read.KeyRanges;
+import io.searchsync.schema.read.RootQuery;
+import io.searchsync.schema.model.Cascade;
+import io.searchsync.schema.model.TableUse;
+import io.searchsync.schema.model.Fingerprint;
+import io.searchsync.schema.read.FanOut;
+import io.searchsync.schema.model.ValueBinder;
+import io.searchsync.schema.model.Watch;
+import io.searchsync.schema.model.Field;
+import io.searchsync.schema.model.CascadePlanner;
+import io.searchsync.schema.model.Mappings;
+import io.searchsync.schema.read.Dialect;
+import io.searchsync.schema.read.ReadOptions;
+import io.searchsync.schema.read.DocumentReader;
+import io.searchsync.schema.model.BindingProblems;
+import io.searchsync.schema.model.Binder;
+import io.searchsync.schema.read.RowFilter;
 import static java.util.Objects.requireNonNull;
 
 import io.searchsync.schema.InvalidDefinitionException;
@@ -66,21 +83,21 @@ public final class DocumentModel {
    */
   public static DocumentModel bind(Definition definition, Catalog catalog, ReadOptions options)
       throws SQLException {
-    Findings findings = new Findings();
+    BindingProblems problems = new BindingProblems();
 
-    Binder binder = new Binder(catalog, findings, options.zone());
+    Binder binder = new Binder(catalog, problems, options.zone());
     Field.Branch root = binder.root(definition);
     Located<String> routedBy = definition.routing();
     Column routing =
         root == null || routedBy == null
             ? null
-            : findings.keyColumn(root.use().table, routedBy.value(), routedBy.place());
+            : problems.keyColumn(root.use().table, routedBy.value(), routedBy.place());
     if (root != null && routedBy != null && routing != null) {
-      findings.requireKnownLabels(List.of(routing), routedBy.place());
+      problems.requireKnownLabels(List.of(routing), routedBy.place());
       root.use().route(routing);
     }
-    List<Cascade> cascades = new CascadePlanner(catalog, findings, binder.uses()).plan();
-    findings.throwIfAny();
+    List<Cascade> cascades = new CascadePlanner(catalog, problems, binder.uses()).plan();
+    problems.throwIfAny();
     return new DocumentModel(
         definition,
         requireNonNull(root),
@@ -183,9 +200,9 @@ public final class DocumentModel {
   public RowFilter filter(String where) {
     try {
       SqlExpression expression = SqlExpression.parse(where);
-      Findings findings = new Findings();
-      findings.columns(root(), expression, "where");
-      findings.throwIfAny();
+      BindingProblems problems = new BindingProblems();
+      problems.columns(root(), expression, "where");
+      problems.throwIfAny();
       return new RowFilter(ValueBinder.zoned(expression, root(), query.key.alias(), zone).value());
     } catch (InvalidSqlException e) {
       throw new InvalidDefinitionException(

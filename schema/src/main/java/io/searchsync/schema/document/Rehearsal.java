@@ -1,5 +1,14 @@
 package io.searchsync.schema.document;
 
+import io.searchsync.schema.model.Probe;
+import io.searchsync.schema.model.Watch;
+import io.searchsync.schema.model.Field;
+import io.searchsync.schema.read.RootQuery;
+import io.searchsync.schema.key.Rows;
+import io.searchsync.schema.read.RowLayout;
+import io.searchsync.schema.model.BindingProblems;
+import io.searchsync.schema.read.NodeQuery;
+import io.searchsync.schema.key.KeyRange;
 import io.searchsync.schema.InvalidDefinitionException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -16,7 +25,7 @@ final class Rehearsal {
   }
 
   private final Connection connection;
-  private final Findings findings = new Findings();
+  private final BindingProblems problems = new BindingProblems();
 
   Rehearsal(Connection connection) {
     this.connection = connection;
@@ -38,7 +47,7 @@ final class Rehearsal {
           "leads from a change in " + watch.table().name() + " to its documents",
           () -> model.fanOut().ids(connection, watch.number(), anyRow, null, 0));
     }
-    findings.throwIfAny();
+    problems.throwIfAny();
   }
 
   private void joins(RowLayout layout) throws SQLException {
@@ -56,7 +65,7 @@ final class Rehearsal {
       if (!Probe.isRejection(e)) {
         throw e;
       }
-      findings.add(
+      problems.add(
           place,
           "MySQL rejects the query that %s: %s. Mend the SQL or the join here; `searchsync preview --sql` prints the queries."
               .formatted(purpose, e.getMessage()));

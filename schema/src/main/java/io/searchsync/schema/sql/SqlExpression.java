@@ -40,7 +40,7 @@ public final class SqlExpression {
   }
 
   static SqlExpression of(List<Token> tokens) throws InvalidSqlException {
-    SqlExpression expression = new SqlExpression(Screen.apply(tokens));
+    SqlExpression expression = new SqlExpression(Whitelist.apply(tokens));
     if (tokens.size() > 1) {
       expression.checkGrammar();
     }

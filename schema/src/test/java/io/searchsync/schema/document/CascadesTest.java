@@ -1,5 +1,10 @@
 package io.searchsync.schema.document;
 
+import io.searchsync.schema.model.Watch;
+import io.searchsync.schema.model.Cascade;
+import io.searchsync.schema.key.RowKey;
+import io.searchsync.schema.model.References;
+import io.searchsync.schema.key.KeyRange;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -210,7 +215,7 @@ class CascadesTest {
                 : List.of(old);
         found.addAll(
             watch.direct()
-                ? links.stream().map(DocumentIds::of).toList()
+                ? links.stream().map(RowKey::of).toList()
                 : model.fanOut().ids(root, watch.number(), links, null, 99));
       }
     }

@@ -1,5 +1,9 @@
 package io.searchsync.schema.document;
 
+import io.searchsync.schema.value.JsonBuffer;
+import io.searchsync.schema.key.Slots;
+import io.searchsync.schema.key.RowKey;
+import io.searchsync.schema.key.KeyRange;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -34,7 +38,7 @@ class IdsAndSlotsTest {
 
   @Property(seed = "1")
   void idGivesBackItsKey(@ForAll("keys") List<String> key) {
-    assertThat(DocumentIds.parts(DocumentIds.of(key), 3)).isEqualTo(key);
+    assertThat(RowKey.parts(RowKey.of(key), 3)).isEqualTo(key);
   }
 
   @Property(seed = "2")
@@ -69,8 +73,8 @@ class IdsAndSlotsTest {
 
   @Test
   void onlyTheCanonicalSpellingIsAnId() {
-    assertThat(DocumentIds.of(List.of("a:b", "5%"))).isEqualTo("a%3Ab:5%25");
+    assertThat(RowKey.of(List.of("a:b", "5%"))).isEqualTo("a%3Ab:5%25");
     assertThat(Stream.of("1", "1:2:3", "%3a:1", "%:1"))
-        .allMatch(id -> DocumentIds.parts(id, 2) == null);
+        .allMatch(id -> RowKey.parts(id, 2) == null);
   }
 }

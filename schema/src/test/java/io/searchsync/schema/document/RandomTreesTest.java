@@ -1,5 +1,7 @@
 package io.searchsync.schema.document;
 
+import io.searchsync.schema.model.Watch;
+import io.searchsync.schema.key.RowKey;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.searchsync.ops.samples.RandomTables;
@@ -85,7 +87,7 @@ class RandomTreesTest {
                           .toList())
               .toList();
       if (watch.direct()) {
-        links.forEach(link -> ids.add(DocumentIds.of(link)));
+        links.forEach(link -> ids.add(RowKey.of(link)));
         continue;
       }
       assertThat(model.fanOut().someIds(shop.connection, watch.number(), links, 999))

@@ -1,5 +1,11 @@
 package io.searchsync.schema.document;
 
+import io.searchsync.schema.read.DocumentBatch;
+import io.searchsync.schema.read.Document;
+import io.searchsync.schema.read.Refusal;
+import io.searchsync.schema.read.BatchTooLargeException;
+import io.searchsync.schema.read.ReadOptions;
+import io.searchsync.schema.key.KeyRange;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

@@ -1,5 +1,9 @@
 package io.searchsync.schema.document;
 
+import io.searchsync.schema.read.DocumentBatch;
+import io.searchsync.schema.key.KeyRange;
+import io.searchsync.schema.read.Document;
+import io.searchsync.schema.read.ReadOptions;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,5 +1,8 @@
 package io.searchsync.schema.document;
 
+import io.searchsync.schema.read.Document;
+import io.searchsync.schema.read.ReadOptions;
+import io.searchsync.schema.key.KeyRange;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

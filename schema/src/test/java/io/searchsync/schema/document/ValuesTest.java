@@ -1,5 +1,8 @@
 package io.searchsync.schema.document;
 
+import io.searchsync.schema.model.HiddenFields;
+import io.searchsync.schema.key.KeyRange;
+import io.searchsync.schema.read.Document;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,9 +1,0 @@
-package io.searchsync.schema.document;
-
-/** Turns the bytes that MySQL sent for a value into JSON. */
-interface CellWriter {
-  /**
-   * @throws Misfit before anything is written, if the mapping would misread this value
-   */
-  void write(byte[] cell, JsonBuffer json) throws Misfit;
-}

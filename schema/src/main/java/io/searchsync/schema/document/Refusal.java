@@ -1,6 +1,0 @@
-package io.searchsync.schema.document;
-
-import org.jspecify.annotations.Nullable;
-
-/** A row that cannot become a document, with the field at fault if there is one. */
-public record Refusal(String id, @Nullable String field, String cause) {}

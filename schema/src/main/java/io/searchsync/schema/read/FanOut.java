@@ -1,0 +1,85 @@
+package io.searchsync.schema.read;
+
+import io.searchsync.schema.key.Key;
+import io.searchsync.schema.model.TableUse;
+import io.searchsync.schema.key.Rows;
+import io.searchsync.schema.key.KeyRange;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Collection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Walks from changed rows up to the documents that draw on them. Thread-safe.
+ *
+ * <p>Links and cursors from before a change of a key lead nowhere. That change owes a reconcile.
+ */
+public final class FanOut {
+  private final List<TableUse> uses;
+
+  public FanOut(List<TableUse> uses) {
+    this.uses = uses;
+  }
+
+  /**
+   * One page of distinct ids in key order, ignoring the definition's {@code where} and {@code
+   * limit}. The changed rows need not exist any more.
+   *
+   * @param links for each changed row, the key texts of the watch's link columns
+   */
+  public List<String> ids(
+      Connection connection,
+      int watch,
+      Collection<List<String>> links,
+      @Nullable String afterId,
+      int limit)
+      throws SQLException {
+    Key id = uses.get(0).primaryKey();
+    if (afterId != null && !id.fits(afterId)) {
+      return List.of();
+    }
+    return find(
+        connection,
+        watch,
+        links,
+        " AND "
+            + id.within(new KeyRange(afterId, null))
+            + " ORDER BY "
+            + id.list()
+            + " LIMIT "
+            + limit);
+  }
+
+  /** As {@link #ids}, in any order, which lets MySQL stop at the limit. */
+  public List<String> someIds(
+      Connection connection, int watch, Collection<List<String>> links, int limit)
+      throws SQLException {
+    return find(connection, watch, links, " LIMIT " + limit);
+  }
+
+  private List<String> find(
+      Connection connection, int watch, Collection<List<String>> links, String ending)
+      throws SQLException {
+    if (links.isEmpty()) {
+      return List.of();
+    }
+    TableUse root = uses.get(0);
+    TableUse changed = uses.get(watch);
+    StringBuilder joins = new StringBuilder();
+    for (TableUse above = changed.parent;
+        above != null && above.parent != null;
+        above = above.parent) {
+      joins.insert(0, above.joinClause());
+    }
+    Key id = root.primaryKey();
+    Key matched = changed.parent == null ? id : changed.parentKey();
+    String where =
+        matched.in(
+                links.stream().filter(link -> link.size() == matched.columns().size()),
+                changed.join::literal)
+            + changed.join.parentsThatCanMatch(matched);
+    return Rows.ids(
+        connection, id, !joins.isEmpty(), root.from() + joins + " WHERE " + where + ending);
+  }
+}

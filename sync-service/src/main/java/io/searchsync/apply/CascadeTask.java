@@ -1,0 +1,128 @@
+package io.searchsync.apply;
+
+import org.yaml.snakeyaml.error.Mark;
+import io.searchsync.kafka.Lane;
+import io.searchsync.control.Generation;
+import io.searchsync.control.Task;
+import io.searchsync.job.TaskHandler;
+import io.searchsync.control.Tasks;
+import io.searchsync.base.Json;
+import io.searchsync.schema.model.References;
+import io.searchsync.search.PhysicalIndices;
+import io.searchsync.search.SearchCluster;
+import io.searchsync.write.DocumentWriter;
+import io.searchsync.write.Stale;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Rewrites the documents that a foreign key's cascade has changed. The rows that led to them are
+ * gone from MySQL and were never in the binlog, so the index is asked which documents drew on them.
+ */
+@Component
+class CascadeTask implements TaskHandler {
+  static final String KIND = "cascade";
+
+  /**
+   * A document read before the cascade must be searchable before the index is asked. Whatever put a
+   * term into it was an earlier event, a fan-out of one, or a page of the load. Counters bring no
+   * term, and keep their delay.
+   */
+  private static final Set<String> EARLIER_WRITERS = Set.of(FanOutTask.KIND, RangeTask.KIND);
+
+  private static final Duration PAUSE = Duration.ofMillis(100);
+  private static final int MOST_ABSORBED = 200;
+
+  /** With one more batch, still well under the index's max_terms_count. */
+  private static final int ENOUGH_TERMS = 10_000;
+
+  record Spec(List<String> terms, Barrier.@Nullable Mark mark) {}
+
+  private final Tasks tasks;
+  private final Barrier barrier;
+  private final SearchCluster cluster;
+  private final PhysicalIndices physical;
+  private final DocumentWriter writer;
+
+  CascadeTask(
+      Tasks tasks,
+      Barrier barrier,
+      SearchCluster cluster,
+      PhysicalIndices physical,
+      DocumentWriter writer) {
+    this.physical = physical;
+    this.tasks = tasks;
+    this.barrier = barrier;
+    this.cluster = cluster;
+    this.writer = writer;
+  }
+
+  @Override
+  public String name() {
+    return KIND;
+  }
+
+  @Override
+  public Outcome step(Task task, int pageSize, long tick) {
+    Spec spec = task.spec(Spec.class);
+    Generation generation = barrier.current(task.generation());
+    // An earlier cascade may be about to write the very term that this one looks for.
+    if (tasks.countUpTo(generation.id(), Set.of(KIND), task.id() - 1) > 0) {
+      return Outcome.later(spec, PAUSE);
+    }
+    if (spec.mark() == null) {
+      spec = withLaterCascades(task, spec);
+    }
+    Barrier.Mark mark =
+        barrier.advance(generation, spec.mark(), Set.of(Lane.CHANGES), EARLIER_WRITERS);
+    if (mark.waitingFor() != null) {
+      return Outcome.later(new Spec(spec.terms(), mark), PAUSE);
+    }
+    ObjectNode search =
+        Json.of(
+            Map.of(
+                "size",
+                Math.min(pageSize, resultWindow(generation)),
+                "_source",
+                false,
+                "query",
+                Map.of("terms", Map.of(References.FIELD, spec.terms()))));
+    cluster.scroll(
+        generation.physicalName(),
+        search,
+        hits -> writer.write(generation.id(), hits.valueStream().map(Stale::ofHit).toList(), tick));
+    return Outcome.finished(0);
+  }
+
+  /** Asked of the index, since a template or the operator may have set it. */
+  private int resultWindow(Generation generation) {
+    return physical
+        .inspect(generation.physicalName())
+        .map(index -> index.settings().path("index.max_result_window").asInt(Integer.MAX_VALUE))
+        .orElse(Integer.MAX_VALUE);
+  }
+
+  /** Each task waits for a barrier of its own, so steady deletes would otherwise pile them up. */
+  private Spec withLaterCascades(Task task, Spec spec) {
+    var terms = new LinkedHashSet<>(spec.terms());
+    var absorbed = new ArrayList<Long>();
+    for (Task later : tasks.after(task, MOST_ABSORBED)) {
+      if (terms.size() < ENOUGH_TERMS) {
+        terms.addAll(later.spec(Spec.class).terms());
+        absorbed.add(later.id());
+      }
+    }
+    var merged = new Spec(List.copyOf(terms), null);
+    if (!absorbed.isEmpty()) {
+      tasks.absorb(task, merged, absorbed);
+    }
+    return merged;
+  }
+}

@@ -1,0 +1,70 @@
+package io.searchsync.capture;
+
+import io.searchsync.control.Generation;
+import io.searchsync.kafka.Lane;
+import io.searchsync.kafka.LaneProducer;
+import io.searchsync.schema.catalog.Column;
+import io.searchsync.schema.catalog.ForeignKey;
+import io.searchsync.schema.catalog.Table;
+import io.searchsync.schema.catalog.TableName;
+import io.searchsync.schema.model.Cascade;
+import io.searchsync.schema.document.DocumentModel;
+import io.searchsync.schema.model.Watch;
+import io.searchsync.source.Binlog;
+import java.util.Comparator;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * A generation as capture follows it.
+ *
+ * @param boundAt the binlog's end when the tables were looked up. Rows before DDL that is older
+ *     than this had another layout.
+ */
+record FollowedGeneration(Generation generation, DocumentModel model, Binlog.Head boundAt) {
+  long id() {
+    return generation.id();
+  }
+
+  LaneProducer.Destination lane(Lane lane) {
+    return new LaneProducer.Destination(generation.index(), generation.id(), lane);
+  }
+
+  /**
+   * Every table whose changes matter: those that the definition names, and those that cascade into
+   * them.
+   */
+  Stream<Table> tables() {
+    return Stream.concat(
+        model.watches().stream().map(Watch::table), model.cascades().stream().map(Cascade::parent));
+  }
+
+  /** The parents of their foreign keys. One that is missing starts to cascade when it is back. */
+  Stream<TableName> referencedTables() {
+    return tables().flatMap(table -> table.foreignKeys().stream()).map(ForeignKey::parent);
+  }
+
+  /** The column of that name in these tables, if it is used. */
+  Stream<Column> used(Predicate<TableName> table, String columnName) {
+    return Stream.concat(
+            model.watches().stream()
+                .filter(watch -> table.test(watch.table().name()))
+                .flatMap(
+                    watch ->
+                        watch.table().columns().stream()
+                            .filter(column -> watch.used().get(column.position()))),
+            model.cascades().stream()
+                .filter(cascade -> table.test(cascade.parent().name()))
+                .flatMap(cascade -> cascade.referenced().stream()))
+        .filter(column -> column.name().equalsIgnoreCase(columnName));
+  }
+
+  /** File names end in a growing number. */
+  boolean boundAfter(String file, long offset) {
+    int order =
+        Comparator.comparingInt(String::length)
+            .thenComparing(Comparator.<String>naturalOrder())
+            .compare(boundAt.file(), file);
+    return order == 0 ? boundAt.offset() >= offset : order > 0;
+  }
+}

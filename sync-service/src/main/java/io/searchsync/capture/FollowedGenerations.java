@@ -1,0 +1,186 @@
+package io.searchsync.capture;
+
+import io.searchsync.control.Generation;
+import io.searchsync.control.Indices;
+import io.searchsync.source.Timeline;
+import io.searchsync.control.UsedTables;
+import io.searchsync.kafka.LaneTopics;
+import io.searchsync.base.Failures;
+import io.searchsync.base.Holdups;
+import io.searchsync.schema.InvalidDefinitionException;
+import io.searchsync.schema.catalog.Table;
+import io.searchsync.source.Binlog;
+import io.searchsync.source.Mysql;
+import io.searchsync.source.Pools;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The generations that capture follows, bound to their tables. Belongs to the binlog's thread. */
+final class FollowedGenerations {
+  private static final Logger log = LoggerFactory.getLogger(FollowedGenerations.class);
+  private static final String UNFIT = "";
+  private static final Duration RETRY_UNFIT = Duration.ofSeconds(5);
+
+  private final Pools pools;
+  private final Mysql mysql;
+  private final Timeline timeline;
+  private final Indices indices;
+  private final LaneTopics topics;
+  private final UsedTables usedTables;
+  private final Map<Long, FollowedGeneration> bound = new LinkedHashMap<>();
+
+  /**
+   * Of every current generation. One that is not in {@link #bound} does not fit its tables now.
+   */
+  private final Map<Long, String> fingerprints = new HashMap<>();
+
+  private final SetAside setAside;
+  private long boundNanos;
+  private int version;
+  private int updates;
+
+  FollowedGenerations(
+      Pools pools,
+      Mysql mysql,
+      Timeline timeline,
+      Indices indices,
+      LaneTopics topics,
+      UsedTables usedTables,
+      Holdups holdups) {
+    setAside = new SetAside(holdups);
+    this.usedTables = usedTables;
+    this.pools = pools;
+    this.mysql = mysql;
+    this.timeline = timeline;
+    this.indices = indices;
+    this.topics = topics;
+  }
+
+  Collection<FollowedGeneration> all() {
+    return bound.values();
+  }
+
+  /** Changes whenever {@link #all} does. */
+  int version() {
+    return version;
+  }
+
+  /**
+   * Changes with {@link #version}, and also when another generation may have become the main one.
+   */
+  int updates() {
+    return updates;
+  }
+
+  boolean anyUnfit() {
+    return fingerprints.size() > bound.size();
+  }
+
+  /**
+   * Tries again those that are not followed. A grant can be mended without any DDL on the table.
+   */
+  void beforeTransaction(Unpublished found) {
+    if (setAside.release()
+        || (anyUnfit() && System.nanoTime() - boundNanos > RETRY_UNFIT.toNanos())) {
+      update(Set.of(), found);
+    }
+    setAside.owe(found);
+  }
+
+  /**
+   * Takes up new generations, drops retired ones, and binds again those in {@code touched} and
+   * those that did not fit.
+   */
+  void update(Set<Long> touched, Unpublished found) {
+    timeline.tick(); // What the binlog has just shown may not be visible before this.
+    List<Generation> current = indices.refresh().currentGenerations();
+    Set<Long> ids = current.stream().map(Generation::id).collect(Collectors.toSet());
+    if (bound.keySet().retainAll(ids)) {
+      version++;
+    }
+    fingerprints.keySet().retainAll(ids);
+    setAside.retainAll(ids);
+    for (Generation generation : current) {
+      long id = generation.id();
+      fingerprints.putIfAbsent(id, generation.fingerprint());
+      if ((touched.contains(id) || !bound.containsKey(id)) && !setAside.holds(id)) {
+        SetAside.obstacleTo(() -> bind(generation, found))
+            .ifPresent(reason -> setAside(generation, reason));
+      }
+    }
+    setAside.owe(found);
+    boundNanos = System.nanoTime();
+    updates++;
+  }
+
+  private void setAside(Generation generation, String reason) {
+    log.warn(
+        "Capture goes on without generation {} of index {} for now: {}",
+        generation.id(),
+        generation.index(),
+        reason);
+    drop(generation);
+    setAside.add(
+        generation.id(),
+        reason,
+        () -> {
+          var unused = lookUp(generation);
+        });
+  }
+
+  private void drop(Generation generation) {
+    if (bound.remove(generation.id()) != null) {
+      version++;
+    }
+  }
+
+  /** Touches none of this list's state. */
+  private FollowedGeneration lookUp(Generation generation) {
+    var unused = topics.ensure(generation.index());
+    return pools.snapshot(
+        connection ->
+            new FollowedGeneration(
+                generation,
+                mysql.bind(generation.definition(), connection),
+                Binlog.head(connection)));
+  }
+
+  private void bind(Generation generation, Unpublished found) {
+    String fingerprint;
+    String reason = "its tables' columns or keys, or the time zone, changed";
+    try {
+      FollowedGeneration fresh = lookUp(generation);
+      usedTables.register(
+          generation.id(), fresh.tables().map(Table::name).collect(Collectors.toSet()));
+      bound.put(generation.id(), fresh);
+      version++;
+      fingerprint = fresh.model().fingerprint();
+      List<String> revisions =
+          fresh.model().revisionsSince(fingerprints.getOrDefault(generation.id(), UNFIT));
+      if (!revisions.isEmpty()) {
+        reason = "some of its values are written differently now";
+        log.info(
+            "Index {}: a pass will rewrite the documents of generation {}, since now {}",
+            generation.index(),
+            generation.id(),
+            Failures.printable(String.join("; ", revisions)));
+      }
+    } catch (InvalidDefinitionException e) {
+      // Readers meet the same problem, and report it. Whatever changes meanwhile is owed.
+      drop(generation);
+      fingerprint = UNFIT;
+    }
+    if (!fingerprint.equals(fingerprints.put(generation.id(), fingerprint))) {
+      found.fingerprints.put(generation.id(), fingerprint);
+      found.debts.put(generation.id(), reason);
+    }
+  }
+}

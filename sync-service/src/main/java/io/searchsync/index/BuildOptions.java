@@ -1,0 +1,18 @@
+package io.searchsync.index;
+
+/**
+ * How a new generation is built.
+ *
+ * @param manualSwitch whether to stop before the alias moves
+ * @param takeOver whether the name may be taken from an alias or index that is someone else's
+ * @param rate documents a second, or 0 for no limit
+ * @param unasked whether the build is the service's own idea, and so gives way to any other
+ */
+public record BuildOptions(boolean manualSwitch, boolean takeOver, int rate, boolean unasked) {
+  static final BuildOptions USUAL = new BuildOptions(false, false, 0);
+  static final BuildOptions UNASKED = new BuildOptions(false, false, 0, true);
+
+  public BuildOptions(boolean manualSwitch, boolean takeOver, int rate) {
+    this(manualSwitch, takeOver, rate, false);
+  }
+}

@@ -1,0 +1,159 @@
+package io.searchsync.index;
+
+import static java.util.Objects.requireNonNull;
+
+import io.searchsync.config.BadInputException;
+import io.searchsync.control.Generation;
+import io.searchsync.control.Indices;
+import io.searchsync.control.SearchIndex;
+import io.searchsync.control.Job;
+import io.searchsync.control.Jobs;
+import io.searchsync.schema.definition.Definition;
+import io.searchsync.schema.document.DocumentModel;
+import io.searchsync.search.SearchCluster;
+import io.searchsync.source.JoinIndexes;
+import io.searchsync.source.Mysql;
+import io.searchsync.source.Pools;
+import io.searchsync.source.ServerChecks;
+import io.searchsync.trial.Sample;
+import io.searchsync.trial.Trial;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+
+/** Says what applying a definition would do, and changes nothing. */
+@Component
+public class Planner {
+  private final Mysql mysql;
+  private final Pools pools;
+  private final ServerChecks checks;
+  private final Indices indices;
+  private final Jobs jobs;
+  private final Aliases aliases;
+  private final SearchCluster cluster;
+
+  Planner(
+      Mysql mysql,
+      Pools pools,
+      ServerChecks checks,
+      Indices indices,
+      Jobs jobs,
+      Aliases aliases,
+      SearchCluster cluster) {
+    this.mysql = mysql;
+    this.pools = pools;
+    this.checks = checks;
+    this.indices = indices;
+    this.jobs = jobs;
+    this.aliases = aliases;
+    this.cluster = cluster;
+  }
+
+  private record Tried(DocumentModel model, List<String> warnings) {}
+
+  /**
+   * Binds a definition to the live tables and tries it on the cluster. Refuses one that could not
+   * be built or kept in step.
+   */
+  DocumentModel validate(Definition definition) {
+    return tryOut(definition).model();
+  }
+
+  private Tried tryOut(Definition definition) {
+    Sample sample =
+        pools.snapshot(
+            connection -> {
+              DocumentModel model = mysql.bind(definition, connection);
+              refuseIfAny(checks.problems(connection, model));
+              return Sample.read(connection, model);
+            });
+    Trial.Outcome outcome = Trial.of(cluster, sample);
+    refuseIfAny(outcome.problems());
+    return new Tried(sample.model(), outcome.warnings());
+  }
+
+  private static void refuseIfAny(List<String> problems) {
+    if (!problems.isEmpty()) {
+      throw new BadInputException(problems);
+    }
+  }
+
+  public Plan plan(Definition definition, BuildOptions options) {
+    Tried tried = tryOut(definition);
+    return plan(tried.model(), options, tried.warnings());
+  }
+
+  Plan plan(DocumentModel model, BuildOptions options) {
+    return plan(model, options, List.of());
+  }
+
+  private Plan plan(DocumentModel model, BuildOptions options, List<String> fromTrial) {
+    String name = model.definition().name();
+    Optional<SearchIndex> index = indices.refresh().find(name);
+    Optional<Changes> changes =
+        index
+            .flatMap(found -> found.in(Generation.State.SERVING))
+            .map(serving -> new Changes(serving, model));
+    Foreign foreign = aliases.foreign(name);
+    Plan.Action action =
+        changes
+            .map(found -> foreign.any() ? Plan.Action.REINDEX : found.action())
+            .orElse(Plan.Action.CREATE);
+    var warnings = new ArrayList<>(fromTrial);
+    if (foreign.any()) {
+      warnings.add(
+          options.takeOver() ? foreign.finding() + " " + foreign.consequence() : foreign.refusal());
+    }
+    jobs.holding(Reindexer.exclusion(name))
+        .filter(job -> !Reindexer.isUnasked(job))
+        .ifPresent(job -> warnings.add(new Jobs.Busy(job).getMessage()));
+    warnings.addAll(JoinIndexes.missing(model));
+    var plan = new Plan(name, action, changes.map(Changes::all).orElse(List.of()), 0, 0L, warnings);
+    if (!plan.builds()) {
+      return plan;
+    }
+    index
+        .flatMap(found -> found.in(Generation.State.READY))
+        .ifPresent(
+            ready ->
+                warnings.add(
+                    "Generation %d, which waits for a switch, is discarded."
+                        .formatted(ready.id())));
+    if (index.filter(SearchIndex::paused).isPresent()) {
+      warnings.add("The index is paused, so nothing is loaded until it is resumed.");
+    }
+    long documents = pools.snapshot(model.ranges()::estimate);
+    return new Plan(
+        name,
+        action,
+        plan.changes(),
+        documents,
+        seconds(name, documents, options.rate()),
+        warnings);
+  }
+
+  /**
+   * By the pace of the last build that ran freely. A rate holds for loading and verifying alike.
+   */
+  private @Nullable Long seconds(String index, long documents, int rate) {
+    Stream<Double> byHistory =
+        jobs.page(index, null, ReindexJob.KIND, Job.State.SUCCEEDED, Long.MAX_VALUE, 10).stream()
+            .filter(job -> job.rate() == 0 && job.total() > 0)
+            .limit(1)
+            .map(
+                job ->
+                    Duration.between(job.startedAt(), requireNonNull(job.finishedAt())).toMillis()
+                        / 1000.0
+                        * documents
+                        / job.total());
+    return Stream.concat(byHistory, rate > 0 ? Stream.of(2.0 * documents / rate) : Stream.empty())
+        .max(Comparator.naturalOrder())
+        .map(seconds -> (long) Math.ceil(seconds))
+        .orElse(null);
+  }
+}

@@ -1,9 +1,0 @@
-package io.searchsync.lanes;
-
-/**
- * Says that a subject is stale.
- *
- * @param tick a snapshot at this tick or later holds the change
- * @param committedMillis when MySQL committed the oldest change of its batch
- */
-record Event(long generation, long tick, long committedMillis, Subject subject) {}

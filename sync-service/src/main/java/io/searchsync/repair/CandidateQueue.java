@@ -1,0 +1,105 @@
+package io.searchsync.repair;
+
+import io.searchsync.control.ControlSchema;
+import io.searchsync.reconciler.Candidates;
+import io.searchsync.reconciler.Sweep;
+import io.searchsync.base.Json;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.springframework.stereotype.Component;
+
+/**
+ * What a pass's tasks have left for its thread, in the control schema. The pass hands out no more
+ * ranges while a batch waits here.
+ */
+@Component
+class CandidateQueue {
+  /** Candidates that are rechecked together, behind one barrier. */
+  record Batch(List<Long> rows, Candidates candidates, List<Long> met) {}
+
+  /** In suspects, which are held in memory with their copies. */
+  private static final int BATCH_WEIGHT = 20_000;
+
+  private static final int RANGE_WEIGHT = BATCH_WEIGHT / Sweep.MAX_RANGES;
+  private static final int SLOTS_PER_WEIGHT = 10;
+
+  /** With ids of 512 bytes, a row stays within any max_allowed_packet. */
+  private static final int SUSPECTS_PER_ROW = 1000;
+
+  private static final int ROWS_PER_BATCH = 2000;
+
+  private final ControlSchema control;
+
+  CandidateQueue(ControlSchema control) {
+    this.control = control;
+  }
+
+  /** Joins the caller's transaction. */
+  void add(long job, Candidates candidates, List<Long> met) {
+    for (Candidates part : candidates.split(SUSPECTS_PER_ROW)) {
+      insert(job, part.suspects().size() + part.ranges().size() * RANGE_WEIGHT, part, new byte[0]);
+    }
+    if (!met.isEmpty()) {
+      ByteBuffer slots = ByteBuffer.allocate(met.size() * Integer.BYTES);
+      met.forEach(slot -> slots.putInt(slot.intValue()));
+      insert(job, 1 + met.size() / SLOTS_PER_WEIGHT, Candidates.NONE, slots.array());
+    }
+  }
+
+  private void insert(long job, int weight, Candidates candidates, byte[] met) {
+    control
+        .sql("INSERT INTO pass_lead (job, weight, leads, met) VALUES (?, ?, ?, ?)")
+        .params(job, weight, Json.MAPPER.writeValueAsString(candidates), met)
+        .update();
+  }
+
+  boolean hasFullBatch(long job) {
+    return control
+            .sql("SELECT IFNULL(SUM(weight), 0) FROM pass_lead WHERE job = ?")
+            .param(job)
+            .query(Long.class)
+            .single()
+        >= BATCH_WEIGHT;
+  }
+
+  /** The oldest rows, which stay until they are removed. */
+  Optional<Batch> peek(long job) {
+    var rows = new ArrayList<Long>();
+    long weight = 0;
+    for (long[] row :
+        control
+            .sql("SELECT id, weight FROM pass_lead WHERE job = ? ORDER BY id LIMIT ?")
+            .params(job, ROWS_PER_BATCH)
+            .query((row, n) -> new long[] {row.getLong(1), row.getLong(2)})
+            .list()) {
+      weight += row[1];
+      if (weight <= BATCH_WEIGHT || rows.isEmpty()) {
+        rows.add(row[0]);
+      }
+    }
+    if (rows.isEmpty()) {
+      return Optional.empty();
+    }
+    var met = new ArrayList<Long>();
+    List<Candidates> parts =
+        control
+            .sql("SELECT leads, met FROM pass_lead WHERE id IN (:rows)")
+            .param("rows", rows)
+            .query(
+                (row, n) -> {
+                  for (ByteBuffer slots = ByteBuffer.wrap(row.getBytes(2));
+                      slots.hasRemaining(); ) {
+                    met.add((long) slots.getInt());
+                  }
+                  return Json.MAPPER.readValue(row.getString(1), Candidates.class);
+                })
+            .list();
+    return Optional.of(new Batch(rows, parts.stream().reduce(Candidates.NONE, Candidates::plus), met));
+  }
+
+  void remove(Batch batch) {
+    control.sql("DELETE FROM pass_lead WHERE id IN (:rows)").param("rows", batch.rows()).update();
+  }
+}

@@ -1,0 +1,104 @@
+package io.searchsync.repair;
+
+import io.searchsync.control.DeadLetterFilter;
+import io.searchsync.control.DeadLetters;
+import io.searchsync.control.DeadLetterQueue;
+import io.searchsync.control.ControlSchema;
+import io.searchsync.control.Generation;
+import io.searchsync.control.Indices;
+import io.searchsync.control.Job;
+import io.searchsync.job.JobHandler;
+import io.searchsync.control.Jobs;
+import io.searchsync.job.RunningJob;
+import io.searchsync.control.Tasks;
+import io.searchsync.base.Json;
+import io.searchsync.search.PhysicalIndices;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A replay that the operator has asked for. */
+@Component
+public class ReplayJob implements JobHandler {
+  /** Stands for the index of a job that spans all. */
+  private static final String EVERY_INDEX = "*";
+
+  private final ControlSchema control;
+  private final Indices indices;
+  private final Jobs jobs;
+  private final Tasks tasks;
+  private final DeadLetterQueue queue;
+  private final DeadLetters deadLetters;
+  private final PhysicalIndices physical;
+
+  ReplayJob(
+      ControlSchema control,
+      Indices indices,
+      Jobs jobs,
+      Tasks tasks,
+      DeadLetterQueue queue,
+      DeadLetters deadLetters,
+      PhysicalIndices physical) {
+    this.control = control;
+    this.indices = indices;
+    this.jobs = jobs;
+    this.tasks = tasks;
+    this.queue = queue;
+    this.deadLetters = deadLetters;
+    this.physical = physical;
+  }
+
+  public Job start(@Nullable String index, DeadLetterFilter wanted) {
+    List<Long> generations =
+        wanted.generations().stream()
+            .filter(id -> !queue.page(wanted.in(id), null, 1).isEmpty())
+            .toList();
+    var selection = new DeadLetterFilter(generations, wanted.id(), wanted.cause(), wanted.field());
+    ObjectNode memo =
+        Json.object().put("entries", queue.count(selection)).set("selection", Json.of(selection));
+    return control.transaction(
+        () -> {
+          Job job =
+              jobs.start(
+                  new Job.Request(
+                      index == null ? EVERY_INDEX : index,
+                      generations.isEmpty() ? 0 : generations.get(0),
+                      name(),
+                      null,
+                      memo));
+          generations.forEach(
+              id ->
+                  tasks.add(
+                      id, job.id(), ReplayTask.KIND, new ReplayTask.Spec(selection.in(id), null)));
+          return job;
+        });
+  }
+
+  @Override
+  public String name() {
+    return ReplayTask.KIND;
+  }
+
+  @Override
+  public void run(RunningJob job) {
+    job.update(memo -> job.count(job.current().done(), memo.path("entries").asLong()));
+    job.awaitTasks();
+    Job stored = job.current();
+    DeadLetterFilter selection = Json.MAPPER.treeToValue(stored.memo().path("selection"), DeadLetterFilter.class);
+    indices.refresh();
+    for (long id : selection.generations()) {
+      indices
+          .generation(id)
+          .filter(Generation::current)
+          .ifPresent(
+              generation -> {
+                physical.refresh(generation.physicalName());
+                deadLetters.relieve(generation);
+              });
+    }
+    long remaining = queue.count(selection);
+    job.count(stored.done(), stored.done());
+    job.updateResult(result -> result.put("replayed", stored.done()).put("remaining", remaining));
+  }
+}

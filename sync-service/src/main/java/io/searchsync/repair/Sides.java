@@ -1,0 +1,83 @@
+package io.searchsync.repair;
+
+import io.searchsync.search.SearchSide;
+import io.searchsync.control.Generation;
+import io.searchsync.control.Indices;
+import io.searchsync.apply.Barrier;
+import io.searchsync.kafka.RecentChanges;
+import io.searchsync.reconciler.LiveChanges;
+import io.searchsync.reconciler.Recheck;
+import io.searchsync.search.SearchCluster;
+import io.searchsync.write.BatchSizes;
+import io.searchsync.control.GenerationGone;
+import io.searchsync.write.Snapshots;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.apache.kafka.common.TopicPartition;
+import org.springframework.stereotype.Component;
+
+/**
+ * Gives the comparison its view of one generation: MySQL, the index, and the changes between them.
+ */
+@Component
+class Sides {
+  private final Indices indices;
+  private final Snapshots snapshots;
+  private final BatchSizes sizes;
+  private final SearchCluster cluster;
+  private final Barrier barrier;
+  private final RecentChanges recent;
+
+  Sides(
+      Indices indices,
+      Snapshots snapshots,
+      BatchSizes sizes,
+      SearchCluster cluster,
+      Barrier barrier,
+      RecentChanges recent) {
+    this.indices = indices;
+    this.snapshots = snapshots;
+    this.sizes = sizes;
+    this.cluster = cluster;
+    this.barrier = barrier;
+    this.recent = recent;
+  }
+
+  Generation generation(long id) {
+    return indices.lookUp(id).filter(Generation::current).orElseThrow(() -> new GenerationGone(id));
+  }
+
+  MysqlSide mysql(long generation) {
+    return new MysqlSide(snapshots, sizes, generation);
+  }
+
+  SearchSide index(long generation) {
+    return new SearchSide(cluster, generation(generation));
+  }
+
+  /**
+   * @param waiting told what a settling waits for; it may throw to give up
+   */
+  Recheck recheck(long id, Consumer<String> waiting) {
+    Generation generation = generation(id);
+    return new Recheck(
+        mysql(id),
+        index(id),
+        () -> {
+          Map<TopicPartition, Long> mark = recent.mark(generation.index());
+          return new LiveChanges.Mark() {
+            @Override
+            public void settle() {
+              barrier.await(id, waiting);
+            }
+
+            @Override
+            public Set<String> changed(Set<String> ids) {
+              settle(); // A write can show a change whose record is not in the lane yet.
+              return recent.since(mark, generation, ids);
+            }
+          };
+        });
+  }
+}

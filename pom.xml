@@ -35,6 +35,10 @@
     <java.version>17</java.version>
     <!-- Capture hooks into Debezium's internal classes: run the whole suite after changing this. -->
     <debezium.version>3.7.1.Final</debezium.version>
+    <!-- The one that this Debezium is built with. -->
+    <binlog-client.version>0.41.5</binlog-client.version>
+    <!-- Not left to Spring Boot: the embedded broker uses Kafka's internal classes, and keeps its files in the data folder. -->
+    <kafka.version>4.4.0</kafka.version>
     <!-- The last Error Prone and google-java-format that run on Java 17. See the profile java-25. -->
     <error-prone.version>2.42.0</error-prone.version>
     <google-java-format.version>1.28.0</google-java-format.version>

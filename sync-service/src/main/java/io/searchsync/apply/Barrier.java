@@ -32,19 +32,9 @@ import org.springframework.stereotype.Component;
 public class Barrier {
   private static final Set<String> CAUSED_BY_CHANGES = Set.of(FanOutTask.KIND, CascadeTask.KIND);
 
-  /**
-   * How far a wait has come. Each target is taken once, so that later changes cannot prolong it.
-   *
-   * @param waitingFor null once the barrier is passed
-   */
-  record Mark(
-      long tick,
-      @Nullable String topicIds,
-      @Nullable List<End> ends,
-      @Nullable Long lastTask,
-      @Nullable String waitingFor) {}
+  
 
-  record End(String topic, int partition, long offset) {}
+
 
   private final Timeline timeline;
   private final CaptureState capture;
@@ -84,7 +74,7 @@ public class Barrier {
    */
   public void await(long generation, Consumer<String> waiting) {
     List<UsedTables.Renewal> renewals = tables.renewals(generation);
-    Mark mark = null;
+    BarrierMark mark = null;
     for (int round = 0; ; round++) {
       mark = advance(current(generation), mark, EnumSet.allOf(Lane.class), CAUSED_BY_CHANGES);
       if (mark.waitingFor() == null) {
@@ -103,55 +93,46 @@ public class Barrier {
         .orElseThrow(() -> new GenerationGone(generation));
   }
 
-  /** Goes as far as it can without waiting. */
-  Mark advance(Generation generation, @Nullable Mark from, Set<Lane> lanes, Set<String> taskKinds) {
-    long tick = from == null ? timeline.barrierTick() : from.tick();
-    // Offsets taken in topics that have since been replaced would never be reached.
-    boolean keep = from != null && Objects.equals(from.topicIds(), topicIds(generation));
-    List<End> ends = from != null && keep ? from.ends() : null;
-    Long lastTask = from != null && keep ? from.lastTask() : null;
+  /** Goes as far as it can without waiting, and refreshes the index once the barrier is passed. */
+BarrierMark advance(Generation generation, @Nullable BarrierMark from, Set<Lane> lanes, Set<String> taskKinds) {
+  BarrierMark mark = (from == null ? BarrierMark.at(timeline.barrierTick()) : from).advance(new Stages(generation, lanes, taskKinds));
+  if (mark.passed()) { physical.refresh(generation.physicalName()); }
+  return mark;
+}
 
-    if (ends == null) {
-      if (capture.progress().publishedTick() < tick) {
-        return new Mark(tick, null, null, null, "capture to read the binlog up to the call");
-      }
-      List<TopicPartition> partitions = topics.ensure(generation.index());
-      List<String> awaited =
-          lanes.stream().map(lane -> topics.name(generation.index(), lane)).toList();
-      ends =
-          topics.endOffsets(partitions).entrySet().stream()
-              .filter(end -> awaited.contains(end.getKey().topic()))
-              .map(end -> new End(end.getKey().topic(), end.getKey().partition(), end.getValue()))
-              .toList();
-    }
-    String topicIds = topicIds(generation);
-    if (lastTask == null) {
-      Map<TopicPartition, Long> unsettled =
-          offsets.unsettled(
-              ends.stream()
-                  .collect(
-                      Collectors.toMap(
-                          end -> new TopicPartition(end.topic(), end.partition()), End::offset)));
-      String counters = topics.name(generation.index(), Lane.COUNTERS);
-      // Each time, since later counters that came in the same fetch hold its offset back too.
-      if (unsettled.keySet().stream().anyMatch(partition -> partition.topic().equals(counters))) {
-        awaitedCounters.ask(generation.index());
-      }
-      if (!unsettled.isEmpty()) {
-        long records = unsettled.values().stream().mapToLong(Long::longValue).sum();
-        return new Mark(tick, topicIds, ends, null, records + " Kafka records to be written");
-      }
-      lastTask = tasks.lastId();
-    }
-    long open = tasks.countUpTo(generation.id(), taskKinds, lastTask);
-    if (open > 0) {
-      return new Mark(tick, topicIds, ends, lastTask, open + " fan-outs to finish");
-    }
-    physical.refresh(generation.physicalName());
-    return new Mark(tick, topicIds, ends, lastTask, null);
+private final class Stages implements BarrierMark.Stages {
+  private final long generation;
+  private final String index;
+  private final Set<Lane> lanes;
+  private final Set<String> taskKinds;
+
+  Stages(Generation generation, Set<Lane> lanes, Set<String> taskKinds) {
+    this.generation = generation.id(); index = generation.index(); this.lanes = lanes; this.taskKinds = taskKinds;
   }
 
-  private @Nullable String topicIds(Generation generation) {
-    return indices.find(generation.index()).map(SearchIndex::topicIds).orElse(null);
+  @Override public long publishedTick() { return capture.progress().publishedTick(); }
+
+  @Override public @Nullable String topicIds() { return indices.find(index).map(SearchIndex::topicIds).orElse(null); }
+
+  @Override public List<BarrierMark.End> laneEnds() {
+    List<TopicPartition> partitions = topics.ensure(index);
+    List<String> awaited = lanes.stream().map(lane -> topics.name(index, lane)).toList();
+    return topics.endOffsets(partitions).entrySet().stream().filter(end -> awaited.contains(end.getKey().topic()))
+        .map(end -> new BarrierMark.End(end.getKey().topic(), end.getKey().partition(), end.getValue())).toList();
   }
+
+  @Override public long recordsBefore(List<BarrierMark.End> ends) {
+    Map<TopicPartition, Long> unsettled = offsets.unsettled(ends.stream().collect(Collectors.toMap(end -> new TopicPartition(end.topic(), end.partition()), BarrierMark.End::offset)));
+    String counters = topics.name(index, Lane.COUNTERS);
+    // Each time, since later counters that came in the same fetch hold its offset back too.
+    if (unsettled.keySet().stream().anyMatch(partition -> partition.topic().equals(counters))) { awaitedCounters.ask(index); }
+    return unsettled.values().stream().mapToLong(Long::longValue).sum();
+  }
+
+  @Override public long lastTask() { return tasks.lastId(); }
+
+  @Override public long tasksUpTo(long lastTask) { return tasks.countUpTo(generation, taskKinds, lastTask); }
+}
+
+
 }

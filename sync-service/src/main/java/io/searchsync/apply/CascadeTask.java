@@ -43,7 +43,7 @@ class CascadeTask implements TaskHandler {
   /** With one more batch, still well under the index's max_terms_count. */
   private static final int ENOUGH_TERMS = 10_000;
 
-  record Spec(List<String> terms, Barrier.@Nullable Mark mark) {}
+  record Spec(List<String> terms, @Nullable BarrierMark mark) {}
 
   private final Tasks tasks;
   private final Barrier barrier;
@@ -80,9 +80,9 @@ class CascadeTask implements TaskHandler {
     if (spec.mark() == null) {
       spec = withLaterCascades(task, spec);
     }
-    Barrier.Mark mark =
+    BarrierMark mark =
         barrier.advance(generation, spec.mark(), Set.of(Lane.CHANGES), EARLIER_WRITERS);
-    if (mark.waitingFor() != null) {
+    if (!mark.passed()) {
       return Outcome.later(new Spec(spec.terms(), mark), PAUSE);
     }
     ObjectNode search =

@@ -1,5 +1,6 @@
 package io.searchsync.apply;
 
+import io.searchsync.kafka.Destination;
 import io.searchsync.kafka.Subject;
 import io.searchsync.kafka.LaneProducer;
 import com.github.benmanes.caffeine.cache.Cache;
@@ -62,7 +63,7 @@ class EventHandler {
     this.meters = meters;
   }
 
-  void handle(LaneProducer.Destination destination, LaneQueue.Batch batch) {
+  void handle(Destination destination, LaneQueue.Batch batch) {
     long generation = destination.generation();
     List<LaneQueue.Entry> entries = batch.entries;
     var stale = new ArrayList<Stale>(entries.size());

@@ -1,5 +1,7 @@
 package io.searchsync.apply;
 
+import io.searchsync.base.Ticker;
+import io.searchsync.kafka.Destination;
 import io.searchsync.kafka.Subject;
 import io.searchsync.kafka.LaneProducer;
 import io.searchsync.kafka.Event;
@@ -25,10 +27,7 @@ public final class LaneQueue {
   /** Below this, a second request in flight costs more than it saves. */
   private static final int WORTH_ANOTHER_WRITER = 500;
 
-  /**
-   * More than capture makes before it sends their records. A forgotten one is only looked at twice.
-   */
-  private static final int TICKS_AHEAD = 2000;
+  
 
   /** An event, standing also for the later ones that merged into it. */
   static final class Entry {
@@ -46,7 +45,7 @@ public final class LaneQueue {
   }
 
   /** Entries that a writer has taken, oldest first. */
-  static final class Batch {
+  final class Batch {
     final List<Entry> entries = new ArrayList<>();
     private int failures;
 
@@ -54,11 +53,10 @@ public final class LaneQueue {
     int loneFailures;
 
     private boolean taken;
-    private volatile long progressNanos = System.nanoTime();
-    private long entriesBefore;
+    private volatile long progressNanos = ticker.nanos();
 
-    void noteProgress() {
-      progressNanos = System.nanoTime();
+void noteProgress() {
+      progressNanos = ticker.nanos();
     }
 
     /** Of the oldest entry. */
@@ -67,15 +65,14 @@ public final class LaneQueue {
     }
   }
 
-  /** A delivery that waits until so many entries are settled. */
-  private record Follower(long entries, PartitionProgress.Delivery delivery) {}
+  
 
-  final LaneProducer.Destination destination;
+  final Destination destination;
 
   private final Map<Subject, Entry> waiting = new LinkedHashMap<>();
   private final List<Batch> unsettled = new ArrayList<>();
   private int writers;
-  private long retryAtNanos = System.nanoTime();
+  private long retryAtNanos;
 
   /**
    * Counters leave in windows: when the first has waited the delay, all that are there become due.
@@ -86,16 +83,16 @@ public final class LaneQueue {
 
   /** The lowest tick in the window that is open. */
   private long windowTick;
+  private final Ticker ticker;
 
-  /** How many entries there have ever been. They are taken in that order. */
-  private long added;
+  
 
-  /** For each tick whose events came ahead of their records: {@link #added} after the last. */
-  private final NavigableMap<Long, Long> ahead = new TreeMap<>();
+  
 
-  private final Deque<Follower> followers = new ArrayDeque<>();
 
-  LaneQueue(LaneProducer.Destination destination) {
+
+  LaneQueue(Destination destination, Ticker ticker) {
+this.ticker = ticker;
     this.destination = destination;
   }
 
@@ -113,12 +110,12 @@ public final class LaneQueue {
     Entry earlier = waiting.get(event.subject());
     if (earlier == null) {
       if (waiting.size() == due) {
-        windowOpenedNanos = System.nanoTime();
+        windowOpenedNanos = ticker.nanos();
         windowTick = event.tick();
       }
       windowTick = Math.min(windowTick, event.tick());
       waiting.put(event.subject(), new Entry(event, delivery));
-      added++;
+      
       return;
     }
     earlier.tick = Math.max(earlier.tick, event.tick());
@@ -127,30 +124,11 @@ public final class LaneQueue {
     }
   }
 
-  /** Adds all the events of one tick before Kafka has them, and gives how many of them merged. */
-  synchronized int addAhead(long tick, List<Event> events) {
-    int merged = add(events, PartitionProgress.NO_DELIVERY);
-    ahead.put(tick, added);
-    if (ahead.size() > TICKS_AHEAD) {
-      ahead.pollFirstEntry();
-    }
-    return merged;
-  }
+  
 
-  /** Whether the events of a record's tick came ahead of it. If so its delivery waits for them. */
-  public synchronized boolean cameAhead(long tick, PartitionProgress.Delivery delivery) {
-    Long entries = ahead.get(tick);
-    if (entries != null && entries > settledEntries()) {
-      boolean follows = !followers.isEmpty() && followers.getLast().delivery().equals(delivery);
-      followers.add(
-          new Follower(entries, follows ? followers.removeLast().delivery() : delivery.hold()));
-    }
-    return entries != null;
-  }
+  
 
-  private long settledEntries() {
-    return unsettled.isEmpty() ? added - waiting.size() : unsettled.get(0).entriesBefore;
-  }
+
 
   synchronized int size() {
     return waiting.size();
@@ -167,12 +145,12 @@ public final class LaneQueue {
 
   /** Whether another writer should start, which then calls {@link #take} and {@link #leave}. */
   synchronized boolean admitWriter(Duration delay, int mostWriters) {
-    if (System.nanoTime() - windowOpenedNanos >= delay.toNanos()) {
+    if (ticker.nanos() - windowOpenedNanos >= delay.toNanos()) {
       due = waiting.size();
     }
     boolean admit =
         failing()
-            ? writers == 0 && System.nanoTime() - retryAtNanos >= 0
+            ? writers == 0 && ticker.nanos() - retryAtNanos >= 0
             : writers < mostWriters && due > writers * WORTH_ANOTHER_WRITER;
     if (admit) {
       writers++;
@@ -186,7 +164,7 @@ public final class LaneQueue {
     if (batch == null) {
       batch = new Batch();
 
-      batch.entriesBefore = added - waiting.size();
+      
       unsettled.add(batch);
       for (Iterator<Entry> entries = waiting.values().iterator();
           due > 0 && batch.entries.size() < most;
@@ -204,13 +182,11 @@ public final class LaneQueue {
     if (settled) {
       unsettled.remove(batch);
       batch.entries.forEach(entry -> entry.delivery.settle());
-      while (!followers.isEmpty() && followers.element().entries() <= settledEntries()) {
-        followers.remove().delivery().settle();
-      }
+      
     } else {
       batch.taken = false;
       retryAtNanos =
-          System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(Pause.backoffMillis(++batch.failures));
+          ticker.nanos() + TimeUnit.MILLISECONDS.toNanos(Pause.backoffMillis(++batch.failures));
     }
   }
 
@@ -226,7 +202,7 @@ public final class LaneQueue {
 
   /** The longest time for which a batch has got no further. */
   synchronized Duration longestStandstill() {
-    long now = System.nanoTime();
+    long now = ticker.nanos();
     return Duration.ofNanos(
         unsettled.stream().mapToLong(batch -> now - batch.progressNanos).max().orElse(0));
   }

@@ -1,5 +1,10 @@
 package io.searchsync.apply;
 
+import io.searchsync.config.WriteSettings;
+import io.searchsync.kafka.Destination;
+import io.searchsync.base.Ticker;
+import io.searchsync.kafka.EventSink;
+import io.searchsync.kafka.PartitionProgress;
 import io.searchsync.kafka.Event;
 import io.searchsync.kafka.Lane;
 import io.searchsync.kafka.LaneProducer;
@@ -32,32 +37,27 @@ import org.springframework.stereotype.Component;
  * Drains the lanes' queues on a shared pool. A failing queue backs off without holding a thread.
  */
 @Component
-public class LaneWriters {
+public class LaneWriters implements EventSink {
   /** Events held in memory, over all queues. */
   private static final int EVENTS_HELD = 200_000;
 
-  private static final int EVENTS_AHEAD = 1000;
+
   private static final Duration STUCK = Duration.ofSeconds(20);
 
   private final Indices indices;
+  private final Ticker ticker;
   private final EventHandler handler;
   private final Skipping skipping;
   private final Holdups holdups;
   private final StreamMeters meters;
   private final int inFlight;
-  private final boolean soleWriter;
+
   private final ExecutorService pool;
-  private final Map<LaneProducer.Destination, LaneQueue> queues = new ConcurrentHashMap<>();
+  private final Map<Destination, LaneQueue> queues = new ConcurrentHashMap<>();
   private final AwaitedCounters awaitedCounters;
 
-  LaneWriters(
-      Indices indices,
-      EventHandler handler,
-      Skipping skipping,
-      Holdups holdups,
-      StreamMeters meters,
-      AwaitedCounters awaitedCounters,
-      Settings settings) {
+  LaneWriters(Indices indices, EventHandler handler, Skipping skipping, Holdups holdups, StreamMeters meters, AwaitedCounters awaitedCounters, Settings settings, Ticker ticker) {
+this.ticker = ticker;
     this.indices = indices;
     this.handler = handler;
     this.skipping = skipping;
@@ -65,37 +65,19 @@ public class LaneWriters {
     this.meters = meters;
     this.awaitedCounters = awaitedCounters;
     inFlight = settings.write().inFlight();
-    soleWriter = settings.kafka().embedded() && settings.roles().contains(Settings.Role.WRITER);
     pool = Executors.newFixedThreadPool(4 * inFlight, Threads.named("lane-writer"));
   }
 
-  public LaneQueue queue(LaneProducer.Destination destination) {
-    return queues.computeIfAbsent(destination, LaneQueue::new);
-  }
 
-  /**
-   * Starts on one tick's changes without waiting for their records, if no other instance could get
-   * those and there is no backlog. The records must still follow: only they hold an offset back.
-   */
-  public boolean takeAhead(LaneProducer.Destination destination, long tick, List<Event> events) {
-    if (!soleWriter || destination.lane() != Lane.CHANGES) {
-      return false;
-    }
-    LaneQueue queue = queue(destination);
-    if (queue.size() + events.size() > EVENTS_AHEAD) {
-      return false;
-    }
-    meters.of(destination.generation()).eventsMerged().increment(queue.addAhead(tick, events));
-    startWriters(queue, false);
-    return true;
-  }
 
-  /**
-   * For the polling thread: starts writers where work is due, and gives the queues that should get
-   * no more for now.
-   */
-  public List<LaneProducer.Destination> dispatch() {
-    var full = new ArrayList<LaneProducer.Destination>();
+  @Override
+public void accept(Destination destination, List<Event> events, PartitionProgress.Delivery delivery) {
+  int merged = queues.computeIfAbsent(destination, key -> new LaneQueue(key, ticker)).add(events, delivery);
+  if (merged > 0) { meters.of(destination.generation()).eventsMerged().increment(merged); }
+}
+
+  @Override public List<Destination> dispatch() {
+    var full = new ArrayList<Destination>();
     queues
         .values()
         .removeIf(
@@ -116,15 +98,15 @@ public class LaneWriters {
    * the topic. Other changes only have to keep the writers busy, and cost the collector less in
    * Kafka.
    */
-  private int capacity(LaneProducer.Destination destination) {
-    int share = Math.max(BatchSizes.MOST, EVENTS_HELD / Math.max(2, queues.size()));
+  private int capacity(Destination destination) {
+    int share = Math.max(WriteSettings.MOST_DOCUMENTS, EVENTS_HELD / Math.max(2, queues.size()));
     return destination.lane() == Lane.COUNTERS || mainBeside(destination).isPresent()
         ? share
-        : Math.min(share, inFlight * BatchSizes.MOST);
+        : Math.min(share, inFlight * WriteSettings.MOST_DOCUMENTS);
   }
 
   /** The main generation of the destination's index, if that is another one. */
-  private Optional<Generation> mainBeside(LaneProducer.Destination destination) {
+  private Optional<Generation> mainBeside(Destination destination) {
     return indices
         .find(destination.index())
         .flatMap(SearchIndex::main)
@@ -156,7 +138,7 @@ public class LaneWriters {
                     queue.destination.generation(),
                     activity(queue),
                     "Writer: a batch has waited %d s for MySQL or Elasticsearch"
-                        .formatted(queue.longestStandstill().toSeconds())))
+                        .formatted(queue.longestStandstill().toSeconds()), Holdups.Rank.WORK))
         .toList();
   }
 
@@ -179,7 +161,7 @@ public class LaneWriters {
    * Counters hold back offsets that all generations share, so none waits longer than the main one.
    */
   private Duration counterDelay(LaneQueue queue) {
-    LaneProducer.Destination destination = queue.destination;
+    Destination destination = queue.destination;
     if (queue.delayedTick().stream().anyMatch(tick -> tick <= awaitedCounters.upTo(destination.index()))) {
       return Duration.ZERO;
     }
@@ -193,7 +175,7 @@ public class LaneWriters {
   }
 
   private void writeBatch(LaneQueue queue) {
-    LaneQueue.Batch batch = queue.take(BatchSizes.MOST);
+    LaneQueue.Batch batch = queue.take(WriteSettings.MOST_DOCUMENTS);
     long generation = queue.destination.generation();
     boolean settled = false;
     try {
@@ -208,7 +190,7 @@ public class LaneWriters {
     startWriters(queue, false);
   }
 
-  private void write(LaneProducer.Destination destination, LaneQueue.Batch batch) {
+  private void write(Destination destination, LaneQueue.Batch batch) {
     if (batch.entries.isEmpty()) {
       return;
     }

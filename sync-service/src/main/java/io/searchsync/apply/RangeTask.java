@@ -1,5 +1,6 @@
 package io.searchsync.apply;
 
+import io.searchsync.config.WriteSettings;
 import io.searchsync.control.Task;
 import io.searchsync.job.TaskHandler;
 import io.searchsync.job.RunningJob;
@@ -111,7 +112,7 @@ public class RangeTask implements TaskHandler {
   static int rowsPerRange(long total, int instances) {
     return instances == 1 || total == 0
         ? MOST_ROWS
-        : (int) Math.max(BatchSizes.MOST, Math.min(MOST_ROWS, total / OUTSTANDING / instances));
+        : (int) Math.max(WriteSettings.MOST_DOCUMENTS, Math.min(MOST_ROWS, total / OUTSTANDING / instances));
   }
 
   @Override

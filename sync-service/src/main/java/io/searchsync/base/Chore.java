@@ -18,4 +18,6 @@ public interface Chore {
   default boolean onEveryInstance() {
     return false;
   }
+
+default Holdups.Rank rank() { return Holdups.Rank.WORK; }
 }

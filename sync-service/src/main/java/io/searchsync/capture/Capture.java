@@ -48,7 +48,6 @@ public class Capture {
   private final Indices indices;
   private final KafkaCluster kafka;
   private final LaneTopics topics;
-  private final LaneWriters writers;
   private final StreamMeters meters;
   private final Holdups holdups;
   private final LostRecords lost;
@@ -58,21 +57,7 @@ public class Capture {
   /** As of the last attempt, or null before the first. Belongs to the loop's thread. */
   private @Nullable Boolean capturing;
 
-  Capture(
-      Mysql mysql,
-      Pools pools,
-      ControlSchema control,
-      Timeline timeline,
-      CaptureState state,
-      Debts debts,
-      Indices indices,
-      KafkaCluster kafka,
-      LaneTopics topics,
-      LaneWriters writers,
-      StreamMeters meters,
-      Holdups holdups,
-      LostRecords lost,
-      UsedTables usedTables) {
+  Capture(Mysql mysql, Pools pools, ControlSchema control, Timeline timeline, CaptureState state, Debts debts, Indices indices, KafkaCluster kafka, LaneTopics topics, StreamMeters meters, Holdups holdups, LostRecords lost, UsedTables usedTables) {
     this.lost = lost;
     this.usedTables = usedTables;
     this.mysql = mysql;
@@ -84,7 +69,6 @@ public class Capture {
     this.indices = indices;
     this.kafka = kafka;
     this.topics = topics;
-    this.writers = writers;
     this.meters = meters;
     this.holdups = holdups;
   }
@@ -127,7 +111,7 @@ public class Capture {
     CaptureState.Position from = state.progress().position();
     var queue = new PublishQueue();
     Throwable failure;
-    try (var producer = new LaneProducer(kafka, topics, writers, lost);
+    try (var producer = new LaneProducer(kafka, topics, lost);
         var checkpoints =
             new Checkpoints(
                 control,

@@ -1,5 +1,6 @@
 package io.searchsync.capture;
 
+import io.searchsync.kafka.Destination;
 import io.searchsync.control.Generation;
 import io.searchsync.kafka.Lane;
 import io.searchsync.kafka.LaneProducer;
@@ -26,8 +27,8 @@ record FollowedGeneration(Generation generation, DocumentModel model, Binlog.Hea
     return generation.id();
   }
 
-  LaneProducer.Destination lane(Lane lane) {
-    return new LaneProducer.Destination(generation.index(), generation.id(), lane);
+  Destination lane(Lane lane) {
+    return new Destination(generation.index(), generation.id(), lane);
   }
 
   /**

@@ -79,12 +79,12 @@ final class Publisher {
   private void publish(PublishQueue.Batch batch) {
     seenTick = Math.max(seenTick, batch.seenTick);
     if (batch.found.size() > 0) {
-      boolean backlog = precedesFirstTick(batch);
-      // A tick made after the changes were received commits after them.
-      long tick = backlog ? firstTick : timeline.tick();
+      
+      
+      long tick = precedesFirstTick(batch) ? firstTick : timeline.tick();
       batch.found.subjects.forEach(
           (destination, subjects) -> {
-            if (!producer.send(destination, subjects, tick, !backlog, batch.oldestCommitMillis)) {
+            if (!producer.send(destination, subjects, tick, batch.oldestCommitMillis)) {
               unstored.debts.put(
                   destination.generation(),
                   "a join or routing value was too large for a Kafka record");
@@ -104,11 +104,17 @@ final class Publisher {
   }
 
   /**
-   * Then that tick holds the changes already. With it as the stamp of the whole backlog, a document
-   * is written once however often it comes up. The time is a bound in case ticks are not logged.
+   * Whether the batch is part of a backlog that was there when this run began:
+   *
+   * <ol>
+   *   <li>The run makes its first tick, which commits after everything that the binlog holds.
+   *   <li>Until that tick comes back in the binlog, every change read was committed before it.
+   *   <li>So all of them can bear that one stamp, and a document is written once for the backlog.
+   * </ol>
+   *
+   * <p>The commit time is a second bound, in case ticks are kept out of the binlog.
    */
   private boolean precedesFirstTick(PublishQueue.Batch batch) {
-    return seenTick < firstTick
-        && batch.oldestCommitMillis <= TimeUnit.MICROSECONDS.toMillis(firstTick);
+    return seenTick < firstTick && batch.oldestCommitMillis <= TimeUnit.MICROSECONDS.toMillis(firstTick);
   }
 }

@@ -1,5 +1,6 @@
 package io.searchsync.capture;
 
+import io.searchsync.kafka.Destination;
 import io.searchsync.binlog.RowImage;
 import io.searchsync.binlog.LoggedTable;
 import io.searchsync.binlog.CellSpelling;
@@ -27,8 +28,8 @@ final class RowRouter {
   private final FollowedGeneration generation;
   private final CellSpelling spelling;
   private final Meters.OfIndex meters;
-  private final LaneProducer.Destination changes;
-  private final LaneProducer.Destination counters;
+  private final Destination changes;
+  private final Destination counters;
 
   RowRouter(FollowedGeneration generation, CellSpelling spelling, Meters.OfIndex meters) {
     this.generation = generation;
@@ -78,7 +79,7 @@ final class RowRouter {
     urgent.andNot(counted);
     BitSet link = positions(watch.link());
     return (before, after, found) -> {
-      LaneProducer.Destination lane = changes;
+      Destination lane = changes;
       if (before != null && after != null && !after.changedAny(urgent, before)) {
         if (!after.changedAny(counted, before)) {
           return false;
@@ -140,7 +141,7 @@ final class RowRouter {
   }
 
   private static void publish(
-      LaneProducer.Destination lane,
+      Destination lane,
       Watch watch,
       @Nullable List<String> values,
       @Nullable String oldRouting,

@@ -56,7 +56,7 @@ final class SetAside {
                 task -> Threads.named("capture-retry").newThread(task).start())
             .exceptionally(forCaptureToJudge -> true);
     obstacles.put(generation, new Obstacle(reason, attempt, gone));
-    holdups.report(generation, ACTIVITY, reason);
+    holdups.report(new Holdups.Holdup(generation, ACTIVITY, reason, Holdups.Rank.WORK));
   }
 
   boolean holds(long generation) {

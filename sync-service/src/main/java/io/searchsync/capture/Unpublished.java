@@ -1,5 +1,6 @@
 package io.searchsync.capture;
 
+import io.searchsync.kafka.Destination;
 import io.searchsync.kafka.LaneProducer;
 import io.searchsync.kafka.Subject;
 import java.util.HashMap;
@@ -9,7 +10,7 @@ import java.util.Set;
 
 /** What the binlog has shown and Kafka has not been told yet. One thread at a time. */
 public final class Unpublished {
-  final Map<LaneProducer.Destination, Set<Subject>> subjects = new HashMap<>();
+  final Map<Destination, Set<Subject>> subjects = new HashMap<>();
 
   /** Why each generation owes a reconcile. */
   final Map<Long, String> debts = new HashMap<>();
@@ -19,7 +20,7 @@ public final class Unpublished {
 
   private int size;
 
-  void add(LaneProducer.Destination destination, Subject subject) {
+  void add(Destination destination, Subject subject) {
     if (subjects.computeIfAbsent(destination, key -> new LinkedHashSet<>()).add(subject)) {
       size++;
     }

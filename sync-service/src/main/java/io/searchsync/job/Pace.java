@@ -1,5 +1,7 @@
 package io.searchsync.job;
 
+import io.searchsync.base.Ticker;
+import io.searchsync.config.WriteSettings;
 import io.searchsync.write.BatchSizes;
 import java.util.Arrays;
 import java.util.concurrent.TimeUnit;
@@ -19,21 +21,23 @@ public class Pace {
   private final long[] recentNanos = new long[FLOWING];
   private int next;
 
-  Pace() {
-    Arrays.fill(recentNanos, System.nanoTime() - TimeUnit.HOURS.toNanos(1));
+  private final Ticker ticker;
+
+Pace(Ticker ticker) { this.ticker = ticker;
+    Arrays.fill(recentNanos, ticker.nanos() - TimeUnit.HOURS.toNanos(1));
   }
 
   public synchronized void noteLiveWork() {
-    recentNanos[next] = System.nanoTime();
+    recentNanos[next] = ticker.nanos();
     next = (next + 1) % FLOWING;
   }
 
   synchronized boolean yielding() {
-    return System.nanoTime() - recentNanos[next] < TimeUnit.SECONDS.toNanos(1);
+    return ticker.nanos() - recentNanos[next] < TimeUnit.SECONDS.toNanos(1);
   }
 
   public int pageSize(int rate) {
-    int page = yielding() ? YIELDING_PAGE : BatchSizes.MOST;
+    int page = yielding() ? YIELDING_PAGE : WriteSettings.MOST_DOCUMENTS;
     return rate > 0 ? Math.min(page, Math.max(1, rate / 2)) : page;
   }
 }

@@ -46,9 +46,7 @@ final class EventRecord {
     }
   }
 
-  Event event() {
-    return event;
-  }
+
 
   byte[] key() {
     return key;

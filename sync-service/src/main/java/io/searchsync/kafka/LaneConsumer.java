@@ -39,29 +39,18 @@ public class LaneConsumer {
 
   private final LaneTopics topics;
   private final LostRecords lost;
-  private final LaneWriters writers;
-  private final StreamMeters meters;
+  private final EventSink sink;
   private final LaneSubscription subscription;
   private final Loop loop;
   private final GroupOffsets offsets;
   private final Map<TopicPartition, PartitionProgress> progress = new HashMap<>();
   private long lastCommitNanos = System.nanoTime();
 
-  LaneConsumer(
-      KafkaCluster kafka,
-      LaneTopics topics,
-      Indices indices,
-      LostRecords lost,
-      LaneWriters writers,
-      StreamMeters meters,
-      Holdups holdups,
-      Settings settings,
-      GroupOffsets offsets) {
+  LaneConsumer(KafkaCluster kafka, LaneTopics topics, Indices indices, LostRecords lost, EventSink sink, Holdups holdups, Settings settings, GroupOffsets offsets) {
     this.offsets = offsets;
     this.topics = topics;
     this.lost = lost;
-    this.writers = writers;
-    this.meters = meters;
+    this.sink = sink;
     subscription =
         new LaneSubscription(kafka, topics, indices, settings.kafka().embedded(), this::forget);
     loop =
@@ -108,7 +97,7 @@ public class LaneConsumer {
       startOver(client, e);
     }
     Set<String> full =
-        writers.dispatch().stream()
+        sink.dispatch().stream()
             .map(queue -> topics.name(queue.index(), queue.lane()))
             .collect(Collectors.toSet());
     if (!full.isEmpty() || !client.paused().isEmpty()) {
@@ -138,18 +127,8 @@ public class LaneConsumer {
         unreadable = true;
         continue;
       }
-      Event first = events.get(0);
-      LaneQueue queue =
-          writers.queue(
-              new LaneProducer.Destination(source.index(), first.generation(), source.lane()));
-      if (!queue.cameAhead(first.tick(), delivery)) {
-        int merged = queue.add(events, delivery);
-        if (merged > 0) {
-          meters.of(first.generation()).eventsMerged().increment(merged);
-        }
-      }
-    }
-
+      sink.accept(new Destination(source.index(), events.get(0).generation(), source.lane()), events, delivery);
+}
     if (unreadable) {
       lost(partition, "a Kafka record was in an unknown format");
     }

@@ -1,128 +1,54 @@
 package io.searchsync.kafka;
 
-import io.searchsync.apply.LaneWriters;
-import static java.util.Objects.requireNonNull;
-
-import java.time.Duration;
 import java.util.Collection;
-import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicReference;
-import org.apache.kafka.clients.producer.Callback;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.TopicPartition;
+import java.util.List;
+import java.time.Duration;
+import org.apache.kafka.clients.producer.Callback;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.jspecify.annotations.Nullable;
-
+import java.util.HashMap;
+import org.apache.kafka.common.TopicPartition;
+import static java.util.Objects.requireNonNull;
 /** Publishes events. One thread sends, while another may sync. Of no more use after a failure. */
 public final class LaneProducer implements AutoCloseable {
-  /** One lane of one generation. */
-  public record Destination(String index, long generation, Lane lane) {}
-
-  /**
-   * A broker takes about 1 MB by default, and a record that it refuses would stop capture for ever.
-   */
+  /** A broker takes about 1 MB by default, and a record that it refuses would stop capture for ever. */
   private static final int LARGEST_RECORD = 100_000;
-
-  private record Unsent(String index, ProducerRecord<byte[], byte[]> record) {}
 
   private final KafkaCluster kafka;
   private final LaneTopics topics;
   private final KafkaProducer<byte[], byte[]> producer;
-  private final LaneWriters writers;
   private final LostRecords lost;
-  private final Queue<Unsent> unsent = new ConcurrentLinkedQueue<>();
   private final Map<TopicPartition, LostRecords.Filled> filled = new ConcurrentHashMap<>();
-
   private final AtomicReference<@Nullable Exception> failure = new AtomicReference<>();
-  private boolean unflushed;
 
-  public LaneProducer(
-      KafkaCluster kafka, LaneTopics topics, LaneWriters writers, LostRecords lost) {
+  public LaneProducer(KafkaCluster kafka, LaneTopics topics, LostRecords lost) {
     this.lost = lost;
     this.kafka = kafka;
     this.topics = topics;
-    this.writers = writers;
-    Map<String, Object> properties =
-        kafka.properties(
-            Map.of(
-                "batch.size",
-                128 * 1024,
-                "buffer.memory",
-                16 * 1024 * 1024,
-                "linger.ms",
-                5,
-                "max.block.ms",
-                8000,
-                "delivery.timeout.ms",
-                15_000,
-                "enable.idempotence",
-                false)); // A duplicate does no harm.
+    Map<String, Object> properties = kafka.properties(Map.of("batch.size", 128 * 1024, "buffer.memory", 16 * 1024 * 1024, "linger.ms", 5, "max.block.ms", 8000, "delivery.timeout.ms", 15_000, "enable.idempotence", false)); // A duplicate does no harm.
     properties.put("acks", "all");
-    producer =
-        new KafkaProducer<>(properties, new ByteArraySerializer(), new ByteArraySerializer());
+    producer = new KafkaProducer<>(properties, new ByteArraySerializer(), new ByteArraySerializer());
   }
 
-  /**
-   * Sends a batch's events, or keeps them until {@link #sync} if the writers have taken them
-   * directly. False if a subject was too large for a record, and was left out.
-   *
-   * @param ownTick whether no other batch has this tick, by which writers know a record that
-   *     follows
-   */
-  public boolean send(
-      Destination destination,
-      Collection<Subject> subjects,
-      long tick,
-      boolean ownTick,
-      long committedMillis) {
+  /** False if a subject was too large for a record, and was left out. */
+  public boolean send(Destination destination, Collection<Subject> subjects, long tick, long committedMillis) {
     String topic = topics.name(destination.index(), destination.lane());
-    List<EventRecord> fitting =
-        subjects.stream()
-            .map(
-                subject ->
-                    new EventRecord(
-                        new Event(destination.generation(), tick, committedMillis, subject)))
-            .filter(record -> record.size() <= LARGEST_RECORD)
-            .toList();
-
-    // First, so that no record overtakes its event.
-    boolean ahead =
-        ownTick
-            && writers.takeAhead(
-                destination, tick, fitting.stream().map(EventRecord::event).toList());
+    List<EventRecord> fitting = subjects.stream()
+        .map(subject -> new EventRecord(new Event(destination.generation(), tick, committedMillis, subject)))
+        .filter(record -> record.size() <= LARGEST_RECORD).toList();
     Long now = System.currentTimeMillis();
+    Callback outcome = noteOutcome(destination.index());
     for (List<EventRecord> pack : Packs.of(fitting, producer.partitionsFor(topic).size())) {
-      unsent.add(
-          new Unsent(
-              destination.index(),
-              new ProducerRecord<>(topic, null, now, pack.get(0).key(), EventRecord.value(pack))));
-    }
-
-    if (!ahead) {
-      sendUnsent();
-      unflushed = true;
-    }
-    return fitting.size() == subjects.size();
-  }
-
-  /** Synchronized, so that the records keep their order. */
-  private synchronized void sendUnsent() {
-    for (Unsent next = unsent.poll(); next != null; next = unsent.poll()) {
-      try {
-        var unused = producer.send(next.record(), noteOutcome(next.index()));
-      } catch (RuntimeException e) {
-        failure.set(e); // The other thread must not take this record for sent.
-        throw e;
-      }
+      var unused = producer.send(new ProducerRecord<>(topic, null, now, pack.get(0).key(), EventRecord.value(pack)), outcome);
       throwIfFailed();
     }
+    return fitting.size() == subjects.size();
   }
 
   private Callback noteOutcome(String index) {
@@ -138,35 +64,21 @@ public final class LaneProducer implements AutoCloseable {
     };
   }
 
-  /** Returns once Kafka has acknowledged the events that the writers did not take directly. */
+
+  /** Returns once Kafka has acknowledged the events of every earlier {@link #send}. */
   public void flush() {
-    if (unflushed) {
-      unflushed = false;
-      awaitAcknowledged();
-    }
-  }
-
-  /**
-   * Returns once the events of every earlier {@link #send} are in Kafka, and would survive a power
-   * cut.
-   */
-  public void sync() {
-
-    sendUnsent();
-    awaitAcknowledged();
-    // Taken before the files are forced, so that no end is noted that a power cut could take.
-    var acknowledged = new HashMap<TopicPartition, LostRecords.Filled>();
-    filled
-        .keySet()
-        .forEach(
-            partition -> acknowledged.put(partition, requireNonNull(filled.remove(partition))));
-    acknowledged.keySet().stream().map(TopicPartition::topic).distinct().forEach(kafka::sync);
-    lost.note(acknowledged);
-  }
-
-  private void awaitAcknowledged() {
     producer.flush();
     throwIfFailed();
+  }
+
+  /** As {@link #flush}, and they would survive a power cut. */
+  public void sync() {
+    flush();
+    // Taken before the files are forced, so that no end is noted that a power cut could take.
+    var acknowledged = new HashMap<TopicPartition, LostRecords.Filled>();
+    filled.keySet().forEach(partition -> acknowledged.put(partition, requireNonNull(filled.remove(partition))));
+    acknowledged.keySet().stream().map(TopicPartition::topic).distinct().forEach(kafka::sync);
+    lost.note(acknowledged);
   }
 
   private void throwIfFailed() {
@@ -180,4 +92,5 @@ public final class LaneProducer implements AutoCloseable {
   public void close() {
     producer.close(Duration.ZERO);
   }
+
 }

@@ -34,19 +34,14 @@ public final class PartitionProgress {
     }
   }
 
-  /** For an event that has not come through Kafka. */
-  public static final Delivery NO_DELIVERY = revokedDelivery();
+  
 
   private final Deque<Delivery> deliveries = new ArrayDeque<>();
   private volatile boolean revoked;
   private long settledUpTo = -1;
   private long committed = -1;
 
-  private static Delivery revokedDelivery() {
-    var nowhere = new PartitionProgress();
-    nowhere.revoke();
-    return nowhere.deliver(0);
-  }
+
 
   public Delivery deliver(long nextOffset) {
     var delivery = new Delivery(nextOffset);
@@ -70,7 +65,7 @@ public final class PartitionProgress {
     committed = Math.max(committed, offset);
   }
 
-  void revoke() {
+  public void revoke() {
     revoked = true;
   }
 }

@@ -71,7 +71,7 @@ public class SearchCluster implements AutoCloseable {
                     http.disableAutomaticRetries()
                         .disableContentCompression()
                         .addExecInterceptorFirst("timeouts", new RequestTimeouts())
-                        .addExecInterceptorFirst("large writes", LargeWrites.HANDLER)
+                        
                         // A connection that sat out an outage may be dead, and would cost a whole
                         // timeout.
                         .evictIdleConnections(TimeValue.ofSeconds(5))

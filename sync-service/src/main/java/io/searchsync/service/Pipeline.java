@@ -61,7 +61,7 @@ class Pipeline implements AutoCloseable {
                     new Loop(
                         chore.activity(),
                         chore.rest(),
-                        holdups.reporting(chore.activity(), chore::run)))
+                        holdups.reporting(chore.activity(), chore.rank(), chore::run)))
             .toList();
   }
 

@@ -26,8 +26,7 @@ public class Conditions {
   /** Longer than a takeover takes. */
   private static final Duration CAPTURE_SILENCE = Duration.ofSeconds(20);
 
-  private static final Set<String> PROBES =
-      Set.of(Probes.MYSQL, Probes.ELASTICSEARCH, Probes.KAFKA);
+
 
   private final Heartbeat heartbeat;
   private final Readiness readiness;
@@ -127,16 +126,9 @@ public class Conditions {
         .or(this::silentCapture);
   }
 
-  /** A probe names the server at fault, where other work only suffers from it. */
   private static Optional<String> holdup(List<InstanceReport> reports, long generation) {
-    return reports.stream()
-        .flatMap(report -> report.holdups().stream())
-        .filter(holdup -> holdup.generation() == generation)
-        .min(
-            Comparator.comparing((Holdups.Holdup holdup) -> !PROBES.contains(holdup.activity()))
-                .thenComparing(holdup -> holdup.activity().equals(LaneMonitor.ACTIVITY)))
-        .map(Holdups.Holdup::reason);
-  }
+ return reports.stream().flatMap(report -> report.holdups().stream()).filter(holdup -> holdup.generation() == generation).min(Comparator.comparing(Holdups.Holdup::rank)).map(Holdups.Holdup::reason);
+}
 
   private static Optional<String> missingRole(List<InstanceReport> reports) {
     return Stream.of(Settings.Role.values())

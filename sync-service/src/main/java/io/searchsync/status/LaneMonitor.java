@@ -24,8 +24,7 @@ import org.springframework.stereotype.Component;
  */
 @Component
 class LaneMonitor implements Chore {
-  /** Its holdup is a symptom of any other that the generation has. */
-  static final String ACTIVITY = "taking changes from Kafka";
+  private static final String ACTIVITY = "taking changes from Kafka";
 
   /** Longer than a rebalance takes. */
   private static final Duration STANDSTILL = Duration.ofSeconds(25);
@@ -99,11 +98,10 @@ class LaneMonitor implements Chore {
       if (topic == null) {
         holdups.clear(generation.id(), ACTIVITY);
       } else {
-        holdups.report(
-            generation.id(),
+        holdups.report(new Holdups.Holdup(generation.id(),
             ACTIVITY,
             "Kafka: changes wait in %s, and the consumer group %s is not getting through them"
-                .formatted(topic, topics.prefix()));
+                .formatted(topic, topics.prefix()), Holdups.Rank.SYMPTOM));
       }
     }
   }

@@ -1,5 +1,6 @@
 package io.searchsync.status;
 
+import io.searchsync.base.Holdups;
 import io.searchsync.config.BadInputException;
 import io.searchsync.control.ControlSchema;
 import io.searchsync.control.Debts;
@@ -37,8 +38,9 @@ class Probes {
       step.run();
     }
 
-    @Override
-    public boolean onEveryInstance() {
+    @Override public Holdups.Rank rank() { return Holdups.Rank.PROBE; }
+
+@Override public boolean onEveryInstance() {
       return true;
     }
   }

@@ -1,5 +1,6 @@
 package io.searchsync.write;
 
+import io.searchsync.config.WriteSettings;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.searchsync.config.Settings;
@@ -15,7 +16,7 @@ import org.springframework.stereotype.Component;
  */
 @Component
 public class BatchSizes {
-  public static final int MOST = 5000;
+
 
   /** Small, so that a table of huge rows is not found out by reading thousands. */
   private static final int FIRST = 1000;
@@ -54,7 +55,7 @@ public class BatchSizes {
     for (Document document : documents) {
       bytes += document.body().length;
     }
-    long fitting = documents.isEmpty() ? MOST : targetBytes * documents.size() / bytes;
-    sizes.put(generation, (int) Math.max(1, Math.min(Math.min(fitting, MOST), 4L * size)));
+    long fitting = documents.isEmpty() ? WriteSettings.MOST_DOCUMENTS : targetBytes * documents.size() / bytes;
+    sizes.put(generation, (int) Math.max(1, Math.min(Math.min(fitting, WriteSettings.MOST_DOCUMENTS), 4L * size)));
   }
 }

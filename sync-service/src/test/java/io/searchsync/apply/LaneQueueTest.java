@@ -1,79 +1,111 @@
 package io.searchsync.apply;
 
-import io.searchsync.kafka.Subject;
-import io.searchsync.kafka.LaneProducer;
+import io.searchsync.base.ManualTicker;
 import io.searchsync.kafka.Lane;
-import io.searchsync.kafka.Event;
-import io.searchsync.kafka.PartitionProgress;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import java.time.Duration;
-import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-
-/** Events that come ahead of their records must never let an offset pass an unwritten change. */
+import io.searchsync.kafka.Subject;
+import io.searchsync.kafka.Destination;
+import java.util.List;
+import io.searchsync.kafka.Event;
+import java.util.stream.Stream;
+import io.searchsync.kafka.PartitionProgress;
+import java.time.Duration;
+import static org.assertj.core.api.Assertions.assertThat;
 class LaneQueueTest {
-  private final LaneQueue queue =
-      new LaneQueue(new LaneProducer.Destination("goods", 1, Lane.CHANGES));
+  private static final Duration DELAY = Duration.ofSeconds(10);
+
+  private final ManualTicker ticker = new ManualTicker();
   private final PartitionProgress partition = new PartitionProgress();
+  private final LaneQueue changes = new LaneQueue(new Destination("goods", 1, Lane.CHANGES), ticker);
+  private final LaneQueue counters = new LaneQueue(new Destination("goods", 1, Lane.COUNTERS), ticker);
 
   private static List<Event> events(long tick, String... ids) {
-    return Stream.of(ids).map(id -> new Event(1, tick, 0, new Subject.Document(id, null))).toList();
+    return Stream.of(ids).map(id -> new Event(1, tick, tick, new Subject.Document(id, null))).toList();
   }
 
   private LaneQueue.Batch take(int most) {
-    assertThat(queue.admitWriter(Duration.ZERO, 1)).isTrue();
-    return queue.take(most);
+    assertThat(changes.admitWriter(Duration.ZERO, 1)).isTrue();
+    return changes.take(most);
   }
 
   @Test
-  void offsetPassesOnlyWithTheLastEventOfItsTick() {
-    queue.addAhead(10, events(10, "a", "b"));
-    queue.addAhead(20, events(20, "c"));
-    assertThat(queue.cameAhead(10, partition.deliver(2))).isTrue();
-    assertThat(queue.cameAhead(20, partition.deliver(3))).isTrue();
+  void anOffsetPassesOnlyWithTheLastEventBeforeIt() {
+    changes.add(events(10, "a", "b"), partition.deliver(2));
+    changes.add(events(20, "c"), partition.deliver(3));
 
-    queue.leave(take(1), true);
-    LaneQueue.Batch second = take(1);
+    changes.leave(take(1), true);
     assertThat(partition.uncommitted()).isEmpty();
-    queue.leave(second, true);
+    changes.leave(take(1), true);
     assertThat(partition.uncommitted()).hasValue(2);
-    queue.leave(take(1), true);
+    changes.leave(take(1), true);
     assertThat(partition.uncommitted()).hasValue(3);
   }
 
   @Test
-  void recordOfAWrittenTickPassesAtOnceAndAnyOtherIsNew() {
-    queue.addAhead(10, events(10, "a"));
-    queue.leave(take(9), true);
-
-    assertThat(queue.cameAhead(10, partition.deliver(1))).isTrue();
-
-    assertThat(partition.uncommitted()).hasValue(1);
-    assertThat(queue.cameAhead(5, partition.deliver(2))).isFalse();
-  }
-
-  @Test
-  void failedBatchHoldsTheOffset() {
-    queue.addAhead(10, events(10, "a"));
-    queue.leave(take(9), false);
-
-    assertThat(queue.cameAhead(10, partition.deliver(1))).isTrue();
-
+  void aMergedEventRaisesTheTickAndWaitsForTheSameWrite() {
+    changes.add(events(10, "a"), partition.deliver(1));
+    assertThat(changes.add(events(20, "a"), partition.deliver(2))).isOne();
     assertThat(partition.uncommitted()).isEmpty();
-  }
 
-  @Test
-  void olderRecordThatMergesIntoAnEventAheadHoldsItsOffset() {
-    queue.addAhead(20, events(20, "a"));
-
-    assertThat(queue.add(events(10, "a"), partition.deliver(1))).isOne();
-
-    assertThat(partition.uncommitted()).isEmpty();
     LaneQueue.Batch batch = take(9);
-    assertThat(batch.entries).singleElement().matches(entry -> entry.tick == 20);
-    queue.leave(batch, true);
+    assertThat(batch.entries).extracting(entry -> entry.tick).containsExactly(20L);
+    changes.leave(batch, true);
+    assertThat(partition.uncommitted()).hasValue(2);
+  }
+
+  @Test
+  void anEventThatIsReadAgainAfterARebalanceHoldsItsNewOffset() {
+    var revoked = new PartitionProgress();
+    changes.add(events(10, "a"), revoked.deliver(1));
+    revoked.revoke();
+
+    changes.add(events(10, "a"), partition.deliver(1));
+    assertThat(partition.uncommitted()).isEmpty();
+    changes.leave(take(9), true);
     assertThat(partition.uncommitted()).hasValue(1);
+  }
+
+  @Test
+  void aFailedBatchHoldsItsOffsetBacksOffAndGoesFirst() {
+    changes.add(events(10, "a"), partition.deliver(1));
+    LaneQueue.Batch failed = take(9);
+    changes.leave(failed, false);
+    changes.add(events(20, "b"), partition.deliver(2));
+
+    assertThat(changes.admitWriter(Duration.ZERO, 1)).isFalse();
+    assertThat(partition.uncommitted()).isEmpty();
+    ticker.advance(Duration.ofSeconds(1));
+    assertThat(changes.longestStandstill()).hasSeconds(1);
+    assertThat(take(9)).isSameAs(failed);
+  }
+
+  @Test
+  void countersLeaveTogetherOnceTheFirstHasWaited() {
+    counters.add(events(10, "a"), partition.deliver(1));
+    ticker.advance(DELAY.minusSeconds(1));
+    counters.add(events(20, "a", "b"), partition.deliver(3));
+
+    assertThat(counters.admitWriter(DELAY, 1)).isFalse();
+    assertThat(counters.delayedTick()).hasValue(10);
+    assertThat(counters.oldestCommitMillis()).as("sitting out the delay is no lag").isEmpty();
+    ticker.advance(Duration.ofSeconds(1));
+    assertThat(counters.admitWriter(DELAY, 1)).isTrue();
+    assertThat(counters.oldestCommitMillis()).hasValue(10);
+    assertThat(counters.take(9).entries).hasSize(2);
+  }
+
+  @Test
+  void aCounterThatComesAfterAWindowHasClosedOpensTheNext() {
+    counters.add(events(10, "a"), partition.deliver(1));
+    ticker.advance(DELAY);
+    assertThat(counters.admitWriter(DELAY, 1)).isTrue();
+    counters.add(events(20, "b"), partition.deliver(2));
+
+    LaneQueue.Batch window = counters.take(9);
+    counters.leave(window, true);
+    assertThat(window.entries).hasSize(1);
+    assertThat(counters.delayedTick()).hasValue(20);
+    assertThat(counters.admitWriter(DELAY, 1)).isFalse();
+    assertThat(counters.admitWriter(Duration.ZERO, 1)).as("when someone waits").isTrue();
   }
 }

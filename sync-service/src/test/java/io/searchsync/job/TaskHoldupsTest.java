@@ -1,5 +1,7 @@
 package io.searchsync.job;
 
+import java.time.Duration;
+import io.searchsync.base.ManualTicker;
 import io.searchsync.control.Task;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,13 +11,15 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class TaskHoldupsTest {
+private final ManualTicker ticker = new ManualTicker();
+
   @Test
   void aHoldupEndsWhenOtherInstancesHaveMendedAllItsTasks() {
-    var holdups = new Holdups();
+    var holdups = new Holdups(ticker);
     var tasks = new TaskHoldups(holdups);
     tasks.failed(new Task(1, 7, null, "fan-out", "{}"), new IllegalStateException("hung up"));
     tasks.failed(new Task(2, 7, null, "fan-out", "{}"), new IllegalStateException("hung up"));
-    Await.until("the holdup to last", () -> !holdups.lasting().isEmpty());
+    ticker.advance(Duration.ofSeconds(2));
 
     tasks.forgetMended(ids -> List.of(2L));
     assertThat(holdups.lasting()).hasSize(1);
@@ -26,10 +30,10 @@ class TaskHoldupsTest {
 
   @Test
   void anotherTasksSuccessDoesNotHideOneThatKeepsFailing() {
-    var holdups = new Holdups();
+    var holdups = new Holdups(ticker);
     var tasks = new TaskHoldups(holdups);
     tasks.failed(new Task(1, 7, null, "fan-out", "{}"), new IllegalStateException("locked"));
-    Await.until("the holdup to last", () -> !holdups.lasting().isEmpty());
+    ticker.advance(Duration.ofSeconds(2));
 
     tasks.succeeded(new Task(2, 7, null, "fan-out", "{}"));
     assertThat(holdups.lasting()).hasSize(1);

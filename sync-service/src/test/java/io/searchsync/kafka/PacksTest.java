@@ -31,7 +31,7 @@ class PacksTest {
     assertThat(packs.size()).isLessThan(records.size() / 20);
     assertThat(arrived).hasSameSizeAs(records);
     assertThat(new HashSet<>(arrived))
-        .isEqualTo(new HashSet<>(records.stream().map(EventRecord::event).toList()));
+        .isEqualTo(new HashSet<>(records.stream().flatMap(alone -> EventRecord.decode(alone.key(), EventRecord.value(List.of(alone))).stream()).toList()));
   }
 
   @Test

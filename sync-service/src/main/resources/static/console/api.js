@@ -58,7 +58,11 @@ async function request(method, path, { body, type = "application/json", bearer =
   const response = await fetch(path, {
     method,
     body,
-    headers: { Authorization: `Bearer ${bearer}`, ...(body !== undefined && { "Content-Type": type }) },
+    headers: {
+      Authorization: `Bearer ${bearer}`,
+      "Searchsync-Wording": "console",
+      ...(body !== undefined && { "Content-Type": type }),
+    },
     signal: method === "GET" ? AbortSignal.timeout(READ_TIMEOUT_MILLIS) : null,
   }).catch(() => {
     throw new Error("searchsync does not answer. Check that it is running.");

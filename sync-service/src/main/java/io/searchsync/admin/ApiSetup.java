@@ -26,6 +26,7 @@ import org.springframework.web.servlet.config.annotation.AsyncSupportConfigurer;
 import org.springframework.web.servlet.config.annotation.InterceptorRegistry;
 import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 import tools.jackson.databind.cfg.EnumFeature;
+import tools.jackson.databind.module.SimpleModule;
 
 /** What all calls share. */
 @Configuration(proxyBeanMethods = false)
@@ -49,6 +50,11 @@ class ApiSetup implements WebMvcConfigurer {
   @Bean
   static JsonMapperBuilderCustomizer lowerCaseStates() {
     return builder -> builder.enable(EnumFeature.WRITE_ENUMS_TO_LOWERCASE);
+  }
+
+  @Bean
+  static SimpleModule consoleWording() {
+    return new SimpleModule("console wording").setSerializerModifier(new ConsoleWording());
   }
 
   @Bean

@@ -1,11 +1,11 @@
 package io.searchsync.admin;
 
 import io.searchsync.config.BadInputException;
-import io.searchsync.control.Indices;
-import io.searchsync.control.DeadLetterQueue;
-import io.searchsync.repair.ReplayJob;
 import io.searchsync.control.DeadLetterFilter;
+import io.searchsync.control.DeadLetterQueue;
+import io.searchsync.control.Indices;
 import io.searchsync.job.JobView;
+import io.searchsync.repair.ReplayJob;
 import io.swagger.v3.oas.annotations.Operation;
 import java.util.List;
 import java.util.Map;

@@ -1,5 +1,6 @@
 package io.searchsync.admin;
 
+import io.searchsync.base.Json;
 import io.searchsync.config.BadInputException;
 import io.searchsync.control.Generation;
 import io.searchsync.control.Indices;
@@ -7,7 +8,6 @@ import io.searchsync.job.JobView;
 import io.searchsync.repair.Explainer;
 import io.searchsync.repair.Explanation;
 import io.searchsync.repair.ResyncJob;
-import io.searchsync.base.Json;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;

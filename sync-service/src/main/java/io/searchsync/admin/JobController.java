@@ -1,16 +1,15 @@
 package io.searchsync.admin;
 
+import io.searchsync.base.Cure;
 import io.searchsync.config.BadInputException;
 import io.searchsync.control.Job;
-import io.searchsync.job.JobHandler;
-import io.searchsync.job.JobView;
+import io.searchsync.control.JobKind;
 import io.searchsync.control.Jobs;
 import io.searchsync.index.Conflict;
+import io.searchsync.job.JobView;
 import io.swagger.v3.oas.annotations.Operation;
 import java.util.List;
-import java.util.Set;
-import java.util.TreeSet;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.ResponseEntity;
@@ -28,12 +27,13 @@ import org.springframework.web.server.ResponseStatusException;
 @RestController
 @RequestMapping("/api/jobs")
 class JobController {
-  private final Jobs jobs;
-  private final Set<String> kinds;
+  private static final List<String> KINDS =
+      Stream.of(JobKind.values()).map(JobKind::toString).toList();
 
-  JobController(Jobs jobs, List<JobHandler> kinds) {
+  private final Jobs jobs;
+
+  JobController(Jobs jobs) {
     this.jobs = jobs;
-    this.kinds = kinds.stream().map(JobHandler::name).collect(Collectors.toCollection(TreeSet::new));
   }
 
   @Operation(summary = "List jobs, newest first")
@@ -45,14 +45,20 @@ class JobController {
       @RequestParam(required = false) Job.@Nullable State state,
       @RequestParam(defaultValue = Pages.USUAL) int limit,
       @RequestParam(required = false) @Nullable Long after) {
-    if (kind != null && !kinds.contains(kind)) {
-      throw new BadInputException("kind must be one of %s.".formatted(String.join(", ", kinds)));
+    if (kind != null && !KINDS.contains(kind)) {
+      throw new BadInputException("kind must be one of %s.".formatted(String.join(", ", KINDS)));
     }
     return Pages.of(
         limit,
         most ->
             jobs
-                .page(index, generation, kind, state, after == null ? Long.MAX_VALUE : after, most)
+                .page(
+                    index,
+                    generation,
+                    kind == null ? null : JobKind.of(kind),
+                    state,
+                    after == null ? Long.MAX_VALUE : after,
+                    most)
                 .stream()
                 .map(JobView::of)
                 .toList(),
@@ -68,7 +74,7 @@ class JobController {
             () ->
                 new ResponseStatusException(
                     HttpStatus.NOT_FOUND,
-                    "There is no job %d. GET /api/jobs lists them.".formatted(id)));
+                    "There is no job %d. %s lists them.".formatted(id, Cure.LIST_JOBS)));
   }
 
   @Operation(summary = "Set documents a second, or 0 for no limit")

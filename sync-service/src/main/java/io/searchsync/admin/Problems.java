@@ -2,14 +2,14 @@ package io.searchsync.admin;
 
 import static java.util.Objects.requireNonNull;
 
-import io.searchsync.config.BadInputException;
-import io.searchsync.control.NoSuchIndex;
-import io.searchsync.control.Jobs;
-import io.searchsync.index.Conflict;
 import io.searchsync.base.Failures;
+import io.searchsync.config.BadInputException;
+import io.searchsync.control.GenerationGone;
+import io.searchsync.control.Jobs;
+import io.searchsync.control.NoSuchIndex;
+import io.searchsync.index.Conflict;
 import io.searchsync.schema.InvalidDefinitionException;
 import io.searchsync.status.IndexWait;
-import io.searchsync.control.GenerationGone;
 import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;

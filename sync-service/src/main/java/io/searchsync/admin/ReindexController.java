@@ -4,14 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.searchsync.config.BadInputException;
 import io.searchsync.control.Indices;
-import io.searchsync.job.JobView;
 import io.searchsync.index.Applier;
-import io.searchsync.index.GenerationCommands;
 import io.searchsync.index.BuildOptions;
+import io.searchsync.index.GenerationCommands;
 import io.searchsync.index.Plan;
 import io.searchsync.index.Planner;
 import io.searchsync.index.Reindexer;
 import io.searchsync.index.Removal;
+import io.searchsync.job.JobView;
 import io.searchsync.schema.definition.Definition;
 import io.searchsync.schema.definition.DefinitionParser;
 import io.swagger.v3.oas.annotations.Operation;
@@ -92,7 +92,8 @@ class ReindexController {
       InputStream body)
       throws IOException {
     Definition definition = DefinitionParser.parse(name, "request body", text(body));
-    var options = new BuildOptions(switching == Switch.MANUAL, takeOver, JobController.validRate(rate));
+    var options =
+        new BuildOptions(switching == Switch.MANUAL, takeOver, JobController.validRate(rate));
     if (dryRun) {
       return ResponseEntity.ok(planner.plan(definition, options));
     }

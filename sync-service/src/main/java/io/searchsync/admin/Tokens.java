@@ -1,9 +1,9 @@
 package io.searchsync.admin;
 
+import io.searchsync.base.Hashes;
 import io.searchsync.config.DataFolder;
 import io.searchsync.config.Secret;
 import io.searchsync.config.Settings;
-import io.searchsync.base.Hashes;
 import java.security.MessageDigest;
 import java.util.HashMap;
 import java.util.Map;

@@ -1,9 +1,9 @@
 package io.searchsync.apply;
 
-import io.searchsync.config.Settings;
-import io.searchsync.control.ControlSchema;
-import io.searchsync.source.Timeline;
 import io.searchsync.base.Chore;
+import io.searchsync.config.Settings;
+import io.searchsync.control.Indices;
+import io.searchsync.source.Timeline;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -17,7 +17,7 @@ import org.springframework.stereotype.Component;
 class AwaitedCounters implements Chore {
   private static final Duration ROUND = Duration.ofMillis(200);
 
-  private final ControlSchema control;
+  private final Indices indices;
   private final Timeline timeline;
   private final boolean alone;
   private final Map<String, Long> ticks = new ConcurrentHashMap<>();
@@ -25,20 +25,17 @@ class AwaitedCounters implements Chore {
   /** Whether a writer has asked since the last round. An instance with no counters never does. */
   private volatile boolean wanted;
 
-  AwaitedCounters(ControlSchema control, Timeline timeline, Settings settings) {
-    this.control = control;
+  AwaitedCounters(Timeline timeline, Settings settings, Indices indices) {
+    this.indices = indices;
     this.timeline = timeline;
     alone = settings.kafka().embedded();
   }
 
-  /** Hurries every counter that is in Kafka by now. */
+  /** Ends the delay of every counter that is in Kafka by now. */
   void ask(String index) {
     long tick = timeline.stored();
     if (!alone && tick != ticks.getOrDefault(index, 0L)) {
-      control
-          .sql("UPDATE search_index SET hurried_tick = ? WHERE name = ?")
-          .params(tick, index)
-          .update();
+      indices.setAwaitedTick(index, tick);
     }
     ticks.put(index, tick);
   }
@@ -68,12 +65,9 @@ class AwaitedCounters implements Chore {
   public void run() {
     if (wanted && !alone) {
       wanted = false;
-      control
-          .sql("SELECT name, hurried_tick FROM search_index")
-          .query(
-              row -> {
-                ticks.merge(row.getString(1), row.getLong(2), Math::max);
-              });
+      indices
+          .awaitedTicks()
+          .forEach(awaited -> ticks.merge(awaited.getKey(), awaited.getValue(), Math::max));
     }
   }
 }

@@ -1,22 +1,22 @@
 package io.searchsync.apply;
 
-import io.searchsync.kafka.LaneTopics;
-import io.searchsync.kafka.Lane;
-import io.searchsync.kafka.GroupOffsets;
+import io.searchsync.base.Pause;
 import io.searchsync.control.CaptureState;
 import io.searchsync.control.Generation;
+import io.searchsync.control.GenerationGone;
 import io.searchsync.control.Indices;
 import io.searchsync.control.SearchIndex;
-import io.searchsync.source.Timeline;
-import io.searchsync.control.UsedTables;
+import io.searchsync.control.TaskKind;
 import io.searchsync.control.Tasks;
-import io.searchsync.base.Pause;
+import io.searchsync.kafka.GroupOffsets;
+import io.searchsync.kafka.Lane;
+import io.searchsync.kafka.LaneTopics;
 import io.searchsync.search.PhysicalIndices;
-import io.searchsync.control.GenerationGone;
+import io.searchsync.source.TableCreations;
+import io.searchsync.source.Timeline;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -30,11 +30,7 @@ import org.springframework.stereotype.Component;
  */
 @Component
 public class Barrier {
-  private static final Set<String> CAUSED_BY_CHANGES = Set.of(FanOutTask.KIND, CascadeTask.KIND);
-
-  
-
-
+  private static final Set<TaskKind> CAUSED_BY_CHANGES = Set.of(TaskKind.FAN_OUT, TaskKind.CASCADE);
 
   private final Timeline timeline;
   private final CaptureState capture;
@@ -44,7 +40,7 @@ public class Barrier {
   private final Tasks tasks;
   private final PhysicalIndices physical;
   private final GroupOffsets offsets;
-  private final UsedTables tables;
+  private final TableCreations tables;
 
   Barrier(
       Timeline timeline,
@@ -55,7 +51,7 @@ public class Barrier {
       Tasks tasks,
       PhysicalIndices physical,
       GroupOffsets offsets,
-      UsedTables tables) {
+      TableCreations tables) {
     this.offsets = offsets;
     this.tables = tables;
     this.timeline = timeline;
@@ -73,7 +69,7 @@ public class Barrier {
    * @param waiting told before each pause what is awaited; it may throw to give up
    */
   public void await(long generation, Consumer<String> waiting) {
-    List<UsedTables.Renewal> renewals = tables.renewals(generation);
+    List<TableCreations.Renewal> renewals = tables.renewals(generation);
     BarrierMark mark = null;
     for (int round = 0; ; round++) {
       mark = advance(current(generation), mark, EnumSet.allOf(Lane.class), CAUSED_BY_CHANGES);
@@ -94,45 +90,78 @@ public class Barrier {
   }
 
   /** Goes as far as it can without waiting, and refreshes the index once the barrier is passed. */
-BarrierMark advance(Generation generation, @Nullable BarrierMark from, Set<Lane> lanes, Set<String> taskKinds) {
-  BarrierMark mark = (from == null ? BarrierMark.at(timeline.barrierTick()) : from).advance(new Stages(generation, lanes, taskKinds));
-  if (mark.passed()) { physical.refresh(generation.physicalName()); }
-  return mark;
-}
-
-private final class Stages implements BarrierMark.Stages {
-  private final long generation;
-  private final String index;
-  private final Set<Lane> lanes;
-  private final Set<String> taskKinds;
-
-  Stages(Generation generation, Set<Lane> lanes, Set<String> taskKinds) {
-    this.generation = generation.id(); index = generation.index(); this.lanes = lanes; this.taskKinds = taskKinds;
+  BarrierMark advance(
+      Generation generation, @Nullable BarrierMark from, Set<Lane> lanes, Set<TaskKind> taskKinds) {
+    BarrierMark mark =
+        (from == null ? BarrierMark.at(timeline.barrierTick()) : from)
+            .advance(new Stages(generation, lanes, taskKinds));
+    if (mark.passed()) {
+      physical.refresh(generation.physicalName());
+    }
+    return mark;
   }
 
-  @Override public long publishedTick() { return capture.progress().publishedTick(); }
+  private final class Stages implements BarrierMark.Stages {
+    private final long generation;
+    private final String index;
+    private final Set<Lane> lanes;
+    private final Set<TaskKind> taskKinds;
 
-  @Override public @Nullable String topicIds() { return indices.find(index).map(SearchIndex::topicIds).orElse(null); }
+    Stages(Generation generation, Set<Lane> lanes, Set<TaskKind> taskKinds) {
+      this.generation = generation.id();
+      index = generation.index();
+      this.lanes = lanes;
+      this.taskKinds = taskKinds;
+    }
 
-  @Override public List<BarrierMark.End> laneEnds() {
-    List<TopicPartition> partitions = topics.ensure(index);
-    List<String> awaited = lanes.stream().map(lane -> topics.name(index, lane)).toList();
-    return topics.endOffsets(partitions).entrySet().stream().filter(end -> awaited.contains(end.getKey().topic()))
-        .map(end -> new BarrierMark.End(end.getKey().topic(), end.getKey().partition(), end.getValue())).toList();
+    @Override
+    public long publishedTick() {
+      return capture.progress().publishedTick();
+    }
+
+    @Override
+    public @Nullable String topicIds() {
+      return indices.find(index).map(SearchIndex::topicIds).orElse(null);
+    }
+
+    @Override
+    public List<BarrierMark.End> laneEnds() {
+      List<TopicPartition> partitions = topics.ensure(index);
+      List<String> awaited = lanes.stream().map(lane -> topics.name(index, lane)).toList();
+      return topics.endOffsets(partitions).entrySet().stream()
+          .filter(end -> awaited.contains(end.getKey().topic()))
+          .map(
+              end ->
+                  new BarrierMark.End(
+                      end.getKey().topic(), end.getKey().partition(), end.getValue()))
+          .toList();
+    }
+
+    @Override
+    public long recordsBefore(List<BarrierMark.End> ends) {
+      Map<TopicPartition, Long> unsettled =
+          offsets.unsettled(
+              ends.stream()
+                  .collect(
+                      Collectors.toMap(
+                          end -> new TopicPartition(end.topic(), end.partition()),
+                          BarrierMark.End::offset)));
+      String counters = topics.name(index, Lane.COUNTERS);
+      // Each time, since later counters that came in the same fetch hold its offset back too.
+      if (unsettled.keySet().stream().anyMatch(partition -> partition.topic().equals(counters))) {
+        awaitedCounters.ask(index);
+      }
+      return unsettled.values().stream().mapToLong(Long::longValue).sum();
+    }
+
+    @Override
+    public long lastTask() {
+      return tasks.lastId();
+    }
+
+    @Override
+    public long tasksUpTo(long lastTask) {
+      return tasks.countUpTo(generation, taskKinds, lastTask);
+    }
   }
-
-  @Override public long recordsBefore(List<BarrierMark.End> ends) {
-    Map<TopicPartition, Long> unsettled = offsets.unsettled(ends.stream().collect(Collectors.toMap(end -> new TopicPartition(end.topic(), end.partition()), BarrierMark.End::offset)));
-    String counters = topics.name(index, Lane.COUNTERS);
-    // Each time, since later counters that came in the same fetch hold its offset back too.
-    if (unsettled.keySet().stream().anyMatch(partition -> partition.topic().equals(counters))) { awaitedCounters.ask(index); }
-    return unsettled.values().stream().mapToLong(Long::longValue).sum();
-  }
-
-  @Override public long lastTask() { return tasks.lastId(); }
-
-  @Override public long tasksUpTo(long lastTask) { return tasks.countUpTo(generation, taskKinds, lastTask); }
-}
-
-
 }

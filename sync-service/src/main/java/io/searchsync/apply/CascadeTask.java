@@ -1,26 +1,22 @@
 package io.searchsync.apply;
 
-import org.yaml.snakeyaml.error.Mark;
-import io.searchsync.kafka.Lane;
 import io.searchsync.control.Generation;
 import io.searchsync.control.Task;
-import io.searchsync.job.TaskHandler;
+import io.searchsync.control.TaskKind;
 import io.searchsync.control.Tasks;
-import io.searchsync.base.Json;
-import io.searchsync.schema.model.References;
+import io.searchsync.job.TaskHandler;
+import io.searchsync.kafka.Lane;
 import io.searchsync.search.PhysicalIndices;
-import io.searchsync.search.SearchCluster;
+import io.searchsync.search.Searches;
 import io.searchsync.write.DocumentWriter;
 import io.searchsync.write.Stale;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
-import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Rewrites the documents that a foreign key's cascade has changed. The rows that led to them are
@@ -28,14 +24,13 @@ import tools.jackson.databind.node.ObjectNode;
  */
 @Component
 class CascadeTask implements TaskHandler {
-  static final String KIND = "cascade";
 
   /**
    * A document read before the cascade must be searchable before the index is asked. Whatever put a
    * term into it was an earlier event, a fan-out of one, or a page of the load. Counters bring no
    * term, and keep their delay.
    */
-  private static final Set<String> EARLIER_WRITERS = Set.of(FanOutTask.KIND, RangeTask.KIND);
+  private static final Set<TaskKind> EARLIER_WRITERS = Set.of(TaskKind.FAN_OUT, TaskKind.LOAD);
 
   private static final Duration PAUSE = Duration.ofMillis(100);
   private static final int MOST_ABSORBED = 200;
@@ -46,27 +41,27 @@ class CascadeTask implements TaskHandler {
   record Spec(List<String> terms, @Nullable BarrierMark mark) {}
 
   private final Tasks tasks;
+  private final Searches searches;
   private final Barrier barrier;
-  private final SearchCluster cluster;
   private final PhysicalIndices physical;
   private final DocumentWriter writer;
 
   CascadeTask(
       Tasks tasks,
       Barrier barrier,
-      SearchCluster cluster,
       PhysicalIndices physical,
-      DocumentWriter writer) {
+      DocumentWriter writer,
+      Searches searches) {
+    this.searches = searches;
     this.physical = physical;
     this.tasks = tasks;
     this.barrier = barrier;
-    this.cluster = cluster;
     this.writer = writer;
   }
 
   @Override
-  public String name() {
-    return KIND;
+  public TaskKind kind() {
+    return TaskKind.CASCADE;
   }
 
   @Override
@@ -74,7 +69,7 @@ class CascadeTask implements TaskHandler {
     Spec spec = task.spec(Spec.class);
     Generation generation = barrier.current(task.generation());
     // An earlier cascade may be about to write the very term that this one looks for.
-    if (tasks.countUpTo(generation.id(), Set.of(KIND), task.id() - 1) > 0) {
+    if (tasks.countUpTo(generation.id(), Set.of(TaskKind.CASCADE), task.id() - 1) > 0) {
       return Outcome.later(spec, PAUSE);
     }
     if (spec.mark() == null) {
@@ -85,19 +80,11 @@ class CascadeTask implements TaskHandler {
     if (!mark.passed()) {
       return Outcome.later(new Spec(spec.terms(), mark), PAUSE);
     }
-    ObjectNode search =
-        Json.of(
-            Map.of(
-                "size",
-                Math.min(pageSize, resultWindow(generation)),
-                "_source",
-                false,
-                "query",
-                Map.of("terms", Map.of(References.FIELD, spec.terms()))));
-    cluster.scroll(
+    searches.withReferences(
         generation.physicalName(),
-        search,
-        hits -> writer.write(generation.id(), hits.valueStream().map(Stale::ofHit).toList(), tick));
+        spec.terms(),
+        Math.min(pageSize, resultWindow(generation)),
+        copies -> writer.write(generation.id(), copies.stream().map(Stale::of).toList(), tick));
     return Outcome.finished(0);
   }
 

@@ -1,13 +1,14 @@
 package io.searchsync.apply;
 
-import io.searchsync.kafka.Destination;
-import io.searchsync.kafka.Subject;
-import io.searchsync.kafka.LaneProducer;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.searchsync.control.StreamMeters;
-import io.searchsync.job.Pace;
+import io.searchsync.control.TaskKind;
 import io.searchsync.control.Tasks;
+import io.searchsync.job.Pace;
+import io.searchsync.kafka.Destination;
+import io.searchsync.kafka.Subject;
+import io.searchsync.schema.key.DocumentId;
 import io.searchsync.write.DocumentWriter;
 import io.searchsync.write.Snapshots;
 import io.searchsync.write.Stale;
@@ -74,7 +75,7 @@ class EventHandler {
     for (LaneQueue.Entry entry : entries) {
       tick = Math.max(tick, entry.tick);
       if (entry.subject instanceof Subject.Document document) {
-        var one = new Stale(document.id(), document.oldRouting());
+        var one = new Stale(document.id(), document.before());
         if (writer.covered(generation, one, entry.tick)) {
           skipped++;
         } else {
@@ -101,7 +102,11 @@ class EventHandler {
     }
     if (!terms.isEmpty()) {
       tasks.addForChanges(
-          generation, CascadeTask.KIND, new CascadeTask.Spec(terms, null), batch.committedMillis());
+          generation,
+          TaskKind.CASCADE,
+          new CascadeTask.Spec(terms, null),
+          batch.committedMillis(),
+          null);
     }
     meters.of(destination.generation()).eventsMerged().increment(skipped);
   }
@@ -127,13 +132,18 @@ class EventHandler {
         .anyMatch(link -> knownLarge.getIfPresent(new Row(generation, watch, link)) != null)) {
       return false;
     }
-    List<String> ids =
+    List<DocumentId> ids =
         snapshots
             .read(
                 generation,
                 tick,
                 (connection, model) ->
-                    model.fanOut().someIds(connection, watch, links, INLINE_DOCUMENTS + 1))
+                    model
+                        .identity()
+                        .idsOf(
+                            model
+                                .fanOut()
+                                .someKeys(connection, watch, links, INLINE_DOCUMENTS + 1)))
             .value();
     batch.noteProgress();
     boolean few = ids.size() <= INLINE_DOCUMENTS;

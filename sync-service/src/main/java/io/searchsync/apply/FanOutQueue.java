@@ -2,9 +2,11 @@ package io.searchsync.apply;
 
 import static java.util.Objects.requireNonNull;
 
-import io.searchsync.control.ControlSchema;
-import io.searchsync.control.TaskSubjects;
 import io.searchsync.base.Json;
+import io.searchsync.control.ControlSchema;
+import io.searchsync.control.TaskKind;
+import io.searchsync.control.TaskSubjects;
+import io.searchsync.control.Tasks;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -16,11 +18,13 @@ import org.springframework.stereotype.Component;
 @Component
 class FanOutQueue {
   private final ControlSchema control;
-  private final TaskSubjects tasks;
+  private final Tasks tasks;
+  private final TaskSubjects subjects;
 
-  FanOutQueue(ControlSchema control, TaskSubjects tasks) {
-    this.control = control;
+  FanOutQueue(ControlSchema control, TaskSubjects subjects, Tasks tasks) {
     this.tasks = tasks;
+    this.control = control;
+    this.subjects = subjects;
   }
 
   /** One at a time, or two batches with the same row could each find no task and add one. */
@@ -32,7 +36,7 @@ class FanOutQueue {
     int watch = change.watch();
     Map<Long, FanOutTask.Spec> specs = new HashMap<>();
     var existing = new ArrayList<FanOutMerge.Existing>();
-    for (TaskSubjects.Pending pending : tasks.lock(generation, subjects(watch, change.links()))) {
+    for (TaskSubjects.Pending pending : subjects.lock(generation, spelled(watch, change.links()))) {
       var spec = pending.task().spec(FanOutTask.Spec.class);
       specs.put(pending.task().id(), spec);
       existing.add(
@@ -49,11 +53,12 @@ class FanOutQueue {
               Long id = target.task();
               if (id == null) {
                 id =
-                    tasks.add(generation, FanOutTask.KIND, spec, committedMillis, target.follows());
+                    tasks.addForChanges(
+                        generation, TaskKind.FAN_OUT, spec, committedMillis, target.follows());
               } else {
                 tasks.widen(id, union(requireNonNull(specs.get(id)), spec), committedMillis);
               }
-              tasks.list(generation, id, subjects(watch, links));
+              subjects.list(generation, id, spelled(watch, links));
             });
   }
 
@@ -65,7 +70,7 @@ class FanOutQueue {
         null);
   }
 
-  private static List<String> subjects(int watch, List<List<String>> links) {
+  private static List<String> spelled(int watch, List<List<String>> links) {
     return links.stream().map(link -> watch + Json.MAPPER.writeValueAsString(link)).toList();
   }
 }

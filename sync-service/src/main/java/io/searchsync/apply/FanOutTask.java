@@ -3,7 +3,11 @@ package io.searchsync.apply;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.searchsync.control.Task;
+import io.searchsync.control.TaskKind;
 import io.searchsync.job.TaskHandler;
+import io.searchsync.schema.key.DocumentId;
+import io.searchsync.schema.key.Identity;
+import io.searchsync.schema.key.RowKey;
 import io.searchsync.write.DocumentWriter;
 import io.searchsync.write.Snapshots;
 import io.searchsync.write.Stale;
@@ -16,25 +20,24 @@ import org.springframework.stereotype.Component;
 /** Rewrites, a page at a time, the many documents that draw on a few changed rows. */
 @Component
 class FanOutTask implements TaskHandler {
-  static final String KIND = "fan-out";
 
   /**
    * @param changedAt the changes' latest stamp
    */
-  record Spec(int watch, List<List<String>> links, long changedAt, @Nullable String after) {}
+  record Spec(int watch, List<List<String>> links, long changedAt, @Nullable RowKey after) {}
 
   /** Many pages: through a join, MySQL finds and sorts all matches however few are asked for. */
   private static final int IDS_PER_QUERY = 50_000;
 
   private static final int BYTES_HELD = 16_000_000;
-  private static final int STRING_OVERHEAD = 48;
+  private static final int STRING_OVERHEAD = 64;
 
   private record Place(long generation, Spec spec) {}
 
-  private record Found(List<String> ids, int from) {
-    /** Going by the first id. */
+  private record Found(Identity identity, List<RowKey> keys, int from) {
+    /** Going by the first key. */
     int bytes() {
-      return ids.size() * (STRING_OVERHEAD + ids.get(0).length());
+      return keys.size() * (STRING_OVERHEAD + keys.get(0).text().length());
     }
   }
 
@@ -56,8 +59,8 @@ class FanOutTask implements TaskHandler {
   }
 
   @Override
-  public String name() {
-    return KIND;
+  public TaskKind kind() {
+    return TaskKind.FAN_OUT;
   }
 
   @Override
@@ -68,35 +71,37 @@ class FanOutTask implements TaskHandler {
         Objects.requireNonNullElseGet(
             unwritten.asMap().remove(new Place(generation, spec)),
             () -> find(generation, spec, tick));
-    int end = Math.min(found.ids().size(), found.from() + pageSize);
-    List<String> ids = found.ids().subList(found.from(), end);
-    write(generation, ids, spec.changedAt(), tick, () -> {});
-    if (end == found.ids().size() && end < IDS_PER_QUERY) {
-      return Outcome.finished(ids.size());
+    int end = Math.min(found.keys().size(), found.from() + pageSize);
+    List<RowKey> keys = found.keys().subList(found.from(), end);
+    write(generation, found.identity().idsOf(keys), spec.changedAt(), tick, () -> {});
+    if (end == found.keys().size() && end < IDS_PER_QUERY) {
+      return Outcome.finished(keys.size());
     }
-    var next = new Spec(spec.watch(), spec.links(), spec.changedAt(), ids.get(ids.size() - 1));
-    if (end < found.ids().size()) {
-      unwritten.put(new Place(generation, next), new Found(found.ids(), end));
+    var next = new Spec(spec.watch(), spec.links(), spec.changedAt(), keys.get(keys.size() - 1));
+    if (end < found.keys().size()) {
+      unwritten.put(new Place(generation, next), new Found(found.identity(), found.keys(), end));
     }
-    return Outcome.more(next, ids.size());
+    return Outcome.more(next, keys.size());
   }
 
   private Found find(long generation, Spec spec, long tick) {
-    return new Found(
-        snapshots
-            .read(
-                generation,
-                tick,
-                (connection, model) ->
+    return snapshots
+        .read(
+            generation,
+            tick,
+            (connection, model) ->
+                new Found(
+                    model.identity(),
                     model
                         .fanOut()
-                        .ids(connection, spec.watch(), spec.links(), spec.after(), IDS_PER_QUERY))
-            .value(),
-        0);
+                        .keys(connection, spec.watch(), spec.links(), spec.after(), IDS_PER_QUERY),
+                    0))
+        .value();
   }
 
   /** Skips what was written since the change, as by the rest of a fan-out that was under way. */
-  void write(long generation, List<String> ids, long changedAt, long tick, Runnable onProgress) {
+  void write(
+      long generation, List<DocumentId> ids, long changedAt, long tick, Runnable onProgress) {
     writer.write(
         generation,
         ids.stream()

@@ -1,24 +1,19 @@
 package io.searchsync.apply;
 
+import io.searchsync.base.Pause;
 import io.searchsync.base.Ticker;
 import io.searchsync.kafka.Destination;
-import io.searchsync.kafka.Subject;
-import io.searchsync.kafka.LaneProducer;
 import io.searchsync.kafka.Event;
-import io.searchsync.kafka.PartitionProgress;
 import io.searchsync.kafka.Lane;
-import io.searchsync.base.Pause;
+import io.searchsync.kafka.PartitionProgress;
+import io.searchsync.kafka.Subject;
 import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.OptionalLong;
-import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
@@ -26,8 +21,6 @@ import java.util.stream.Stream;
 public final class LaneQueue {
   /** Below this, a second request in flight costs more than it saves. */
   private static final int WORTH_ANOTHER_WRITER = 500;
-
-  
 
   /** An event, standing also for the later ones that merged into it. */
   static final class Entry {
@@ -55,7 +48,7 @@ public final class LaneQueue {
     private boolean taken;
     private volatile long progressNanos = ticker.nanos();
 
-void noteProgress() {
+    void noteProgress() {
       progressNanos = ticker.nanos();
     }
 
@@ -64,8 +57,6 @@ void noteProgress() {
       return entries.get(0).committedMillis;
     }
   }
-
-  
 
   final Destination destination;
 
@@ -83,16 +74,11 @@ void noteProgress() {
 
   /** The lowest tick in the window that is open. */
   private long windowTick;
+
   private final Ticker ticker;
 
-  
-
-  
-
-
-
   LaneQueue(Destination destination, Ticker ticker) {
-this.ticker = ticker;
+    this.ticker = ticker;
     this.destination = destination;
   }
 
@@ -115,7 +101,7 @@ this.ticker = ticker;
       }
       windowTick = Math.min(windowTick, event.tick());
       waiting.put(event.subject(), new Entry(event, delivery));
-      
+
       return;
     }
     earlier.tick = Math.max(earlier.tick, event.tick());
@@ -123,12 +109,6 @@ this.ticker = ticker;
       earlier.delivery = delivery.hold();
     }
   }
-
-  
-
-  
-
-
 
   synchronized int size() {
     return waiting.size();
@@ -164,7 +144,6 @@ this.ticker = ticker;
     if (batch == null) {
       batch = new Batch();
 
-      
       unsettled.add(batch);
       for (Iterator<Entry> entries = waiting.values().iterator();
           due > 0 && batch.entries.size() < most;
@@ -182,7 +161,7 @@ this.ticker = ticker;
     if (settled) {
       unsettled.remove(batch);
       batch.entries.forEach(entry -> entry.delivery.settle());
-      
+
     } else {
       batch.taken = false;
       retryAtNanos =

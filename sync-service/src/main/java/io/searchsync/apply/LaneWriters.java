@@ -1,23 +1,21 @@
 package io.searchsync.apply;
 
-import io.searchsync.config.WriteSettings;
-import io.searchsync.kafka.Destination;
+import io.searchsync.base.Failures;
+import io.searchsync.base.Holdups;
+import io.searchsync.base.Threads;
 import io.searchsync.base.Ticker;
-import io.searchsync.kafka.EventSink;
-import io.searchsync.kafka.PartitionProgress;
-import io.searchsync.kafka.Event;
-import io.searchsync.kafka.Lane;
-import io.searchsync.kafka.LaneProducer;
 import io.searchsync.config.Settings;
+import io.searchsync.config.WriteSettings;
 import io.searchsync.control.Generation;
+import io.searchsync.control.GenerationGone;
 import io.searchsync.control.Indices;
 import io.searchsync.control.SearchIndex;
 import io.searchsync.control.StreamMeters;
-import io.searchsync.base.Failures;
-import io.searchsync.base.Threads;
-import io.searchsync.base.Holdups;
-import io.searchsync.write.BatchSizes;
-import io.searchsync.control.GenerationGone;
+import io.searchsync.kafka.Destination;
+import io.searchsync.kafka.Event;
+import io.searchsync.kafka.EventSink;
+import io.searchsync.kafka.Lane;
+import io.searchsync.kafka.PartitionProgress;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -41,7 +39,6 @@ public class LaneWriters implements EventSink {
   /** Events held in memory, over all queues. */
   private static final int EVENTS_HELD = 200_000;
 
-
   private static final Duration STUCK = Duration.ofSeconds(20);
 
   private final Indices indices;
@@ -56,8 +53,16 @@ public class LaneWriters implements EventSink {
   private final Map<Destination, LaneQueue> queues = new ConcurrentHashMap<>();
   private final AwaitedCounters awaitedCounters;
 
-  LaneWriters(Indices indices, EventHandler handler, Skipping skipping, Holdups holdups, StreamMeters meters, AwaitedCounters awaitedCounters, Settings settings, Ticker ticker) {
-this.ticker = ticker;
+  LaneWriters(
+      Indices indices,
+      EventHandler handler,
+      Skipping skipping,
+      Holdups holdups,
+      StreamMeters meters,
+      AwaitedCounters awaitedCounters,
+      Settings settings,
+      Ticker ticker) {
+    this.ticker = ticker;
     this.indices = indices;
     this.handler = handler;
     this.skipping = skipping;
@@ -68,15 +73,20 @@ this.ticker = ticker;
     pool = Executors.newFixedThreadPool(4 * inFlight, Threads.named("lane-writer"));
   }
 
-
+  @Override
+  public void accept(
+      Destination destination, List<Event> events, PartitionProgress.Delivery delivery) {
+    int merged =
+        queues
+            .computeIfAbsent(destination, key -> new LaneQueue(key, ticker))
+            .add(events, delivery);
+    if (merged > 0) {
+      meters.of(destination.generation()).eventsMerged().increment(merged);
+    }
+  }
 
   @Override
-public void accept(Destination destination, List<Event> events, PartitionProgress.Delivery delivery) {
-  int merged = queues.computeIfAbsent(destination, key -> new LaneQueue(key, ticker)).add(events, delivery);
-  if (merged > 0) { meters.of(destination.generation()).eventsMerged().increment(merged); }
-}
-
-  @Override public List<Destination> dispatch() {
+  public List<Destination> dispatch() {
     var full = new ArrayList<Destination>();
     queues
         .values()
@@ -138,7 +148,8 @@ public void accept(Destination destination, List<Event> events, PartitionProgres
                     queue.destination.generation(),
                     activity(queue),
                     "Writer: a batch has waited %d s for MySQL or Elasticsearch"
-                        .formatted(queue.longestStandstill().toSeconds()), Holdups.Rank.WORK))
+                        .formatted(queue.longestStandstill().toSeconds()),
+                    Holdups.Rank.WORK))
         .toList();
   }
 
@@ -162,7 +173,8 @@ public void accept(Destination destination, List<Event> events, PartitionProgres
    */
   private Duration counterDelay(LaneQueue queue) {
     Destination destination = queue.destination;
-    if (queue.delayedTick().stream().anyMatch(tick -> tick <= awaitedCounters.upTo(destination.index()))) {
+    if (queue.delayedTick().stream()
+        .anyMatch(tick -> tick <= awaitedCounters.upTo(destination.index()))) {
       return Duration.ZERO;
     }
     return Stream.concat(

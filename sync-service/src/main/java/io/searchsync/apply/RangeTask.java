@@ -2,31 +2,32 @@ package io.searchsync.apply;
 
 import io.searchsync.config.WriteSettings;
 import io.searchsync.control.Task;
-import io.searchsync.job.TaskHandler;
+import io.searchsync.control.TaskKind;
 import io.searchsync.job.RunningJob;
+import io.searchsync.job.TaskHandler;
 import io.searchsync.schema.key.KeyRange;
-import io.searchsync.write.BatchSizes;
+import io.searchsync.schema.key.RowKey;
 import io.searchsync.write.DocumentWriter;
 import io.searchsync.write.Snapshots;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
-import tools.jackson.databind.node.ObjectNode;
 
 /** Writes every document of a key range. */
 @Component
 public class RangeTask implements TaskHandler {
-  public static final String KIND = "load";
 
   private static final int MOST_ROWS = 50_000;
-  private static final String PLANNED = "planned";
-  private static final String PLANNED_UP_TO = "plannedUpTo";
 
-  /** The fingerprint of the tables for which the ranges were cut. */
-  private static final String PLANNED_FOR = "plannedFor";
+  /**
+   * In the job's memo: how far the table has been cut into ranges.
+   *
+   * @param plannedFor the fingerprint of the tables for which they were cut. Null in a job of the
+   *     first release.
+   */
+  record Cursor(boolean planned, @Nullable RowKey plannedUpTo, @Nullable String plannedFor) {}
 
   /** For each instance: several times as many as it has workers. */
   private static final int OUTSTANDING = 12;
@@ -44,50 +45,52 @@ public class RangeTask implements TaskHandler {
    * written.
    */
   public void loadAll(RunningJob job) {
-    forAll(job, KIND, range -> range);
+    forAll(job, TaskKind.LOAD, range -> range);
   }
 
   /**
    * The same for tasks of another kind. It starts over when DDL changes the tables, since a range
    * of one key means nothing under another.
    */
-  public void forAll(RunningJob job, String kind, Function<KeyRange, Object> spec) {
+  public void forAll(RunningJob job, TaskKind kind, Function<KeyRange, Object> spec) {
     long generation = job.current().generation();
     Supplier<String> tables = () -> snapshots.generation(generation).fingerprint();
     while (true) {
       String fingerprint = tables.get();
-      ObjectNode memo = job.current().memo();
-      if (!fingerprint.equals(memo.path(PLANNED_FOR).stringValue(null))) {
-        planFor(job, fingerprint);
+      Cursor cursor = job.current().memo(Cursor.class);
+      if (!fingerprint.equals(cursor.plannedFor())) {
+        planFor(job, cursor, fingerprint);
         continue;
       }
-      boolean planned = memo.path(PLANNED).asBoolean(false);
+      boolean planned = cursor.planned();
       int outstanding = planned ? 0 : OUTSTANDING * job.instances();
       if (job.awaitTasks(outstanding, () -> tables.get().equals(fingerprint))) {
         if (planned) {
           return;
         }
-        planRange(job, memo.path(PLANNED_UP_TO).stringValue(null), kind, spec);
+        planRange(job, cursor, kind, spec);
       }
     }
   }
 
-  private static void planFor(RunningJob job, String fingerprint) {
+  private static void planFor(RunningJob job, Cursor before, String fingerprint) {
     job.update(
-        memo -> {
-          if (memo.has(PLANNED_FOR)) {
-            memo.remove(List.of(PLANNED, PLANNED_UP_TO));
+        () -> {
+          if (before.plannedFor() == null) {
+            job.remember(new Cursor(before.planned(), before.plannedUpTo(), fingerprint));
+          } else {
+            job.remember(new Cursor(false, null, fingerprint));
             job.discardTasks();
             job.count(0, job.current().total());
           }
-          memo.put(PLANNED_FOR, fingerprint);
         });
   }
 
   private void planRange(
-      RunningJob job, @Nullable String after, String kind, Function<KeyRange, Object> spec) {
+      RunningJob job, Cursor cursor, TaskKind kind, Function<KeyRange, Object> spec) {
+    RowKey after = cursor.plannedUpTo();
     int rows = rowsPerRange(job.current().total(), job.instances());
-    String upTo =
+    RowKey upTo =
         snapshots
             .read(
                 job.current().generation(),
@@ -97,9 +100,9 @@ public class RangeTask implements TaskHandler {
             .value()
             .orElse(null);
     job.update(
-        memo -> {
+        () -> {
           job.addTask(kind, spec.apply(new KeyRange(after, upTo)));
-          memo.put(PLANNED_UP_TO, upTo).put(PLANNED, upTo == null);
+          job.remember(new Cursor(upTo == null, upTo, cursor.plannedFor()));
         });
   }
 
@@ -112,12 +115,14 @@ public class RangeTask implements TaskHandler {
   static int rowsPerRange(long total, int instances) {
     return instances == 1 || total == 0
         ? MOST_ROWS
-        : (int) Math.max(WriteSettings.MOST_DOCUMENTS, Math.min(MOST_ROWS, total / OUTSTANDING / instances));
+        : (int)
+            Math.max(
+                WriteSettings.MOST_DOCUMENTS, Math.min(MOST_ROWS, total / OUTSTANDING / instances));
   }
 
   @Override
-  public String name() {
-    return KIND;
+  public TaskKind kind() {
+    return TaskKind.LOAD;
   }
 
   @Override
@@ -125,8 +130,8 @@ public class RangeTask implements TaskHandler {
     KeyRange range = task.spec(KeyRange.class);
     DocumentWriter.Page page =
         writer.writeRange(snapshots.generation(task.generation()), range, pageSize, tick);
-    return page.resumeAfter() == null || page.resumeAfter().equals(range.upTo())
+    return page.rest() == null
         ? Outcome.finished(page.rows())
-        : Outcome.more(new KeyRange(page.resumeAfter(), range.upTo()), page.rows());
+        : Outcome.more(page.rest(), page.rows());
   }
 }

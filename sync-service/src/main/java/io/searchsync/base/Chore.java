@@ -19,5 +19,7 @@ public interface Chore {
     return false;
   }
 
-default Holdups.Rank rank() { return Holdups.Rank.WORK; }
+  default Holdups.Rank rank() {
+    return Holdups.Rank.WORK;
+  }
 }

@@ -15,6 +15,9 @@ public final class Pause {
   }
 
   public static void millis(long millis) {
+    if (millis == 0) {
+      return;
+    }
     try {
       Thread.sleep(millis);
     } catch (InterruptedException e) {

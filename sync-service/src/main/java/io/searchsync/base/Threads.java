@@ -1,6 +1,7 @@
 package io.searchsync.base;
 
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
@@ -30,5 +31,13 @@ public final class Threads {
       pool.shutdownNow();
       Thread.currentThread().interrupt();
     }
+  }
+
+  /** Waits two seconds at most for work that hangs while a server is out of reach. */
+  public static void briefly(String name, Runnable work) {
+    CompletableFuture.runAsync(work, task -> named(name).newThread(task).start())
+        .exceptionally(unreachable -> null)
+        .completeOnTimeout(null, 2, TimeUnit.SECONDS)
+        .join();
   }
 }

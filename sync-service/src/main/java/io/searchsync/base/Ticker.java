@@ -1,6 +1,7 @@
 package io.searchsync.base;
 
 import java.time.Duration;
+
 /** Elapsed time, which a test can move by hand. */
 @FunctionalInterface
 public interface Ticker {

@@ -1,6 +1,5 @@
 package io.searchsync.binlog;
 
-import io.searchsync.capture.BinlogListener;
 import com.github.shyiko.mysql.binlog.BinaryLogClient;
 import com.github.shyiko.mysql.binlog.event.Event;
 import com.github.shyiko.mysql.binlog.event.deserialization.ChecksumType;
@@ -8,10 +7,10 @@ import com.github.shyiko.mysql.binlog.event.deserialization.EventDeserializer;
 import com.github.shyiko.mysql.binlog.io.ByteArrayInputStream;
 import io.debezium.embedded.Connect;
 import io.debezium.engine.DebeziumEngine;
-import io.searchsync.config.MysqlSettings;
-import io.searchsync.control.CaptureState;
 import io.searchsync.base.Pause;
 import io.searchsync.base.Threads;
+import io.searchsync.config.MysqlSettings;
+import io.searchsync.control.CaptureState;
 import io.searchsync.source.Mysql;
 import java.io.EOFException;
 import java.io.IOException;
@@ -42,7 +41,8 @@ public final class BinlogStream implements AutoCloseable {
   private static final int LARGEST_EVENT =
       (int) Math.min(1 << 30, Runtime.getRuntime().maxMemory() / 8);
 
-  private final BinlogListener listener;
+  private final RawEvents.Listener listener;
+  private final Runnable onProgress;
   private final Consumer<Throwable> onFailure;
   private final DebeziumHooks.Attachment attachment;
   private final DebeziumEngine<?> engine;
@@ -52,8 +52,10 @@ public final class BinlogStream implements AutoCloseable {
   public BinlogStream(
       Mysql mysql,
       CaptureState.Position from,
-      BinlogListener listener,
+      RawEvents.Listener listener,
+      Runnable onProgress,
       Consumer<Throwable> onFailure) {
+    this.onProgress = onProgress;
     this.listener = listener;
     this.onFailure = onFailure;
     ConnectorChoice choice = ConnectorChoice.of(mysql);
@@ -104,8 +106,7 @@ public final class BinlogStream implements AutoCloseable {
 
     @Override
     public Event nextEvent(ByteArrayInputStream socket) throws EOFException {
-      var events =
-          new RawEvents(LARGEST_EVENT, checksumBytes, listener::accept, listener::noteProgress);
+      var events = new RawEvents(LARGEST_EVENT, checksumBytes, listener, onProgress);
       try {
         // The client has opened the first packet, which only names the file.
         if (events.readOne(socket)) {

@@ -11,13 +11,12 @@ import io.searchsync.schema.catalog.Column;
 import io.searchsync.source.Pools;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HexFormat;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
 
 /**
@@ -33,7 +32,7 @@ public final class CellSpelling {
    */
   private record Encoded(String conversion, String hex) {}
 
-  private final Pools pools;
+  private final BinaryOperator<String> server;
   private final Cache<Encoded, String> converted =
       Caffeine.newBuilder()
           .maximumWeight(2_000_000)
@@ -41,8 +40,11 @@ public final class CellSpelling {
           .executor(Runnable::run)
           .build();
 
-  public CellSpelling(Pools pools) {
-    this.pools = pools;
+  /**
+   * @param server gives the value of an SQL expression for its one parameter, or throws
+   */
+  public CellSpelling(BinaryOperator<String> server) {
+    this.server = server;
   }
 
   /** The cell must be present and not NULL. */
@@ -124,18 +126,22 @@ public final class CellSpelling {
   }
 
   private String convert(Encoded encoded) {
-    return pools.snapshot(
-        connection -> {
-          try (PreparedStatement statement =
-              connection.prepareStatement("SELECT " + encoded.conversion())) {
-            statement.setString(1, encoded.hex());
-            try (ResultSet row = statement.executeQuery()) {
-              row.next();
-              return requireNonNull(
-                  row.getString(1), "text that is not valid in its character set");
-            }
-          }
-        });
+    return server.apply(encoded.conversion(), encoded.hex());
+  }
+
+  /** With the help of the server that wrote the binlog. */
+  public static CellSpelling asking(Pools pools) {
+    return new CellSpelling(
+        (conversion, hex) ->
+            pools
+                .ask("SELECT " + conversion)
+                .param(hex)
+                .query(String.class)
+                .optional()
+                .orElseThrow(
+                    () ->
+                        new IllegalArgumentException(
+                            "text that is not valid in its character set")));
   }
 
   private static boolean isAscii(byte[] bytes) {

@@ -1,7 +1,7 @@
 package io.searchsync.binlog;
 
-import io.searchsync.config.MysqlSettings;
 import io.searchsync.base.Failures;
+import io.searchsync.config.MysqlSettings;
 import io.searchsync.source.Mysql;
 import java.sql.Connection;
 import java.sql.ResultSet;

@@ -1,7 +1,6 @@
 package io.searchsync.binlog;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import com.github.shyiko.mysql.binlog.event.TableMapEventData;
 import com.github.shyiko.mysql.binlog.event.deserialization.ColumnType;
@@ -37,14 +36,11 @@ public final class ImageLayout {
     types = new ColumnType[metadata.length];
     sizes = new int[metadata.length];
     for (int i = 0; i < types.length; i++) {
-      types[i] =
-          requireNonNull(
-              ColumnType.byCode(Byte.toUnsignedInt(map.getColumnTypes()[i])),
-              "unknown column type");
+      types[i] = type(Byte.toUnsignedInt(map.getColumnTypes()[i]));
       if (types[i] == ColumnType.STRING) {
         // The real type is in the high byte, two bits of which extend the length.
         int high = metadata[i] >> 8;
-        types[i] = ColumnType.byCode(high | 0x30);
+        types[i] = type(high | 0x30);
         metadata[i] = (metadata[i] & 0xFF) | (((high & 0x30) ^ 0x30) << 4);
       }
       sizes[i] = size(types[i], metadata[i]);
@@ -71,6 +67,14 @@ public final class ImageLayout {
     in.position(in.position() + columns);
     int metadataBytes = (int) RawEvents.packed(in);
     return Arrays.copyOf(tableMap, in.position() + metadataBytes + (columns + 7) / 8);
+  }
+
+  private static ColumnType type(int code) {
+    ColumnType type = ColumnType.byCode(code);
+    if (type == null) {
+      throw new IllegalArgumentException("a column of the unknown type " + code);
+    }
+    return type;
   }
 
   private static int size(ColumnType type, int meta) {

@@ -1,29 +1,32 @@
 package io.searchsync.binlog;
 
-import io.searchsync.capture.Unpublished;
 import com.github.shyiko.mysql.binlog.event.EventType;
 import java.nio.ByteBuffer;
 import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Reads one table's row events, and shows each changed row to whatever depends on the table. */
-public final class LoggedTable {
+/**
+ * Reads one table's row events, and shows each changed row to whatever depends on the table.
+ *
+ * @param <C> what its listeners put their findings in
+ */
+public final class LoggedTable<C> {
   private static final int PARTIAL_JSON = 1;
   private static final int ID_AND_FLAGS_BYTES = 8;
 
   /** Something that depends on a table. An insert has no image before, and a delete none after. */
   @FunctionalInterface
-  public interface RowListener {
-    void onRow(@Nullable RowImage before, @Nullable RowImage after, Unpublished found);
+  public interface RowListener<C> {
+    void onRow(@Nullable RowImage before, @Nullable RowImage after, C collector);
   }
 
   private final RowImage before;
   private final RowImage after;
-  private final List<RowListener> listeners;
+  private final List<RowListener<C>> listeners;
   private final int jsonBitmapBytes;
 
-  public LoggedTable(ImageLayout layout, List<RowListener> listeners) {
+  public LoggedTable(ImageLayout layout, List<RowListener<C>> listeners) {
     before = new RowImage(layout);
     after = new RowImage(layout);
     this.listeners = listeners;
@@ -50,7 +53,7 @@ public final class LoggedTable {
     return (int) RawEvents.packed(body);
   }
 
-  public void read(EventType type, ByteBuffer in, Unpublished found) {
+  public void read(EventType type, ByteBuffer in, C collector) {
     boolean partial = type == EventType.PARTIAL_UPDATE_ROWS_EVENT;
     boolean hasBefore = !EventType.isWrite(type);
     boolean hasAfter = !EventType.isDelete(type);
@@ -68,8 +71,8 @@ public final class LoggedTable {
       if (hasAfter) {
         after.read(in, presentAfter);
       }
-      for (RowListener listener : listeners) {
-        listener.onRow(hasBefore ? before : null, hasAfter ? after : null, found);
+      for (RowListener<C> listener : listeners) {
+        listener.onRow(hasBefore ? before : null, hasAfter ? after : null, collector);
       }
     }
     before.release();

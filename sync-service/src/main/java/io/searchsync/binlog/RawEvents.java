@@ -20,7 +20,7 @@ import java.util.Objects;
 public final class RawEvents {
   /** Takes each event in turn. */
   @FunctionalInterface
-  interface Listener {
+  public interface Listener {
     void accept(RawEvent event) throws IOException;
   }
 

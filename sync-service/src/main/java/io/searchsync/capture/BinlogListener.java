@@ -1,16 +1,16 @@
 package io.searchsync.capture;
 
-import io.searchsync.binlog.RawEvents;
-import io.searchsync.binlog.LoggedStatement;
-import io.searchsync.binlog.LoggedTable;
-import io.searchsync.binlog.RawEvent;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.github.shyiko.mysql.binlog.event.EventHeaderV4;
 import com.github.shyiko.mysql.binlog.event.EventType;
-import io.searchsync.control.CaptureState;
-import io.searchsync.control.UsedTables;
 import io.searchsync.base.Pause;
+import io.searchsync.binlog.LoggedStatement;
+import io.searchsync.binlog.LoggedTable;
+import io.searchsync.binlog.RawEvent;
+import io.searchsync.binlog.RawEvents;
+import io.searchsync.control.CaptureState;
+import io.searchsync.source.TableCreations;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.concurrent.CancellationException;
@@ -44,18 +44,18 @@ public final class BinlogListener {
       CaptureState.Position from,
       FollowedGenerations followed,
       TableEvents tables,
-      UsedTables usedTables,
+      TableCreations creations,
       PublishQueue queue) {
     this.position = from;
     this.followed = followed;
     this.tables = tables;
     this.queue = queue;
     prepared = new PreparedTransactions();
-    statements = new StatementEvents(followed, tables, prepared, usedTables);
+    statements = new StatementEvents(followed, tables, prepared, creations);
   }
 
   /** Throws, to end the stream, once anything in this run of capture has failed. */
-  public void accept(RawEvent event) throws IOException {
+  void accept(RawEvent event) throws IOException {
     requireRunning();
     handle(event);
     if (!found.isEmpty()) {
@@ -71,7 +71,7 @@ public final class BinlogListener {
   }
 
   /** Also while one large event is arriving, which must not pass for silence. */
-  public void noteProgress() {
+  void noteProgress() {
     requireRunning();
     queue.reached(position, commitMillis);
   }
@@ -99,8 +99,7 @@ public final class BinlogListener {
       case FORMAT_DESCRIPTION -> identifyFile(header.getTimestamp());
       case EXECUTE_LOAD_QUERY ->
           statements.oweAll("a session logged LOAD DATA instead of its rows", found);
-      case INCIDENT ->
-          statements.oweAll("the server says that its binlog misses changes", found);
+      case INCIDENT -> statements.oweAll("the server says that its binlog misses changes", found);
       case UNKNOWN -> {
         if ((header.getFlags() & IGNORABLE_FLAG) == 0) {
           statements.oweAll("the binlog holds an event of an unknown type", found);

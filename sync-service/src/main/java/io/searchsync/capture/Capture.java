@@ -1,26 +1,25 @@
 package io.searchsync.capture;
 
+import com.github.shyiko.mysql.binlog.network.ServerException;
+import io.searchsync.base.Failures;
+import io.searchsync.base.Holdups;
+import io.searchsync.base.Loop;
 import io.searchsync.binlog.BinlogStream;
 import io.searchsync.binlog.CellSpelling;
-import com.github.shyiko.mysql.binlog.network.ServerException;
 import io.searchsync.control.CaptureState;
 import io.searchsync.control.ControlSchema;
 import io.searchsync.control.Debts;
+import io.searchsync.control.Generations;
 import io.searchsync.control.Indices;
-import io.searchsync.source.Timeline;
 import io.searchsync.control.StreamMeters;
-import io.searchsync.control.UsedTables;
 import io.searchsync.kafka.KafkaCluster;
 import io.searchsync.kafka.LaneProducer;
 import io.searchsync.kafka.LaneTopics;
-import io.searchsync.apply.LaneWriters;
 import io.searchsync.kafka.LostRecords;
-import io.searchsync.base.Failures;
-import io.searchsync.base.Loop;
-import io.searchsync.base.Holdups;
-import io.searchsync.source.Binlog;
 import io.searchsync.source.Mysql;
 import io.searchsync.source.Pools;
+import io.searchsync.source.TableCreations;
+import io.searchsync.source.Timeline;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Set;
@@ -40,6 +39,7 @@ public class Capture {
   private static final int CANNOT_READ_FROM_POSITION = 1236;
 
   private final Mysql mysql;
+  private final Generations generations;
   private final Pools pools;
   private final ControlSchema control;
   private final Timeline timeline;
@@ -51,15 +51,30 @@ public class Capture {
   private final StreamMeters meters;
   private final Holdups holdups;
   private final LostRecords lost;
-  private final UsedTables usedTables;
+  private final TableCreations creations;
   private final Loop loop = new Loop("capture", Duration.ofMillis(500), this::captureIfFree);
 
   /** As of the last attempt, or null before the first. Belongs to the loop's thread. */
   private @Nullable Boolean capturing;
 
-  Capture(Mysql mysql, Pools pools, ControlSchema control, Timeline timeline, CaptureState state, Debts debts, Indices indices, KafkaCluster kafka, LaneTopics topics, StreamMeters meters, Holdups holdups, LostRecords lost, UsedTables usedTables) {
+  Capture(
+      Mysql mysql,
+      Pools pools,
+      ControlSchema control,
+      Timeline timeline,
+      CaptureState state,
+      Debts debts,
+      Indices indices,
+      KafkaCluster kafka,
+      LaneTopics topics,
+      StreamMeters meters,
+      Holdups holdups,
+      LostRecords lost,
+      TableCreations creations,
+      Generations generations) {
+    this.generations = generations;
     this.lost = lost;
-    this.usedTables = usedTables;
+    this.creations = creations;
     this.mysql = mysql;
     this.pools = pools;
     this.control = control;
@@ -117,11 +132,11 @@ public class Capture {
                 control,
                 state,
                 debts,
-                indices,
+                generations,
                 producer,
                 era,
                 () -> holdups.clear(Holdups.EVERYTHING, ACTIVITY));
-        var unused = new BinlogStream(mysql, from, listener(from, queue), queue::fail)) {
+        var unused = stream(from, queue)) {
       failure = new Publisher(timeline, meters, producer, checkpoints).run(queue);
     } finally {
       queue.fail(new IOException("capture has stopped")); // Frees the binlog's thread if it waits.
@@ -141,21 +156,29 @@ public class Capture {
     }
   }
 
-  private BinlogListener listener(CaptureState.Position from, PublishQueue queue)
+  private BinlogStream stream(CaptureState.Position from, PublishQueue queue)
       throws InterruptedException {
-    var followed = new FollowedGenerations(pools, mysql, timeline, indices, topics, usedTables, holdups);
+    var followed =
+        new FollowedGenerations(pools, mysql, timeline, indices, topics, creations, holdups);
     var found = new Unpublished();
     followed.update(Set.of(), found);
     queue.add(found, System.currentTimeMillis());
     boolean caseSensitive =
-        control.sql("SELECT @@lower_case_table_names = 0").query(Boolean.class).single();
-    return new BinlogListener(
-        from,
-        followed,
-        new TableEvents(
-            followed, new CellSpelling(pools), meters, queue, control.name(), caseSensitive),
-        usedTables,
-        queue);
+        pools.ask("SELECT @@lower_case_table_names = 0").query(Boolean.class).single();
+    var listener =
+        new BinlogListener(
+            from,
+            followed,
+            new TableEvents(
+                followed,
+                CellSpelling.asking(pools),
+                meters,
+                queue,
+                timeline.echo(),
+                caseSensitive),
+            creations,
+            queue);
+    return new BinlogStream(mysql, from, listener::accept, listener::noteProgress, queue::fail);
   }
 
   /**
@@ -163,11 +186,11 @@ public class Capture {
    */
   private void jumpToHead(long era, String reason) {
     log.warn("Capture goes on from the end of the binlog, because {}", reason);
-    Binlog.Head head = control.withConnection(Binlog::head);
+    CaptureState.Position end = timeline.binlogEnd();
     control.transaction(
         () -> {
           debts.oweAll(reason);
-          state.store(era, new CaptureState.Position(head.file(), head.offset(), 0), 0, 0);
+          state.store(era, end, 0, 0);
         });
   }
 

@@ -1,11 +1,11 @@
 package io.searchsync.capture;
 
+import io.searchsync.base.Threads;
 import io.searchsync.control.CaptureState;
 import io.searchsync.control.ControlSchema;
 import io.searchsync.control.Debts;
-import io.searchsync.control.Indices;
+import io.searchsync.control.Generations;
 import io.searchsync.kafka.LaneProducer;
-import io.searchsync.base.Threads;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -34,7 +34,7 @@ final class Checkpoints implements AutoCloseable {
   private final ControlSchema control;
   private final CaptureState state;
   private final Debts debts;
-  private final Indices indices;
+  private final Generations generations;
   private final LaneProducer producer;
   private final long era;
   private final Runnable onStored;
@@ -46,14 +46,14 @@ final class Checkpoints implements AutoCloseable {
       ControlSchema control,
       CaptureState state,
       Debts debts,
-      Indices indices,
+      Generations generations,
       LaneProducer producer,
       long era,
       Runnable onStored) {
     this.control = control;
     this.state = state;
     this.debts = debts;
-    this.indices = indices;
+    this.generations = generations;
     this.producer = producer;
     this.era = era;
     this.onStored = onStored;
@@ -87,7 +87,7 @@ final class Checkpoints implements AutoCloseable {
       // A debt commits together with the position that passes it.
       control.transaction(
           () -> {
-            unstored.fingerprints.forEach(indices::tablesChanged);
+            unstored.fingerprints.forEach(generations::tablesChanged);
             unstored.debts.forEach(debts::owe);
             position.run();
           });

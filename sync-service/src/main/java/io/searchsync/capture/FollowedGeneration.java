@@ -1,15 +1,12 @@
 package io.searchsync.capture;
 
-import io.searchsync.kafka.Destination;
 import io.searchsync.control.Generation;
-import io.searchsync.kafka.Lane;
-import io.searchsync.kafka.LaneProducer;
 import io.searchsync.schema.catalog.Column;
 import io.searchsync.schema.catalog.ForeignKey;
 import io.searchsync.schema.catalog.Table;
 import io.searchsync.schema.catalog.TableName;
-import io.searchsync.schema.model.Cascade;
 import io.searchsync.schema.document.DocumentModel;
+import io.searchsync.schema.model.Cascade;
 import io.searchsync.schema.model.Watch;
 import io.searchsync.source.Binlog;
 import java.util.Comparator;
@@ -27,8 +24,14 @@ record FollowedGeneration(Generation generation, DocumentModel model, Binlog.Hea
     return generation.id();
   }
 
-  Destination lane(Lane lane) {
-    return new Destination(generation.index(), generation.id(), lane);
+  Routes routes() {
+    return new Routes(
+        generation.index(),
+        generation.id(),
+        model.watches(),
+        model.cascades(),
+        model.routing(),
+        model.identity());
   }
 
   /**

@@ -1,17 +1,17 @@
 package io.searchsync.capture;
 
-import io.searchsync.control.Generation;
-import io.searchsync.control.Indices;
-import io.searchsync.source.Timeline;
-import io.searchsync.control.UsedTables;
-import io.searchsync.kafka.LaneTopics;
 import io.searchsync.base.Failures;
 import io.searchsync.base.Holdups;
+import io.searchsync.control.Generation;
+import io.searchsync.control.Indices;
+import io.searchsync.kafka.LaneTopics;
 import io.searchsync.schema.InvalidDefinitionException;
 import io.searchsync.schema.catalog.Table;
 import io.searchsync.source.Binlog;
 import io.searchsync.source.Mysql;
 import io.searchsync.source.Pools;
+import io.searchsync.source.TableCreations;
+import io.searchsync.source.Timeline;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
@@ -34,12 +34,10 @@ final class FollowedGenerations {
   private final Timeline timeline;
   private final Indices indices;
   private final LaneTopics topics;
-  private final UsedTables usedTables;
+  private final TableCreations creations;
   private final Map<Long, FollowedGeneration> bound = new LinkedHashMap<>();
 
-  /**
-   * Of every current generation. One that is not in {@link #bound} does not fit its tables now.
-   */
+  /** Of every current generation. One that is not in {@link #bound} does not fit its tables now. */
   private final Map<Long, String> fingerprints = new HashMap<>();
 
   private final SetAside setAside;
@@ -53,10 +51,10 @@ final class FollowedGenerations {
       Timeline timeline,
       Indices indices,
       LaneTopics topics,
-      UsedTables usedTables,
+      TableCreations creations,
       Holdups holdups) {
     setAside = new SetAside(holdups);
-    this.usedTables = usedTables;
+    this.creations = creations;
     this.pools = pools;
     this.mysql = mysql;
     this.timeline = timeline;
@@ -100,7 +98,7 @@ final class FollowedGenerations {
    * those that did not fit.
    */
   void update(Set<Long> touched, Unpublished found) {
-    timeline.tick(); // What the binlog has just shown may not be visible before this.
+    timeline.fence();
     List<Generation> current = indices.refresh().currentGenerations();
     Set<Long> ids = current.stream().map(Generation::id).collect(Collectors.toSet());
     if (bound.keySet().retainAll(ids)) {
@@ -158,7 +156,7 @@ final class FollowedGenerations {
     String reason = "its tables' columns or keys, or the time zone, changed";
     try {
       FollowedGeneration fresh = lookUp(generation);
-      usedTables.register(
+      creations.register(
           generation.id(), fresh.tables().map(Table::name).collect(Collectors.toSet()));
       bound.put(generation.id(), fresh);
       version++;

@@ -1,9 +1,9 @@
 package io.searchsync.capture;
 
-import io.searchsync.source.Timeline;
+import io.searchsync.base.Pause;
 import io.searchsync.control.StreamMeters;
 import io.searchsync.kafka.LaneProducer;
-import io.searchsync.base.Pause;
+import io.searchsync.source.Timeline;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
@@ -47,7 +47,7 @@ final class Publisher {
 
   /** Gives the queue's failure. Its own are thrown. */
   Throwable run(PublishQueue queue) throws InterruptedException {
-    firstTick = timeline.tick();
+    firstTick = timeline.stamp();
     long heartbeatAt = System.nanoTime();
     long giveUpAt = heartbeatAt + FIRST_EVENT.toNanos();
     while (true) {
@@ -79,9 +79,8 @@ final class Publisher {
   private void publish(PublishQueue.Batch batch) {
     seenTick = Math.max(seenTick, batch.seenTick);
     if (batch.found.size() > 0) {
-      
-      
-      long tick = precedesFirstTick(batch) ? firstTick : timeline.tick();
+
+      long tick = precedesFirstTick(batch) ? firstTick : timeline.stamp();
       batch.found.subjects.forEach(
           (destination, subjects) -> {
             if (!producer.send(destination, subjects, tick, batch.oldestCommitMillis)) {
@@ -115,6 +114,7 @@ final class Publisher {
    * <p>The commit time is a second bound, in case ticks are kept out of the binlog.
    */
   private boolean precedesFirstTick(PublishQueue.Batch batch) {
-    return seenTick < firstTick && batch.oldestCommitMillis <= TimeUnit.MICROSECONDS.toMillis(firstTick);
+    return seenTick < firstTick
+        && batch.oldestCommitMillis <= TimeUnit.MICROSECONDS.toMillis(firstTick);
   }
 }

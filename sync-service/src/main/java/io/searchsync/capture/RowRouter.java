@@ -1,17 +1,17 @@
 package io.searchsync.capture;
 
-import io.searchsync.kafka.Destination;
-import io.searchsync.binlog.RowImage;
-import io.searchsync.binlog.LoggedTable;
-import io.searchsync.binlog.CellSpelling;
-import io.searchsync.kafka.Lane;
-import io.searchsync.kafka.LaneProducer;
-import io.searchsync.kafka.Subject;
 import io.searchsync.base.Meters;
+import io.searchsync.binlog.CellSpelling;
+import io.searchsync.binlog.LoggedTable;
+import io.searchsync.binlog.RowImage;
+import io.searchsync.kafka.Destination;
+import io.searchsync.kafka.Lane;
+import io.searchsync.kafka.Subject;
 import io.searchsync.schema.catalog.Column;
 import io.searchsync.schema.catalog.TableName;
-import io.searchsync.schema.model.Cascade;
+import io.searchsync.schema.key.Placement;
 import io.searchsync.schema.key.RowKey;
+import io.searchsync.schema.model.Cascade;
 import io.searchsync.schema.model.References;
 import io.searchsync.schema.model.Watch;
 import java.util.ArrayList;
@@ -25,18 +25,18 @@ final class RowRouter {
   /** Longer join values do not go into Kafka. */
   private static final int LONGEST_VALUE = 16_000;
 
-  private final FollowedGeneration generation;
+  private final Routes routes;
   private final CellSpelling spelling;
   private final Meters.OfIndex meters;
   private final Destination changes;
   private final Destination counters;
 
-  RowRouter(FollowedGeneration generation, CellSpelling spelling, Meters.OfIndex meters) {
-    this.generation = generation;
+  RowRouter(Routes routes, CellSpelling spelling, Meters.OfIndex meters) {
+    this.routes = routes;
     this.spelling = spelling;
     this.meters = meters;
-    changes = generation.lane(Lane.CHANGES);
-    counters = generation.lane(Lane.COUNTERS);
+    changes = routes.lane(Lane.CHANGES);
+    counters = routes.lane(Lane.COUNTERS);
   }
 
   /** Follows rows for one use of their table. */
@@ -46,21 +46,21 @@ final class RowRouter {
   }
 
   /** One listener for all uses of the table, and one for each cascade that starts at it. */
-  List<LoggedTable.RowListener> listeners(TableName table) {
+  List<LoggedTable.RowListener<Unpublished>> listeners(TableName table) {
     List<UseListener> uses =
-        generation.model().watches().stream()
+        routes.watches().stream()
             .filter(watch -> watch.table().name().equals(table))
             .map(this::listener)
             .toList();
     return Stream.concat(
             uses.isEmpty() ? Stream.empty() : Stream.of(countingOnce(uses)),
-            generation.model().cascades().stream()
+            routes.cascades().stream()
                 .filter(cascade -> cascade.parent().name().equals(table))
                 .map(this::listener))
         .toList();
   }
 
-  private LoggedTable.RowListener countingOnce(List<UseListener> uses) {
+  private LoggedTable.RowListener<Unpublished> countingOnce(List<UseListener> uses) {
     return (before, after, found) -> {
       boolean followed = false;
       for (UseListener use : uses) {
@@ -88,12 +88,7 @@ final class RowRouter {
       }
       if (before != null) {
         List<String> values = values(watch.link(), before, null, found);
-        publish(
-            lane,
-            watch,
-            values,
-            watch.number() == 0 ? oldRouting(before, found) : null,
-            found);
+        publish(lane, watch, values, watch.number() == 0 ? placement(before, found) : null, found);
       }
       if (after != null && (before == null || after.changedAny(link, before))) {
         publish(lane, watch, values(watch.link(), after, before, found), null, found);
@@ -102,14 +97,14 @@ final class RowRouter {
     };
   }
 
-  private LoggedTable.RowListener listener(Cascade cascade) {
+  private LoggedTable.RowListener<Unpublished> listener(Cascade cascade) {
     BitSet referenced = positions(cascade.referenced());
     // A routed document that a cascade has deleted could not be found from its id alone.
     boolean untraceable =
         cascade.reach() == Cascade.Reach.UNKNOWN
             || (cascade.reach() == Cascade.Reach.LINK
                 && cascade.number() == 0
-                && generation.model().routing() != null);
+                && routes.routing() != null);
     return (before, after, found) -> {
       if (before == null
           || !(after == null
@@ -119,7 +114,7 @@ final class RowRouter {
       }
       if (untraceable) {
         found.debts.put(
-            generation.id(),
+            routes.generation(),
             "a change to %s cascades further than can be traced"
                 .formatted(cascade.parent().name()));
         return;
@@ -131,37 +126,36 @@ final class RowRouter {
         }
         return;
       }
-      Watch watch = generation.model().watches().get(cascade.number());
+      Watch watch = routes.watches().get(cascade.number());
       publish(changes, watch, old, null, found);
       if (after != null) {
-        publish(
-            changes, watch, values(cascade.referenced(), after, before, found), null, found);
+        publish(changes, watch, values(cascade.referenced(), after, before, found), null, found);
       }
     };
   }
 
-  private static void publish(
+  private void publish(
       Destination lane,
       Watch watch,
       @Nullable List<String> values,
-      @Nullable String oldRouting,
+      @Nullable Placement before,
       Unpublished found) {
     if (values != null) {
       found.add(
           lane,
           watch.direct()
-              ? new Subject.Document(RowKey.of(values), oldRouting)
+              ? new Subject.Document(routes.identity().idOf(RowKey.of(values)), before)
               : new Subject.Link(watch.number(), values));
     }
   }
 
-  private @Nullable String oldRouting(RowImage before, Unpublished found) {
-    Column routing = generation.model().routing();
+  private @Nullable Placement placement(RowImage before, Unpublished found) {
+    Column routing = routes.routing();
     if (routing == null) {
       return null;
     }
     List<String> value = values(List.of(routing), before, null, found);
-    return value == null ? "" : value.get(0);
+    return value == null ? Placement.BY_ID : Placement.of(value.get(0));
   }
 
   /**
@@ -177,7 +171,7 @@ final class RowRouter {
       RowImage holder = image.has(position) || unchanged == null ? image : unchanged;
       if (!holder.has(position)) {
         found.debts.put(
-            generation.id(), "a session logged rows without the column " + column.name());
+            routes.generation(), "a session logged rows without the column " + column.name());
         return null;
       }
       if (holder.isNull(position)) {
@@ -186,7 +180,7 @@ final class RowRouter {
       String value = spelling.of(column, holder);
       if (value.length() > LONGEST_VALUE) {
         found.debts.put(
-            generation.id(), "a value of %s is too long to follow".formatted(column.name()));
+            routes.generation(), "a value of %s is too long to follow".formatted(column.name()));
         return null;
       }
       values.add(value);

@@ -1,10 +1,10 @@
 package io.searchsync.capture;
 
-import io.searchsync.kafka.LaneTopics;
 import io.searchsync.base.Failures;
+import io.searchsync.base.Holdups;
 import io.searchsync.base.Pause;
 import io.searchsync.base.Threads;
-import io.searchsync.base.Holdups;
+import io.searchsync.kafka.LaneTopics;
 import io.searchsync.source.TableLocked;
 import java.util.HashMap;
 import java.util.Map;

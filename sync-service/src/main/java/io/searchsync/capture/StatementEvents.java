@@ -1,11 +1,11 @@
 package io.searchsync.capture;
 
-import io.searchsync.binlog.StatementEffect;
 import io.searchsync.binlog.LoggedStatement;
-import io.searchsync.control.UsedTables;
+import io.searchsync.binlog.StatementEffect;
 import io.searchsync.schema.catalog.Column;
 import io.searchsync.schema.catalog.Table;
 import io.searchsync.schema.catalog.TableName;
+import io.searchsync.source.TableCreations;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -36,14 +36,14 @@ final class StatementEvents {
   private final FollowedGenerations followed;
   private final TableEvents tables;
   private final PreparedTransactions prepared;
-  private final UsedTables usedTables;
+  private final TableCreations creations;
 
   StatementEvents(
       FollowedGenerations followed,
       TableEvents tables,
       PreparedTransactions prepared,
-      UsedTables usedTables) {
-    this.usedTables = usedTables;
+      TableCreations creations) {
+    this.creations = creations;
     this.followed = followed;
     this.tables = tables;
     this.prepared = prepared;
@@ -154,10 +154,10 @@ final class StatementEvents {
     Predicate<TableName> named = namedBy(effect);
     long start = TimeUnit.MILLISECONDS.toSeconds(at.startMillis());
     if (effect.creates()) {
-      usedTables.created(named, start, Instant.ofEpochMilli(at.commitMillis()));
+      creations.created(named, start, Instant.ofEpochMilli(at.commitMillis()));
     } else {
       // A table that is renamed into place keeps the time that it had.
-      usedTables.altered(
+      creations.altered(
           named,
           effect.reach() == StatementEffect.Reach.ROWS ? 0 : start,
           start + query.seconds() + 1);

@@ -1,14 +1,15 @@
 package io.searchsync.capture;
 
-import io.searchsync.binlog.RawEvents;
-import io.searchsync.binlog.ImageLayout;
-import io.searchsync.binlog.RowImage;
-import io.searchsync.binlog.LoggedTable;
 import io.searchsync.binlog.CellSpelling;
+import io.searchsync.binlog.ImageLayout;
+import io.searchsync.binlog.LoggedTable;
 import io.searchsync.binlog.RawEvent;
+import io.searchsync.binlog.RawEvents;
+import io.searchsync.binlog.RowImage;
 import io.searchsync.control.StreamMeters;
 import io.searchsync.schema.catalog.Table;
 import io.searchsync.schema.catalog.TableName;
+import io.searchsync.source.StateEcho;
 import java.io.IOException;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
@@ -31,8 +32,6 @@ import org.jspecify.annotations.Nullable;
 final class TableEvents {
   private static final int TABLE_ID_BYTES = 6;
   private static final int MOST_TABLES_REMEMBERED = 10_000;
-  private static final int TICK_COLUMN = 1;
-  private static final int BARRIER_COLUMN = 2;
 
   /**
    * @param rows null if nothing depends on the table, or its rows cannot be read
@@ -43,7 +42,7 @@ final class TableEvents {
   private record Mapped(
       byte[] event,
       TableName name,
-      @Nullable LoggedTable rows,
+      @Nullable LoggedTable<Unpublished> rows,
       List<Long> readers,
       List<Long> blind,
       int followedUpdates) {}
@@ -52,7 +51,7 @@ final class TableEvents {
   private final CellSpelling spelling;
   private final StreamMeters meters;
   private final PublishQueue queue;
-  private final String controlSchema;
+  private final StateEcho echo;
   private final boolean caseSensitive;
   private final Map<Long, Mapped> mapped = new HashMap<>();
 
@@ -61,13 +60,13 @@ final class TableEvents {
       CellSpelling spelling,
       StreamMeters meters,
       PublishQueue queue,
-      String controlSchema,
+      StateEcho echo,
       boolean caseSensitive) {
     this.followed = followed;
     this.spelling = spelling;
     this.meters = meters;
     this.queue = queue;
-    this.controlSchema = controlSchema;
+    this.echo = echo;
     this.caseSensitive = caseSensitive;
   }
 
@@ -93,8 +92,7 @@ final class TableEvents {
       known = map(body, newLayout, found);
       mapped.put(id, known);
     }
-    if (known.name().table().equals("generation")
-        && known.name().database().equals(controlSchema)) {
+    if (echo.showsGenerations(known.name())) {
       followed.update(Set.of(), found); // So capture past this position knows the generation.
     }
   }
@@ -117,15 +115,13 @@ final class TableEvents {
     } catch (BufferUnderflowException
         | IndexOutOfBoundsException
         | IllegalArgumentException
-        | ArithmeticException
-        | NullPointerException e) {
+        | ArithmeticException e) {
       owe(table.readers(), otherLayout, table, found);
     }
   }
 
   private static void owe(List<Long> generations, String reason, Mapped table, Unpublished found) {
-    generations.forEach(
-        generation -> found.debts.put(generation, reason.formatted(table.name())));
+    generations.forEach(generation -> found.debts.put(generation, reason.formatted(table.name())));
   }
 
   /**
@@ -134,8 +130,9 @@ final class TableEvents {
    */
   private Mapped map(ByteBuffer body, boolean newLayout, Unpublished found) throws IOException {
     TableName name = ImageLayout.readName(body);
-    if (name.table().equals("clock") && name.database().equals(controlSchema)) {
-      var clock = new LoggedTable(new ImageLayout(body.array()), List.of(this::onTick));
+    if (echo.showsTicks(name)) {
+      var clock =
+          new LoggedTable<Unpublished>(new ImageLayout(body.array()), List.of(this::onTick));
       return new Mapped(body.array(), name, clock, List.of(), List.of(), followed.updates());
     }
     Map<FollowedGeneration, Table> users = users(name);
@@ -153,21 +150,24 @@ final class TableEvents {
       followed.update(doubtful, found); // DDL may have been kept out of the binlog.
       users = users(name);
     }
-    var listeners = new ArrayList<LoggedTable.RowListener>();
+    var listeners = new ArrayList<LoggedTable.RowListener<Unpublished>>();
     var readers = new ArrayList<Long>();
     var blind = new ArrayList<Long>();
     users.forEach(
         (generation, table) -> {
           if (layout != null && layout.fits(table)) {
             listeners.addAll(
-                new RowRouter(generation, spelling, meters.of(generation.id())).listeners(table.name()));
+                new RowRouter(generation.routes(), spelling, meters.of(generation.id()))
+                    .listeners(table.name()));
             readers.add(generation.id());
           } else {
             blind.add(generation.id());
           }
         });
-    LoggedTable rows =
-        layout == null || listeners.isEmpty() ? null : new LoggedTable(layout, listeners);
+    LoggedTable<Unpublished> rows =
+        layout == null || listeners.isEmpty()
+            ? null
+            : new LoggedTable<Unpublished>(layout, listeners);
     return new Mapped(body.array(), name, rows, readers, blind, followed.updates());
   }
 
@@ -175,7 +175,7 @@ final class TableEvents {
   private static @Nullable ImageLayout layout(ByteBuffer body) throws IOException {
     try {
       return new ImageLayout(body.array());
-    } catch (IllegalArgumentException | NullPointerException e) {
+    } catch (IllegalArgumentException e) {
       return null;
     }
   }
@@ -193,9 +193,11 @@ final class TableEvents {
   }
 
   private void onTick(@Nullable RowImage before, @Nullable RowImage after, Unpublished found) {
-    if (before != null && after != null && after.has(TICK_COLUMN)) {
-      boolean barrier = after.has(BARRIER_COLUMN) && after.cell(BARRIER_COLUMN).get() != 0;
-      queue.sawTick(after.cell(TICK_COLUMN).order(ByteOrder.LITTLE_ENDIAN).getLong(), barrier);
+    if (before != null && after != null && after.has(StateEcho.TICK_COLUMN)) {
+      boolean barrier =
+          after.has(StateEcho.BARRIER_COLUMN) && after.cell(StateEcho.BARRIER_COLUMN).get() != 0;
+      queue.sawTick(
+          after.cell(StateEcho.TICK_COLUMN).order(ByteOrder.LITTLE_ENDIAN).getLong(), barrier);
     }
   }
 }

@@ -1,13 +1,13 @@
 package io.searchsync.capture;
 
-import io.searchsync.control.CaptureState;
-import io.searchsync.source.Timeline;
-import io.searchsync.control.UsedTables;
 import io.searchsync.base.Chore;
 import io.searchsync.base.Failures;
+import io.searchsync.control.CaptureState;
 import io.searchsync.schema.catalog.Catalog;
 import io.searchsync.schema.catalog.TableName;
 import io.searchsync.source.Pools;
+import io.searchsync.source.TableCreations;
+import io.searchsync.source.Timeline;
 import java.time.Duration;
 import java.util.List;
 import org.springframework.stereotype.Component;
@@ -15,14 +15,14 @@ import org.springframework.stereotype.Component;
 /** Notices a used table that was created anew behind the binlog's back. */
 @Component
 class UnloggedTables implements Chore {
-  private final UsedTables tables;
+  private final TableCreations tables;
   private final Timeline timeline;
   private final CaptureState capture;
   private final Pools pools;
-  private List<UsedTables.Renewal> found = List.of();
+  private List<TableCreations.Renewal> found = List.of();
   private long foundBefore;
 
-  UnloggedTables(UsedTables tables, Timeline timeline, CaptureState capture, Pools pools) {
+  UnloggedTables(TableCreations tables, Timeline timeline, CaptureState capture, Pools pools) {
     this.pools = pools;
     this.tables = tables;
     this.timeline = timeline;
@@ -45,7 +45,7 @@ class UnloggedTables implements Chore {
       return;
     }
     tables.takeAsUnlogged(found);
-    List<UsedTables.Renewal> renewals = tables.renewals();
+    List<TableCreations.Renewal> renewals = tables.renewals();
     if (!renewals.isEmpty()) {
       foundBefore = timeline.barrierTick();
     }

@@ -1,7 +1,6 @@
 package io.searchsync.capture;
 
 import io.searchsync.kafka.Destination;
-import io.searchsync.kafka.LaneProducer;
 import io.searchsync.kafka.Subject;
 import java.util.HashMap;
 import java.util.LinkedHashSet;

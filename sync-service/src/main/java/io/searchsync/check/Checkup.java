@@ -1,10 +1,10 @@
 package io.searchsync.check;
 
+import io.searchsync.base.Failures;
 import io.searchsync.config.BadInputException;
 import io.searchsync.config.ConfigFile;
-import io.searchsync.kafka.KafkaCluster;
 import io.searchsync.config.DefinitionFolder;
-import io.searchsync.base.Failures;
+import io.searchsync.kafka.KafkaCluster;
 import io.searchsync.schema.catalog.Catalog;
 import io.searchsync.schema.definition.Definition;
 import io.searchsync.schema.document.DocumentModel;

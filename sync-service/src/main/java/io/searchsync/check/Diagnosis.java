@@ -1,7 +1,7 @@
 package io.searchsync.check;
 
-import io.searchsync.config.BadInputException;
 import io.searchsync.base.Failures;
+import io.searchsync.config.BadInputException;
 import io.searchsync.schema.InvalidDefinitionException;
 import java.sql.SQLException;
 import java.util.LinkedHashSet;

@@ -2,8 +2,8 @@ package io.searchsync.check;
 
 import io.searchsync.schema.catalog.Catalog;
 import io.searchsync.schema.catalog.TableName;
-import io.searchsync.schema.model.Cascade;
 import io.searchsync.schema.document.DocumentModel;
+import io.searchsync.schema.model.Cascade;
 import io.searchsync.schema.model.Watch;
 import io.searchsync.source.JoinIndexes;
 import java.sql.SQLException;

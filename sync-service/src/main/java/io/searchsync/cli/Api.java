@@ -2,9 +2,9 @@ package io.searchsync.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.searchsync.config.BadInputException;
 import io.searchsync.base.Failures;
 import io.searchsync.base.Pause;
+import io.searchsync.config.BadInputException;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;

@@ -80,7 +80,15 @@ abstract class ApiCommand extends BaseCommand {
                 .map(key -> key.replaceAll("(?=[A-Z])", " ").toUpperCase(Locale.ROOT))
                 .toList(),
             rows.valueStream()
-                .map(row -> columns.stream().map(key -> cell(row.path(key))).toList()));
+                .map(
+                    row ->
+                        columns.stream()
+                            .map(
+                                key ->
+                                    key.equals("reason")
+                                        ? CommandWords.of(cell(row.path(key)))
+                                        : cell(row.path(key)))
+                            .toList()));
   }
 
   private static String cell(JsonNode value) {

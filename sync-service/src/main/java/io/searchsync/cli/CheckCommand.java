@@ -1,8 +1,8 @@
 package io.searchsync.cli;
 
+import io.searchsync.base.Json;
 import io.searchsync.check.Checkup;
 import io.searchsync.check.Diagnosis;
-import io.searchsync.base.Json;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;

@@ -1,9 +1,9 @@
 package io.searchsync.cli;
 
+import io.searchsync.base.Json;
 import io.searchsync.config.BadInputException;
 import io.searchsync.config.ConfigFile;
 import io.searchsync.config.DefinitionFolder;
-import io.searchsync.base.Json;
 import io.searchsync.schema.definition.Definition;
 import java.util.List;
 import java.util.Locale;

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.searchsync.config.BadInputException;
 import io.searchsync.config.ConfigFile;
-import io.searchsync.config.Settings;
 import io.searchsync.config.DefinitionFolder;
+import io.searchsync.config.Settings;
 import io.searchsync.schema.InvalidDefinitionException;
 import io.searchsync.schema.Problem;
 import io.searchsync.schema.catalog.Catalog;

@@ -1,8 +1,8 @@
 package io.searchsync.cli;
 
-import io.searchsync.config.BadInputException;
 import io.searchsync.base.Failures;
 import io.searchsync.base.Pause;
+import io.searchsync.config.BadInputException;
 import java.time.Duration;
 import java.util.List;
 import picocli.CommandLine.Option;

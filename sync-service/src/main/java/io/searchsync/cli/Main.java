@@ -1,7 +1,7 @@
 package io.searchsync.cli;
 
-import io.searchsync.config.BadInputException;
 import io.searchsync.base.Failures;
+import io.searchsync.config.BadInputException;
 import io.searchsync.schema.InvalidDefinitionException;
 import java.nio.file.Path;
 import java.util.List;

@@ -6,10 +6,11 @@ import io.searchsync.config.BadInputException;
 import io.searchsync.config.ConfigFile;
 import io.searchsync.config.DefinitionFolder;
 import io.searchsync.schema.definition.Definition;
+import io.searchsync.schema.document.DocumentModel;
+import io.searchsync.schema.key.DocumentId;
+import io.searchsync.schema.key.KeyRange;
 import io.searchsync.schema.read.Document;
 import io.searchsync.schema.read.DocumentBatch;
-import io.searchsync.schema.document.DocumentModel;
-import io.searchsync.schema.key.KeyRange;
 import io.searchsync.schema.read.Refusal;
 import io.searchsync.source.Mysql;
 import io.searchsync.source.ServerChecks;
@@ -53,7 +54,10 @@ final class PreviewCommand extends BaseCommand {
         throw new BadInputException(unknownZone.get());
       }
       if (sql) {
-        model.reader().statements(id).forEach(statement -> terminal().print(statement + ";\n"));
+        model
+            .reader()
+            .statements(new DocumentId(id))
+            .forEach(statement -> terminal().print(statement + ";\n"));
       }
       connection.setReadOnly(true);
       connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
@@ -63,12 +67,12 @@ final class PreviewCommand extends BaseCommand {
   }
 
   private int show(DocumentModel model, Connection connection) throws SQLException {
-    DocumentBatch batch = model.reader().byIds(connection, List.of(id));
+    DocumentBatch batch = model.reader().byIds(connection, List.of(new DocumentId(id)));
     if (!batch.documents().isEmpty()) {
       Document document = batch.documents().get(0);
       terminal().json(document.source());
-      if (document.routing() != null) {
-        terminal().note("Routed by " + document.routing());
+      if (document.placement().routing() != null) {
+        terminal().note("Routed by " + document.placement().routing());
       }
       return 0;
     }
@@ -81,13 +85,16 @@ final class PreviewCommand extends BaseCommand {
                       id,
                       refusal.field() == null ? "" : " for its field " + refusal.field(),
                       refusal.cause()));
-    } else if (model.reader().exists(connection, id)) {
+    } else if (model.reader().exists(connection, new DocumentId(id))) {
       terminal()
           .note(
               "Row %s has no document, because it does not pass `where` (%s)."
                   .formatted(id, requireNonNull(model.definition().source().where()).place()));
     } else {
-      List<String> first = model.reader().ids(connection, new KeyRange(null, null), null, 3);
+      List<String> first =
+          model.identity().idsOf(model.reader().keys(connection, KeyRange.ALL, null, 3)).stream()
+              .map(DocumentId::text)
+              .toList();
       terminal()
           .note(
               "The table %s has no row with the id %s. %s"

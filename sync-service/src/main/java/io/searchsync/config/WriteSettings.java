@@ -12,9 +12,8 @@ public record WriteSettings(
     @DefaultValue("5MB") DataSize maxBulkSize,
     @DefaultValue("10MB") DataSize maxDocumentSize,
     @DefaultValue("2") int inFlight) {
-/** In one read, and so in one batch of writes. */
-public static final int MOST_DOCUMENTS = 5000;
-
+  /** In one read, and so in one batch of writes. */
+  public static final int MOST_DOCUMENTS = 5000;
 
   public WriteSettings {
     Require.that(

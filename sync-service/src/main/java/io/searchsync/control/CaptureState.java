@@ -1,7 +1,6 @@
 package io.searchsync.control;
 
 import io.searchsync.base.Failures;
-import io.searchsync.source.Binlog;
 import org.springframework.stereotype.Component;
 
 /** Who captures, and how far capture has come. */
@@ -33,11 +32,11 @@ public class CaptureState {
   }
 
   /** Fixes where capture will begin, before the first load reads anything. */
-  public void initialize(Binlog.Head head) {
+  public void initialize(Position end) {
     control
         .sql(
             "UPDATE capture SET binlog_file = ?, binlog_offset = ?, era = (SELECT era FROM clock) WHERE binlog_file IS NULL")
-        .params(head.file(), head.offset())
+        .params(end.file(), end.offset())
         .update();
   }
 

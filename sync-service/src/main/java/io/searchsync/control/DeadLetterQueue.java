@@ -1,7 +1,8 @@
 package io.searchsync.control;
 
-import io.searchsync.config.BadInputException;
 import io.searchsync.base.Hashes;
+import io.searchsync.config.BadInputException;
+import io.searchsync.schema.key.DocumentId;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
@@ -162,7 +163,10 @@ public class DeadLetterQueue {
     for (long generation : selection.generations()) {
       List<DeadLetter> page = page(selection.in(generation), null, ROWS_PER_STATEMENT);
       while (!page.isEmpty()) {
-        deadLetters.clear(generation, page.stream().map(DeadLetter::id).toList(), Long.MAX_VALUE);
+        deadLetters.clear(
+            generation,
+            page.stream().map(entry -> new DocumentId(entry.id())).toList(),
+            Long.MAX_VALUE);
         discarded += page.size();
         page =
             page(selection.in(generation), page.get(page.size() - 1).cursor(), ROWS_PER_STATEMENT);

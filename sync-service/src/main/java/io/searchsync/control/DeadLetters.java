@@ -1,8 +1,9 @@
 package io.searchsync.control;
 
-import io.searchsync.config.Settings;
 import io.searchsync.base.Failures;
 import io.searchsync.base.Hashes;
+import io.searchsync.config.Settings;
+import io.searchsync.schema.key.DocumentId;
 import io.searchsync.schema.read.Refusal;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -27,7 +28,7 @@ public class DeadLetters {
    * @param kind the server's error type, or one of ours
    * @param cause in the server's words
    */
-  public record Refused(String id, String kind, @Nullable String field, String cause) {
+  public record Refused(DocumentId id, String kind, @Nullable String field, String cause) {
     public static Refused of(Refusal refusal) {
       return new Refused(refusal.id(), "unfit_row", refusal.field(), refusal.cause());
     }
@@ -41,11 +42,13 @@ public class DeadLetters {
   private static final Duration FIRST_RETRY = Duration.ofSeconds(30);
 
   private final ControlSchema control;
+  private final Generations generations;
   private final Debts debts;
   private final int limit;
   private final long firstRetrySeconds;
 
-  DeadLetters(ControlSchema control, Debts debts, Settings settings) {
+  DeadLetters(ControlSchema control, Debts debts, Settings settings, Generations generations) {
+    this.generations = generations;
     this.control = control;
     this.debts = debts;
     limit = settings.deadLetters().limit();
@@ -87,13 +90,15 @@ public class DeadLetters {
                 .sql(
                     "SELECT document_id FROM dead_letter WHERE generation = :generation AND id_hash IN (:hashes)")
                 .param("generation", generation)
-                .param("hashes", refused.stream().map(entry -> Hashes.sha256(entry.id())).toList())
+                .param(
+                    "hashes",
+                    refused.stream().map(entry -> Hashes.sha256(entry.id().text())).toList())
                 .query((row, n) -> row.getString(1))
                 .list());
     var kept = new ArrayList<Refused>();
     long left = room;
     for (Refused entry : refused) {
-      if (known.contains(entry.id()) || left-- > 0) {
+      if (known.contains(entry.id().text()) || left-- > 0) {
         kept.add(entry);
       }
     }
@@ -123,12 +128,7 @@ public class DeadLetters {
   private void setOverflowed(long generation, boolean overflowed, String debt) {
     control.transaction(
         () -> {
-          if (control
-                  .sql(
-                      "UPDATE generation SET dead_letters_overflowed = ? WHERE id = ? AND dead_letters_overflowed <> ?")
-                  .params(overflowed, generation, overflowed)
-                  .update()
-              > 0) {
+          if (generations.setDeadLettersOverflowed(generation, overflowed)) {
             debts.owe(generation, debt);
           }
         });
@@ -140,8 +140,8 @@ public class DeadLetters {
       Collections.addAll(
           values,
           generation,
-          Hashes.sha256(entry.id()),
-          entry.id(),
+          Hashes.sha256(entry.id().text()),
+          entry.id().text(),
           version,
           cut(entry.kind(), 100),
           entry.field() == null ? null : cut(entry.field(), 255),
@@ -163,23 +163,23 @@ public class DeadLetters {
   }
 
   /** Removes the entries that a good write at {@code version} has outdated. */
-  public void clear(long generation, Collection<String> ids, long version) {
+  public void clear(long generation, Collection<DocumentId> ids, long version) {
     if (!ids.isEmpty()) {
       control
           .sql(
               "DELETE FROM dead_letter WHERE generation = :generation AND version <= :version AND id_hash IN (:hashes)")
           .param("generation", generation)
           .param("version", version)
-          .param("hashes", ids.stream().map(Hashes::sha256).toList())
+          .param("hashes", hashes(ids))
           .update();
     }
   }
 
   /** Why the document's last write was refused, if it was. */
-  public Optional<String> cause(long generation, String id) {
+  public Optional<String> cause(long generation, DocumentId id) {
     return control
         .sql("SELECT cause FROM dead_letter WHERE generation = ? AND id_hash = ?")
-        .params(generation, Hashes.sha256(id))
+        .params(generation, Hashes.sha256(id.text()))
         .query((row, n) -> row.getString(1))
         .optional();
   }
@@ -192,6 +192,11 @@ public class DeadLetters {
         .single();
   }
 
+  /** Tables are keyed by these, since an id can be longer than a key may be. */
+  static List<byte[]> hashes(Collection<DocumentId> ids) {
+    return ids.stream().map(id -> Hashes.sha256(id.text())).toList();
+  }
+
   private static String cut(String text, int codePoints) {
     return text.length() <= codePoints
         ? text
@@ -199,5 +204,42 @@ public class DeadLetters {
             0,
             text.offsetByCodePoints(
                 0, Math.min(codePoints, text.codePointCount(0, text.length()))));
+  }
+
+  /** The generations that have an entry whose time for a retry has come. */
+  public List<Long> generationsDue() {
+    return control
+        .sql(
+            "SELECT generation FROM dead_letter GROUP BY generation HAVING MIN(retry_at) <= UTC_TIMESTAMP(3)")
+        .query((row, n) -> row.getLong(1))
+        .list();
+  }
+
+  public List<DocumentId> due(long generation, int limit) {
+    return control
+        .sql(
+            "SELECT document_id FROM dead_letter WHERE generation = ? AND retry_at <= UTC_TIMESTAMP(3) ORDER BY retry_at LIMIT ?")
+        .params(generation, limit)
+        .query((row, n) -> new DocumentId(row.getString(1)))
+        .list();
+  }
+
+  public void retryIn(long generation, List<DocumentId> ids, Duration delay) {
+    control
+        .sql(
+            "UPDATE dead_letter SET retry_at = UTC_TIMESTAMP(3) + INTERVAL :seconds SECOND WHERE generation = :generation AND id_hash IN (:hashes)")
+        .param("seconds", delay.toSeconds())
+        .param("generation", generation)
+        .param("hashes", hashes(ids))
+        .update();
+  }
+
+  /** In small steps, so that no writer waits long for a lock. */
+  public void forget(long generation) {
+    while (control
+            .sql("DELETE FROM dead_letter WHERE generation = ? LIMIT 5000")
+            .param(generation)
+            .update()
+        > 0) {}
   }
 }

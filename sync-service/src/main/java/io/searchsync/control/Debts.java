@@ -118,4 +118,8 @@ public class Debts {
         .params(owed, LocalDateTime.ofInstant(begun, ZoneOffset.UTC), generation)
         .update();
   }
+
+  public void forget(long generation) {
+    control.sql("DELETE FROM debt WHERE generation = ?").param(generation).update();
+  }
 }

@@ -2,8 +2,8 @@ package io.searchsync.control;
 
 import static java.util.stream.Collectors.joining;
 
-import io.searchsync.config.Settings;
 import io.searchsync.base.Chore;
+import io.searchsync.config.Settings;
 import java.time.Duration;
 import java.util.stream.Stream;
 import org.slf4j.Logger;

@@ -1,7 +1,8 @@
 package io.searchsync.control;
 
+import io.searchsync.config.BadInputException;
+import io.searchsync.config.ConfigFile;
 import io.searchsync.config.DataFolder;
-import io.searchsync.config.Settings;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.util.Optional;
@@ -18,12 +19,14 @@ public class Home {
 
   private final ControlSchema control;
   private final DataFolder folder;
+  private final ConfigFile config;
   private final String database;
 
-  Home(ControlSchema control, DataFolder folder, Settings settings) {
+  Home(ControlSchema control, DataFolder folder, ConfigFile config) {
     this.control = control;
     this.folder = folder;
-    database = settings.mysql().database();
+    this.config = config;
+    database = config.settings().mysql().database();
   }
 
   /** Whether the state was last used somewhere else. */
@@ -83,6 +86,21 @@ public class Home {
       return InetAddress.getLocalHost().getHostName();
     } catch (UnknownHostException unresolved) {
       return "unnamed";
+    }
+  }
+
+  /** Definitions name tables without their database, so they must never be read against another. */
+  public void claimDatabase() {
+    control
+        .sql("UPDATE installation SET source_database = ? WHERE source_database IS NULL")
+        .param(database)
+        .update();
+    String owner =
+        control.sql("SELECT source_database FROM installation").query(String.class).single();
+    if (!owner.equals(database)) {
+      throw new BadInputException(
+          "%s: the schema %s belongs to an installation that syncs the database %s, and this one syncs %s. Set mysql.control-schema to a schema of its own."
+              .formatted(config.place("mysql.database"), control.name(), owner, database));
     }
   }
 }

@@ -2,11 +2,10 @@ package io.searchsync.control;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import io.searchsync.config.BadInputException;
 import io.searchsync.base.Failures;
+import io.searchsync.config.BadInputException;
 import io.searchsync.schema.definition.Definition;
 import io.searchsync.schema.definition.DefinitionParser;
-import io.searchsync.schema.document.DocumentModel;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -16,9 +15,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /**
@@ -34,6 +33,7 @@ public class Indices {
   private final AppliedDefinitions applied;
   private final Cache<String, Definition> parsed =
       Caffeine.newBuilder().expireAfterAccess(Duration.ofHours(1)).executor(Runnable::run).build();
+  private final Runnable refresher = this::refresh;
   private volatile View view = new View(Map.of(), Map.of(), List.of());
 
   Indices(ControlSchema control, AppliedDefinitions applied) {
@@ -159,104 +159,21 @@ public class Indices {
         .sql("INSERT INTO search_index (name) VALUES (?) ON DUPLICATE KEY UPDATE removed = FALSE")
         .param(index)
         .update();
+    changed();
   }
 
-  public Map<Long, Generation.State> addAndLock(String index) {
-    add(index);
-    return lock(index);
-  }
-
-  /** Adds a generation in the state BUILDING. Needs the transaction of {@link #addAndLock}. */
-  public long addGeneration(
-      DocumentModel model, String physicalName, String physicalUuid, String inherited) {
-    Definition definition = model.definition();
-    applied.add(definition);
-    control
-        .sql(
-            """
-            INSERT INTO generation (index_name, physical_name, physical_uuid, inherited, mappings, definition,
-              fingerprint, state, created_at, state_since)
-            VALUES (?, ?, ?, ?, ?, ?, ?, 'BUILDING', UTC_TIMESTAMP(3), UTC_TIMESTAMP(3))""")
-        .params(definition.name(), physicalName, physicalUuid, inherited)
-        .params(model.mappings().toString(), definition.yaml(), model.fingerprint())
-        .update();
-    return control.insertedId();
-  }
-
-  /** False if another instance has recorded these already. */
-  public boolean setUuids(long generation, String physicalUuid, String historyUuid) {
-    return control
-            .sql(
-                "UPDATE generation SET physical_uuid = :own, history_uuid = :history WHERE id = :id AND (physical_uuid, history_uuid) <> (:own, :history)")
-            .param("own", physicalUuid)
-            .param("history", historyUuid)
-            .param("id", generation)
-            .update()
-        > 0;
-  }
-
-  /** For a generation of the first release, which did not note what templates gave it. */
-  public void setNothingInherited(long generation) {
-    control.sql("UPDATE generation SET inherited = '{}' WHERE id = ?").param(generation).update();
-  }
-
-  /** A retired generation stays retired, since it has missed changes. */
-  public void setState(long generation, Generation.State state, @Nullable String reason) {
-    control
-        .sql(
-            "UPDATE generation SET state = ?, reason = ?, state_since = UTC_TIMESTAMP(3) WHERE id = ? AND state <> 'RETIRED'")
-        .param(state.name())
-        .param(reason)
-        .param(generation)
-        .update();
-  }
-
-  /** Records DDL on a generation's tables, so that every instance binds its definition again. */
-  public void tablesChanged(long generation, String fingerprint) {
-    control
-        .sql("UPDATE generation SET fingerprint = ?, schema_epoch = schema_epoch + 1 WHERE id = ?")
-        .params(fingerprint, generation)
-        .update();
-  }
-
-  /** Locks the index's row for the transaction, and gives each generation's state as it is now. */
-  public Map<Long, Generation.State> lock(String index) {
+  /** Locks the index's row for the transaction. */
+  public void lock(String index) {
     control
         .sql("SELECT name FROM search_index WHERE name = ? FOR UPDATE")
         .param(index)
         .query(String.class)
         .optional();
-    var states = new TreeMap<Long, Generation.State>();
-    control
-        .sql("SELECT id, state FROM generation WHERE index_name = ?")
-        .param(index)
-        .query(
-            row -> {
-              states.put(row.getLong(1), Generation.State.valueOf(row.getString(2)));
-            });
-    return states;
   }
 
-  /** Deletes what is stored of a generation, in small steps. */
-  public void forget(long generation) {
-    while (control
-            .sql("DELETE FROM dead_letter WHERE generation = ? LIMIT 5000")
-            .param(generation)
-            .update()
-        > 0) {}
-    control.sql("DELETE FROM kept_copy WHERE generation = ?").param(generation).update();
-    control.sql("DELETE FROM used_table WHERE generation = ?").param(generation).update();
-    control.sql("DELETE FROM debt WHERE generation = ?").param(generation).update();
-    control.sql("DELETE FROM generation WHERE id = ?").param(generation).update();
-  }
-
-  /** Whether the index was deleted, having no generation left. */
-  public boolean forgetIfEmpty(String index) {
-    return control.transaction(
-        () ->
-            lock(index).isEmpty()
-                && control.sql("DELETE FROM search_index WHERE name = ?").param(index).update()
-                    > 0);
+  public void delete(String index) {
+    control.sql("DELETE FROM search_index WHERE name = ?").param(index).update();
+    changed();
   }
 
   public void setToRebuild(Definition definition) {
@@ -264,29 +181,25 @@ public class Indices {
         .sql("UPDATE search_index SET to_rebuild = ? WHERE name = ?")
         .params(definition.yaml(), definition.name())
         .update();
+    changed();
   }
 
   /** Notes that no rebuild is owed any more, and says whether one was. */
   public boolean takeToRebuild(String index) {
-    return control
-            .sql(
-                "UPDATE search_index SET to_rebuild = NULL WHERE name = ? AND to_rebuild IS NOT NULL")
-            .param(index)
-            .update()
-        > 0;
-  }
-
-  /** Only for a definition of the same shape, since readers and capture do not bind again. */
-  public void setDefinition(long generation, Definition definition) {
-    applied.add(definition);
-    control
-        .sql("UPDATE generation SET definition = ? WHERE id = ?")
-        .params(definition.yaml(), generation)
-        .update();
+    boolean owed =
+        control
+                .sql(
+                    "UPDATE search_index SET to_rebuild = NULL WHERE name = ? AND to_rebuild IS NOT NULL")
+                .param(index)
+                .update()
+            > 0;
+    changed();
+    return owed;
   }
 
   public void setPaused(String index, boolean paused) {
     control.sql("UPDATE search_index SET paused = ? WHERE name = ?").params(paused, index).update();
+    changed();
   }
 
   /** A file that still defines the index brings it back at the next start. */
@@ -297,16 +210,57 @@ public class Indices {
             "UPDATE search_index SET removed = TRUE, paused = FALSE, to_rebuild = NULL WHERE name = ?")
         .param(index)
         .update();
+    changed();
   }
 
   public void setTopicIds(String index, String ids) {
     control.sql("UPDATE search_index SET topic_ids = ? WHERE name = ?").params(ids, index).update();
+    changed();
   }
 
   public void setTopicName(String index, String name) {
     control
         .sql("UPDATE search_index SET topic_name = ? WHERE name = ?")
         .params(name, index)
+        .update();
+    changed();
+  }
+
+  /** Refreshes once the caller's transaction has committed. */
+  void changed() {
+    control.afterCommit(refresher);
+  }
+
+  /** Tells other instances that someone waits for the index's counters up to this tick. */
+  public void setAwaitedTick(String index, long tick) {
+    control
+        .sql("UPDATE search_index SET hurried_tick = ? WHERE name = ?")
+        .params(tick, index)
+        .update();
+  }
+
+  public List<Map.Entry<String, Long>> awaitedTicks() {
+    return control
+        .sql("SELECT name, hurried_tick FROM search_index")
+        .query((row, n) -> Map.entry(row.getString(1), row.getLong(2)))
+        .list();
+  }
+
+  /** Those whose consumer offsets may still be of version 1. */
+  public Set<String> withUnsignedOffsets() {
+    return control
+        .sql("SELECT name FROM search_index WHERE unsigned_offsets")
+        .query((row, n) -> row.getString(1))
+        .set();
+  }
+
+  /** Does nothing while an instance of version 1, which has no run in its id, may yet commit. */
+  public void setOffsetsSigned() {
+    control
+        .sql(
+            "UPDATE search_index SET unsigned_offsets = FALSE WHERE NOT EXISTS ("
+                + Instances.ALIVE
+                + " AND id NOT LIKE '%-%')")
         .update();
   }
 }

@@ -15,7 +15,7 @@ public class Instances {
   public static final Duration LEASE = Duration.ofSeconds(8);
 
   /** SQL for the ids of the instances that are alive. */
-  public static final String ALIVE =
+  static final String ALIVE =
       "SELECT id FROM instance WHERE seen_at > UTC_TIMESTAMP(3) - INTERVAL "
           + LEASE.toSeconds()
           + " SECOND";
@@ -109,5 +109,10 @@ public class Instances {
   /** Frees what this instance owns at once. */
   public void leave() {
     control.sql("DELETE FROM instance WHERE id = ?").param(self).update();
+  }
+
+  /** How many are running. */
+  public int count() {
+    return control.sql(ALIVE).query(String.class).list().size();
   }
 }

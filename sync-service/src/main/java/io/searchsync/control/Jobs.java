@@ -1,7 +1,8 @@
 package io.searchsync.control;
 
-import io.searchsync.base.Signal;
+import io.searchsync.base.Cure;
 import io.searchsync.base.Json;
+import io.searchsync.base.Signal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -10,6 +11,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DuplicateKeyException;
 import org.springframework.stereotype.Component;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The job table. */
 @Component
@@ -18,8 +20,9 @@ public class Jobs {
   public static final class Busy extends RuntimeException {
     public Busy(Job holder) {
       super(
-          "Index %s already has a running %s job, number %d. Wait for it, or cancel it with DELETE /api/jobs/%d."
-              .formatted(holder.index(), holder.kind(), holder.id(), holder.id()));
+          "Index %s already has a running %s job, number %d. Wait for it, or cancel it with %s."
+              .formatted(
+                  holder.index(), holder.kind(), holder.id(), Cure.CANCEL_JOB.of(holder.id())));
     }
 
     Busy(Job.Request request) {
@@ -33,10 +36,12 @@ public class Jobs {
       "(owner IS NULL OR owner = :self OR owner NOT IN (" + Instances.ALIVE + "))";
 
   private final ControlSchema control;
+  private final Tasks tasks;
   private final String self;
   private final Signal added = new Signal();
 
-  Jobs(ControlSchema control, Instances instances) {
+  Jobs(ControlSchema control, Instances instances, Tasks tasks) {
+    this.tasks = tasks;
     this.control = control;
     this.self = instances.self();
   }
@@ -49,9 +54,9 @@ public class Jobs {
             control
                 .sql(
                     "INSERT INTO job (index_name, generation, kind, slot, state, memo, result, started_at) VALUES (?, ?, ?, ?, 'RUNNING', ?, '{}', UTC_TIMESTAMP(3))")
-                .params(request.index(), request.generation(), request.kind())
+                .params(request.index(), request.generation(), request.kind().toString())
                 .param(request.exclusion())
-                .param(request.memo().toString())
+                .param(Json.MAPPER.writeValueAsString(request.memo()))
                 .update();
           } catch (DuplicateKeyException e) {
             throw new Busy(request);
@@ -84,7 +89,7 @@ public class Jobs {
   public List<Job> page(
       @Nullable String index,
       @Nullable Long generation,
-      @Nullable String kind,
+      @Nullable JobKind kind,
       Job.@Nullable State state,
       long before,
       int limit) {
@@ -96,7 +101,7 @@ public class Jobs {
         .param("before", before)
         .param("index", index)
         .param("generation", generation)
-        .param("kind", kind)
+        .param("kind", kind == null ? null : kind.toString())
         .param("state", state == null ? null : state.name())
         .param("limit", limit)
         .query(Jobs::toJob)
@@ -104,11 +109,11 @@ public class Jobs {
   }
 
   /** The first job of that kind on a generation, for as long as it is kept. */
-  public Optional<Job> first(Generation generation, String kind) {
+  public Optional<Job> first(Generation generation, JobKind kind) {
     return control
         .sql(
             "SELECT * FROM job WHERE index_name = ? AND kind = ? AND generation = ? ORDER BY id LIMIT 1")
-        .params(generation.index(), kind, generation.id())
+        .params(generation.index(), kind.toString(), generation.id())
         .query(Jobs::toJob)
         .optional();
   }
@@ -130,7 +135,8 @@ public class Jobs {
   }
 
   /**
-   * Swaps the exclusion that a job holds. Throws DuplicateKeyException if another job holds the new one.
+   * Swaps the exclusion that a job holds. Throws DuplicateKeyException if another job holds the new
+   * one.
    */
   public void swapExclusion(long id, String exclusion) {
     control.sql("UPDATE job SET slot = ? WHERE id = ?").params(exclusion, id).update();
@@ -204,7 +210,7 @@ public class Jobs {
                   .params(id, self)
                   .update()
               > 0) {
-            control.sql("DELETE FROM task WHERE job = ?").param(id).update();
+            tasks.deleteOf(id);
           }
         });
   }
@@ -214,11 +220,11 @@ public class Jobs {
         row.getLong("id"),
         row.getString("index_name"),
         row.getLong("generation"),
-        row.getString("kind"),
+        JobKind.of(row.getString("kind")),
         Job.State.valueOf(row.getString("state")),
         row.getBoolean("cancelling"),
         row.getString("step"),
-        Json.object(row.getString("memo")),
+        row.getString("memo"),
         row.getInt("rate"),
         row.getLong("done"),
         row.getLong("total"),
@@ -226,5 +232,47 @@ public class Jobs {
         row.getString("error"),
         ControlSchema.instant(row, "started_at"),
         row.getObject("finished_at") == null ? null : ControlSchema.instant(row, "finished_at"));
+  }
+
+  public void setMemo(long id, ObjectNode memo) {
+    control.sql("UPDATE job SET memo = ? WHERE id = ?").params(memo.toString(), id).update();
+  }
+
+  public void setResult(long id, ObjectNode result) {
+    control.sql("UPDATE job SET result = ? WHERE id = ?").params(result.toString(), id).update();
+  }
+
+  public void setStep(long id, String step) {
+    control.sql("UPDATE job SET step = ? WHERE id = ?").params(step, id).update();
+  }
+
+  public void setProgress(long id, long done, long total) {
+    control.sql("UPDATE job SET done = ?, total = ? WHERE id = ?").params(done, total, id).update();
+  }
+
+  /** Holds the job's row for the transaction. */
+  public Optional<ObjectNode> lockResult(long id) {
+    return control
+        .sql("SELECT result FROM job WHERE id = ? FOR UPDATE")
+        .param(id)
+        .query((row, n) -> Json.object(row.getString(1)))
+        .optional();
+  }
+
+  /**
+   * Under a rate, this also puts off the job's next task by the time that the documents are worth.
+   */
+  public void addProgress(long id, long done, ObjectNode result) {
+    control
+        .sql(
+            """
+      UPDATE job SET done = done + :done, total = GREATEST(total, done), result = :result,
+        next_at = IF(rate > 0, GREATEST(IFNULL(next_at, UTC_TIMESTAMP(3)), UTC_TIMESTAMP(3) - INTERVAL 1 SECOND)
+          + INTERVAL (1000000 * :done DIV GREATEST(rate, 1)) MICROSECOND, NULL)
+      WHERE id = :job""")
+        .param("done", done)
+        .param("result", result.toString())
+        .param("job", id)
+        .update();
   }
 }

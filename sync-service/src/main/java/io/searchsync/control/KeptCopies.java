@@ -1,9 +1,9 @@
 package io.searchsync.control;
 
-import io.searchsync.write.Stale;
-import static java.util.Objects.requireNonNull;
-
 import io.searchsync.base.Hashes;
+import io.searchsync.schema.key.DocumentId;
+import io.searchsync.schema.key.PlacedId;
+import io.searchsync.schema.key.Placement;
 import java.util.Collection;
 import java.util.List;
 import org.springframework.stereotype.Component;
@@ -22,7 +22,7 @@ public class KeptCopies {
     this.control = control;
   }
 
-  public void keep(long generation, List<Stale> copies) {
+  public void keep(long generation, List<PlacedId> copies) {
     for (int from = 0; from < copies.size(); from += ROWS_PER_STATEMENT) {
       control
           .sql(
@@ -34,29 +34,31 @@ public class KeptCopies {
                       copy ->
                           new Object[] {
                             generation,
-                            Hashes.sha256(copy.id()),
+                            Hashes.sha256(copy.id().text()),
                             routingHash(copy),
-                            copy.id(),
-                            copy.oldRouting()
+                            copy.id().text(),
+                            copy.placement().value()
                           })
                   .toList())
           .update();
     }
   }
 
-  public List<Stale> of(long generation, Collection<String> ids) {
+  public List<PlacedId> of(long generation, Collection<DocumentId> ids) {
     return ids.isEmpty()
         ? List.of()
         : control
             .sql(
                 "SELECT document_id, routing FROM kept_copy WHERE generation = :generation AND id_hash IN (:hashes)")
             .param("generation", generation)
-            .param("hashes", ids.stream().map(Hashes::sha256).toList())
-            .query((row, n) -> new Stale(row.getString(1), row.getString(2)))
+            .param("hashes", DeadLetters.hashes(ids))
+            .query(
+                (row, n) ->
+                    new PlacedId(new DocumentId(row.getString(1)), Placement.of(row.getString(2))))
             .list();
   }
 
-  public void forget(long generation, List<Stale> copies) {
+  public void forget(long generation, List<PlacedId> copies) {
     if (!copies.isEmpty()) {
       control
           .sql(
@@ -65,13 +67,17 @@ public class KeptCopies {
           .param(
               "keys",
               copies.stream()
-                  .map(copy -> new Object[] {Hashes.sha256(copy.id()), routingHash(copy)})
+                  .map(copy -> new Object[] {Hashes.sha256(copy.id().text()), routingHash(copy)})
                   .toList())
           .update();
     }
   }
 
-  private static byte[] routingHash(Stale copy) {
-    return Hashes.sha256(requireNonNull(copy.oldRouting()));
+  private static byte[] routingHash(PlacedId copy) {
+    return Hashes.sha256(copy.placement().value());
+  }
+
+  public void forget(long generation) {
+    control.sql("DELETE FROM kept_copy WHERE generation = ?").param(generation).update();
   }
 }

@@ -1,5 +1,6 @@
 package io.searchsync.control;
 
+import io.searchsync.base.Cure;
 import io.searchsync.base.Failures;
 import io.searchsync.schema.Nearest;
 import java.util.Collection;
@@ -13,6 +14,6 @@ public final class NoSuchIndex extends RuntimeException {
                 Failures.printable(name),
                 Nearest.of(name, known)
                     .map("Did you mean %s?"::formatted)
-                    .orElse("GET /api/indices lists them.")));
+                    .orElse(Cure.LIST_INDICES + " lists them.")));
   }
 }

@@ -1,7 +1,5 @@
 package io.searchsync.control;
 
-import io.searchsync.repair.Report;
-import io.searchsync.repair.PassState;
 import io.searchsync.base.Json;
 import java.time.Duration;
 import java.time.Instant;
@@ -24,35 +22,33 @@ public class Passes {
    * @param cleanAt when a pass last found nothing, or else when the generation was created
    * @param resting whether a debt must wait before another pass
    */
-  public record History(Instant now, Instant dueFrom, Instant cleanAt, long unrepaired, boolean resting) {}
+  public record History(
+      Instant now, Instant dueFrom, Instant cleanAt, long unrepaired, boolean resting) {}
 
   private static final Duration REST_AFTER_GIVING_UP = Duration.ofMinutes(1);
   private static final Duration LONGEST_REST = Duration.ofMinutes(5);
 
   private final ControlSchema control;
+  private final CandidateRows candidates;
 
-  Passes(ControlSchema control) {
+  Passes(ControlSchema control, CandidateRows candidates) {
+    this.candidates = candidates;
     this.control = control;
   }
 
-  public Optional<PassState> load(long job) {
+  public <T> Optional<T> load(long job, Class<T> type) {
     return control
         .sql("SELECT state FROM pass WHERE job = ?")
         .param(job)
-        .query((row, n) -> Json.MAPPER.readValue(row.getString(1), PassState.class))
+        .query((row, n) -> Json.MAPPER.readValue(row.getString(1), type))
         .optional();
   }
 
-  public void store(long job, PassState state) {
+  public void store(long job, Object state) {
     control
         .sql("INSERT INTO pass VALUES (?, ?) ON DUPLICATE KEY UPDATE state = VALUES(state)")
         .params(job, Json.MAPPER.writeValueAsString(state))
         .update();
-  }
-
-  /** Drops what a job's tasks have found. */
-  public void discardCandidates(long job) {
-    control.sql("DELETE FROM pass_lead WHERE job = ?").param(job).update();
   }
 
   /**
@@ -66,7 +62,7 @@ public class Passes {
         .list()
         .forEach(
             job -> {
-              control.sql("DELETE FROM pass_lead WHERE job = ?").param(job).update();
+              candidates.deleteOf(job);
               control.sql("DELETE FROM pass WHERE job = ?").param(job).update();
             });
     control
@@ -103,12 +99,12 @@ public class Passes {
         .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
   }
 
-  public void finished(long generation, Report report) {
+  public void finished(long generation, long unrepaired, boolean clean) {
     update(
         generation,
         "unrepaired = ?, clean_at = IF(?, UTC_TIMESTAMP(3), clean_at)",
-        report.unrepaired(),
-        report.found() == 0);
+        unrepaired,
+        clean);
   }
 
   /**

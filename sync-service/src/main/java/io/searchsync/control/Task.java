@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param job null for work that a change caused
  */
-public record Task(long id, long generation, @Nullable Long job, String kind, String specJson) {
+public record Task(long id, long generation, @Nullable Long job, TaskKind kind, String specJson) {
   public Task at(Object spec) {
     return new Task(id, generation, job, kind, Json.MAPPER.writeValueAsString(spec));
   }

@@ -1,7 +1,6 @@
 package io.searchsync.control;
 
 import io.searchsync.base.Hashes;
-import io.searchsync.base.Json;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -20,11 +19,9 @@ public class TaskSubjects {
   public record Pending(Task task, boolean taken, @Nullable Long follows) {}
 
   private final ControlSchema control;
-  private final Tasks tasks;
 
-  TaskSubjects(ControlSchema control, Tasks tasks) {
+  TaskSubjects(ControlSchema control) {
     this.control = control;
-    this.tasks = tasks;
   }
 
   /** The tasks of these subjects and those that follow them, oldest first. None can be taken. */
@@ -54,21 +51,6 @@ public class TaskSubjects {
             .list();
   }
 
-  /** As {@link Tasks#addForChanges}, and gives the task's id. */
-  public long add(
-      long generation, String kind, Object spec, long committedMillis, @Nullable Long follows) {
-    tasks.insert(generation, null, kind, spec, committedMillis, follows);
-    return control.insertedId();
-  }
-
-  /** Makes a locked task cover more changes. Whoever would wait for those waits for it. */
-  public void widen(long task, Object spec, long committedMillis) {
-    control
-        .sql("UPDATE task SET spec = ?, committed_millis = LEAST(committed_millis, ?) WHERE id = ?")
-        .params(Json.MAPPER.writeValueAsString(spec), committedMillis, task)
-        .update();
-  }
-
   /** Lets {@link #lock} find the task by these subjects, until it ends. */
   public void list(long generation, long task, List<String> subjects) {
     var insert =
@@ -79,5 +61,9 @@ public class TaskSubjects {
       insert = insert.params(generation, Hashes.sha256(subject), task);
     }
     insert.update();
+  }
+
+  public void forget(long task) {
+    control.sql("DELETE FROM task_subject WHERE task = ?").param(task).update();
   }
 }

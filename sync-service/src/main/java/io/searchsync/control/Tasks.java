@@ -1,16 +1,15 @@
 package io.searchsync.control;
 
-import io.searchsync.job.TaskHandler;
-import io.searchsync.base.Signal;
 import io.searchsync.base.Json;
+import io.searchsync.base.Signal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
-import tools.jackson.databind.node.ObjectNode;
 
 /**
  * The tasks lane: a table, so that tasks commit together with the progress that they make, and
@@ -18,6 +17,9 @@ import tools.jackson.databind.node.ObjectNode;
  */
 @Component
 public class Tasks {
+  static final String UNOWNED =
+      "(t.owner IS NULL OR t.owner = :self OR t.owner NOT IN (" + Instances.ALIVE + "))";
+
   private final ControlSchema control;
   private final String self;
   private final Signal added = new Signal();
@@ -30,21 +32,29 @@ public class Tasks {
   /**
    * @param spec anything that Jackson can write and {@link Task#spec} read back
    */
-  public void add(long generation, @Nullable Long job, String kind, Object spec) {
+  public void add(long generation, @Nullable Long job, TaskKind kind, Object spec) {
     insert(generation, job, kind, spec, null, null);
   }
 
   /**
-   * Adds work for changes that are not written until it is done, the oldest of them committed then.
+   * Adds work for changes that are not written until it is done, and gives its id.
+   *
+   * @param committedMillis of the oldest of them
+   * @param follows a task that must end before this one is taken
    */
-  public void addForChanges(long generation, String kind, Object spec, long committedMillis) {
-    insert(generation, null, kind, spec, committedMillis, null);
+  public long addForChanges(
+      long generation, TaskKind kind, Object spec, long committedMillis, @Nullable Long follows) {
+    return control.transaction(
+        () -> {
+          insert(generation, null, kind, spec, committedMillis, follows);
+          return control.insertedId();
+        });
   }
 
-  void insert(
+  private void insert(
       long generation,
       @Nullable Long job,
-      String kind,
+      TaskKind kind,
       Object spec,
       @Nullable Long committedMillis,
       @Nullable Long follows) {
@@ -53,7 +63,7 @@ public class Tasks {
             "INSERT INTO task (generation, job, kind, spec, committed_millis, follows, not_before) VALUES (?, ?, ?, ?, ?, ?, UTC_TIMESTAMP(3))")
         .param(generation)
         .param(job)
-        .params(kind, Json.MAPPER.writeValueAsString(spec))
+        .params(kind.toString(), Json.MAPPER.writeValueAsString(spec))
         .param(committedMillis)
         .param(follows)
         .update();
@@ -73,12 +83,12 @@ public class Tasks {
     return control.sql("SELECT IFNULL(MAX(id), 0) FROM task").query(Long.class).single();
   }
 
-  public long countUpTo(long generation, Set<String> kinds, long lastId) {
+  public long countUpTo(long generation, Set<TaskKind> kinds, long lastId) {
     return control
         .sql(
             "SELECT COUNT(*) FROM task WHERE generation = :generation AND kind IN (:kinds) AND id <= :last")
         .param("generation", generation)
-        .param("kinds", kinds)
+        .param("kinds", kinds.stream().map(TaskKind::toString).toList())
         .param("last", lastId)
         .query(Long.class)
         .single();
@@ -88,22 +98,9 @@ public class Tasks {
   public List<Task> after(Task task, int limit) {
     return control
         .sql("SELECT * FROM task WHERE generation = ? AND kind = ? AND id > ? ORDER BY id LIMIT ?")
-        .params(task.generation(), task.kind(), task.id(), limit)
+        .params(task.generation(), task.kind().toString(), task.id(), limit)
         .query((row, n) -> toTask(row))
         .list();
-  }
-
-  /**
-   * Replaces later tasks by a spec that covers their work too. Whoever waits for them waits for
-   * this earlier one.
-   */
-  public void absorb(Task task, Object spec, List<Long> others) {
-    control.transaction(
-        () -> {
-          if (store(task, TaskHandler.Outcome.more(spec, 0))) {
-            control.sql("DELETE FROM task WHERE id IN (:ids)").param("ids", others).update();
-          }
-        });
   }
 
   public static Task toTask(ResultSet row) throws SQLException {
@@ -111,7 +108,7 @@ public class Tasks {
         row.getLong("id"),
         row.getLong("generation"),
         row.getObject("job", Long.class),
-        row.getString("kind"),
+        TaskKind.of(row.getString("kind")),
         row.getString("spec"));
   }
 
@@ -127,60 +124,86 @@ public class Tasks {
     return added;
   }
 
-  /** How many instances are running. */
-  public int instances() {
-    return control.sql(Instances.ALIVE).query(String.class).list().size();
+  /** Makes the task this instance's, unless a live one has it. */
+  public Optional<Task> take(long id) {
+    int taken =
+        control
+            .sql("UPDATE task t SET owner = :self WHERE id = :id AND " + UNOWNED)
+            .param("self", self)
+            .param("id", id)
+            .update();
+    return taken == 0
+        ? Optional.empty()
+        : control
+            .sql("SELECT * FROM task WHERE id = ?")
+            .param(id)
+            .query((row, n) -> toTask(row))
+            .optional();
   }
 
-  /** False if the task is no longer ours. */
-  public boolean store(Task task, TaskHandler.Outcome outcome) {
-    String spec = outcome.next() == null ? null : Json.MAPPER.writeValueAsString(outcome.next());
-    return control.transaction(
+  /** Sends the task to the back, if it is still this instance's. */
+  public void release(Task task, Duration delay, boolean failed) {
+    control
+        .sql(
+            "UPDATE task SET owner = NULL, failing = ?, not_before = UTC_TIMESTAMP(3) + INTERVAL ? MICROSECOND WHERE id = ? AND owner = ?")
+        .params(failed, delay.toNanos() / 1000, task.id(), self)
+        .update();
+  }
+
+  /** False if the task is no longer this instance's. */
+  public boolean advance(Task task, Object spec) {
+    return control
+            .sql("UPDATE task SET spec = ? WHERE id = ? AND owner = ?")
+            .params(Json.MAPPER.writeValueAsString(spec), task.id(), self)
+            .update()
+        > 0;
+  }
+
+  /** False if the task is no longer this instance's. */
+  public boolean finish(Task task) {
+    return control
+            .sql("DELETE FROM task WHERE id = ? AND owner = ?")
+            .params(task.id(), self)
+            .update()
+        > 0;
+  }
+
+  /**
+   * Replaces later tasks by a spec that covers their work too. Whoever waits for them waits for
+   * this earlier one.
+   */
+  public void absorb(Task task, Object spec, List<Long> others) {
+    control.transaction(
         () -> {
-          // The job's row first, as its own thread locks them.
-          Optional<String> result =
-              task.job() == null
-                  ? Optional.empty()
-                  : control
-                      .sql("SELECT result FROM job WHERE id = ? FOR UPDATE")
-                      .param(task.job())
-                      .query(String.class)
-                      .optional();
-          int changed =
-              spec == null
-                  ? control
-                      .sql("DELETE FROM task WHERE id = ? AND owner = ?")
-                      .params(task.id(), self)
-                      .update()
-                  : control
-                      .sql("UPDATE task SET spec = ? WHERE id = ? AND owner = ?")
-                      .params(spec, task.id(), self)
-                      .update();
-          if (changed > 0) {
-            result.ifPresent(before -> countTowardsJob(task, outcome, before));
-            if (spec == null && task.job() == null) {
-              control.sql("DELETE FROM task_subject WHERE task = ?").param(task.id()).update();
-            }
+          if (advance(task, spec)) {
+            control.sql("DELETE FROM task WHERE id IN (:ids)").param("ids", others).update();
           }
-          return changed > 0;
         });
   }
 
-  private void countTowardsJob(Task task, TaskHandler.Outcome outcome, String before) {
-    ObjectNode result = Json.object(before);
-    if (outcome.tally() != null) {
-      outcome.tally().accept(result);
-    }
+  public void deleteOf(long job) {
+    control.sql("DELETE FROM task WHERE job = ?").param(job).update();
+  }
+
+  /** Makes a locked task cover more changes. Whoever would wait for those waits for it. */
+  public void widen(long task, Object spec, long committedMillis) {
     control
-        .sql(
-            """
-        UPDATE job SET done = done + :done, total = GREATEST(total, done), result = :result,
-          next_at = IF(rate > 0, GREATEST(IFNULL(next_at, UTC_TIMESTAMP(3)), UTC_TIMESTAMP(3) - INTERVAL 1 SECOND)
-            + INTERVAL (1000000 * :done DIV GREATEST(rate, 1)) MICROSECOND, NULL)
-        WHERE id = :job""")
-        .param("done", outcome.done())
-        .param("result", result.toString())
-        .param("job", task.job())
+        .sql("UPDATE task SET spec = ?, committed_millis = LEAST(committed_millis, ?) WHERE id = ?")
+        .params(Json.MAPPER.writeValueAsString(spec), committedMillis, task)
         .update();
+  }
+
+  /** Those of the tasks that are still there, and whose last turn on any instance failed. */
+  public List<Long> failing(Set<Long> ids) {
+    return control
+        .sql("SELECT id FROM task WHERE id IN (:ids) AND failing")
+        .param("ids", ids)
+        .query((row, n) -> row.getLong(1))
+        .list();
+  }
+
+  /** Whether any task is waiting for its time, so that polling should be quick. */
+  public boolean any() {
+    return control.sql("SELECT EXISTS (SELECT 1 FROM task)").query(Boolean.class).single();
   }
 }

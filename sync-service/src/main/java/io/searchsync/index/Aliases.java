@@ -1,23 +1,22 @@
 package io.searchsync.index;
 
+import io.searchsync.base.Failures;
+import io.searchsync.base.Json;
 import io.searchsync.control.ControlSchema;
 import io.searchsync.control.Generation;
+import io.searchsync.control.GenerationGone;
 import io.searchsync.control.Indices;
 import io.searchsync.control.OpenTransaction;
 import io.searchsync.control.SearchIndex;
 import io.searchsync.job.JobFailed;
-import io.searchsync.base.Failures;
-import io.searchsync.base.Json;
 import io.searchsync.search.AliasActions;
 import io.searchsync.search.Inherited;
 import io.searchsync.search.PhysicalIndex;
 import io.searchsync.search.PhysicalIndices;
 import io.searchsync.search.SearchCluster;
 import io.searchsync.search.SearchException;
-import io.searchsync.control.GenerationGone;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -33,6 +32,7 @@ public class Aliases {
   private static final Logger log = LoggerFactory.getLogger(Aliases.class);
 
   private final SearchCluster cluster;
+  private final Lifecycle lifecycle;
   private final PhysicalIndices physical;
   private final ControlSchema control;
   private final OpenTransaction transaction;
@@ -43,7 +43,9 @@ public class Aliases {
       PhysicalIndices physical,
       ControlSchema control,
       OpenTransaction transaction,
-      Indices indices) {
+      Indices indices,
+      Lifecycle lifecycle) {
+    this.lifecycle = lifecycle;
     this.cluster = cluster;
     this.physical = physical;
     this.control = control;
@@ -90,29 +92,14 @@ public class Aliases {
   void moveTo(Generation target, Foreign allowed, Runnable stillWanted) {
     SearchIndex index =
         indices.refresh().find(target.index()).orElseThrow(() -> new GenerationGone(target.id()));
-    control.transaction(
-        () -> {
-          Map<Long, Generation.State> states = indices.lock(target.index());
+    lifecycle.change(
+        target.index(),
+        states -> {
           stillWanted.run();
-          Generation.State from = states.getOrDefault(target.id(), Generation.State.RETIRED);
-          if (from == Generation.State.RETIRED) {
-            throw new GenerationGone(target.id());
-          }
-          states.forEach(
-              (id, state) -> {
-                if (id == target.id()) {
-                  indices.setState(id, Generation.State.SERVING, null);
-                } else if (state == Generation.State.SERVING) {
-                  indices.setState(id, Generation.State.PREVIOUS, null);
-                } else if (state == Generation.State.PREVIOUS && from != Generation.State.SERVING) {
-                  indices.setState(
-                      id, Generation.State.RETIRED, "a newer generation is kept for rollback");
-                }
-              });
+          states.serve(target.id());
           indices.takeToRebuild(target.index());
           transaction.await(() -> carryOut(plan(index, target, allowed), target));
         });
-    indices.refresh();
   }
 
   /**
@@ -146,9 +133,10 @@ public class Aliases {
     if (move.actions().isEmpty() && move.toHide().isEmpty() && !wronglyHidden(move, serving)) {
       return;
     }
-    control.transaction(
-        () -> {
-          if (indices.lock(index.name()).get(serving.id()) == Generation.State.SERVING) {
+    lifecycle.change(
+        index.name(),
+        states -> {
+          if (states.of(serving.id()) == Generation.State.SERVING) {
             transaction.await(() -> carryOut(plan(index, serving, none), serving));
           }
         });

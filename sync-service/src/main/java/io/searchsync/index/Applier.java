@@ -1,17 +1,17 @@
 package io.searchsync.index;
 
-import io.searchsync.control.ControlSchema;
-import io.searchsync.control.Generation;
-import io.searchsync.control.Indices;
-import io.searchsync.control.OpenTransaction;
-import io.searchsync.control.Job;
-import io.searchsync.control.Jobs;
 import io.searchsync.base.Failures;
+import io.searchsync.control.Generation;
+import io.searchsync.control.Generations;
+import io.searchsync.control.Indices;
+import io.searchsync.control.Job;
+import io.searchsync.control.JobKind;
+import io.searchsync.control.Jobs;
+import io.searchsync.control.OpenTransaction;
 import io.searchsync.schema.definition.Definition;
 import io.searchsync.schema.document.DocumentModel;
 import io.searchsync.search.PhysicalIndices;
 import io.searchsync.search.SearchException;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -31,8 +31,9 @@ public class Applier {
   private static final Logger log = LoggerFactory.getLogger(Applier.class);
 
   private final Planner planner;
+  private final Lifecycle lifecycle;
+  private final Generations generations;
   private final Reindexer reindexer;
-  private final ControlSchema control;
   private final OpenTransaction transaction;
   private final Indices indices;
   private final Jobs jobs;
@@ -41,14 +42,16 @@ public class Applier {
   Applier(
       Planner planner,
       Reindexer reindexer,
-      ControlSchema control,
       OpenTransaction transaction,
       Indices indices,
       Jobs jobs,
-      PhysicalIndices physical) {
+      PhysicalIndices physical,
+      Lifecycle lifecycle,
+      Generations generations) {
+    this.lifecycle = lifecycle;
+    this.generations = generations;
     this.planner = planner;
     this.reindexer = reindexer;
-    this.control = control;
     this.transaction = transaction;
     this.indices = indices;
     this.jobs = jobs;
@@ -73,7 +76,7 @@ public class Applier {
   /** The job that is building just this definition. */
   private Optional<Job> building(DocumentModel model) {
     return jobs.holding(Reindexer.exclusion(model.definition().name()))
-        .filter(job -> job.kind().equals(ReindexJob.KIND) && !job.cancelling())
+        .filter(job -> job.kind() == JobKind.REINDEX && !job.cancelling())
         .filter(
             job ->
                 indices
@@ -85,21 +88,20 @@ public class Applier {
   /**
    * @param underLock as for {@link Reindexer#start}, and called for every kind of plan
    */
-  Applied carryOut(
-      DocumentModel model, BuildOptions options, Consumer<Map<Long, Generation.State>> underLock) {
+  Applied carryOut(DocumentModel model, BuildOptions options, Consumer<IndexStates> underLock) {
     Plan plan = planner.plan(model, options);
     if (plan.builds()) {
       return new Applied(
-          plan, reindexer.start(model, options, underLock.andThen(reindexer::discardWaiting)));
+          plan, reindexer.start(model, options, underLock.andThen(IndexStates::discardWaiting)));
     }
     Generation serving = indices.requireMain(plan.index());
-    control.transaction(
-        () -> {
-          Map<Long, Generation.State> states = indices.lock(plan.index());
+    lifecycle.change(
+        plan.index(),
+        states -> {
           underLock.accept(states);
-          reindexer.makeWay(plan.index());
+          reindexer.makeWay(plan.index(), states);
           var changes = new Changes(serving, model);
-          if (states.get(serving.id()) != Generation.State.SERVING
+          if (states.of(serving.id()) != Generation.State.SERVING
               || changes.action() == Plan.Action.REINDEX) {
             throw new Conflict(
                 "The alias of %s moved during the call. Apply the definition again."
@@ -109,7 +111,6 @@ public class Applier {
             changeInPlace(serving, model.definition(), changes);
           }
         });
-    indices.refresh();
     return new Applied(plan, null);
   }
 
@@ -122,7 +123,7 @@ public class Applier {
     } catch (SearchException e) {
       throw Refusals.explain(e, definition);
     }
-    indices.setDefinition(serving.id(), definition);
+    generations.setDefinition(serving.id(), definition);
     log.info(
         "Changed {} of index {} in place",
         Failures.printable(

@@ -1,7 +1,7 @@
 package io.searchsync.index;
 
-import io.searchsync.control.Generation;
 import io.searchsync.base.Json;
+import io.searchsync.control.Generation;
 import io.searchsync.schema.definition.Definition;
 import io.searchsync.schema.document.DocumentModel;
 import io.searchsync.search.Inherited;

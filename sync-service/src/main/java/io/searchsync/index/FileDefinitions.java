@@ -1,18 +1,18 @@
 package io.searchsync.index;
 
-import io.searchsync.config.DefinitionFolder;
 import static java.util.Objects.requireNonNull;
 
-import io.searchsync.config.BadInputException;
-import io.searchsync.config.ConfigFile;
-import io.searchsync.control.AppliedDefinitions;
-import io.searchsync.control.Generation;
-import io.searchsync.control.Indices;
-import io.searchsync.control.SearchIndex;
-import io.searchsync.control.Jobs;
 import io.searchsync.base.Chore;
 import io.searchsync.base.Failures;
 import io.searchsync.base.Pause;
+import io.searchsync.config.BadInputException;
+import io.searchsync.config.ConfigFile;
+import io.searchsync.config.DefinitionFolder;
+import io.searchsync.control.AppliedDefinitions;
+import io.searchsync.control.Generation;
+import io.searchsync.control.Indices;
+import io.searchsync.control.Jobs;
+import io.searchsync.control.SearchIndex;
 import io.searchsync.schema.InvalidDefinitionException;
 import io.searchsync.schema.definition.Definition;
 import io.searchsync.schema.definition.DefinitionParser;
@@ -105,7 +105,6 @@ public class FileDefinitions implements Chore {
       throw new BadInputException(List.copyOf(problems.values()));
     }
     problems.keySet().stream().filter(DefinitionParser::isIndexName).forEach(indices::add);
-    indices.refresh();
     ignored.run();
     problems.putAll(ignored.byIndex());
     problems.values().forEach(problem -> log.warn("{}", Failures.printable(problem)));
@@ -222,11 +221,8 @@ public class FileDefinitions implements Chore {
             new BuildOptions(false, takeOver.contains(index), 0),
             states -> {
               boolean alive =
-                  states.values().stream()
-                      .anyMatch(
-                          state ->
-                              state != Generation.State.RETIRED
-                                  && state != Generation.State.PREVIOUS);
+                  states.any(
+                      Generation.State.BUILDING, Generation.State.READY, Generation.State.SERVING);
               if (alive && applied.contains(model.definition())) {
                 throw new Conflict("Another instance has applied the file of " + index + ".");
               }
@@ -235,7 +231,7 @@ public class FileDefinitions implements Chore {
   }
 
   /** The file is the newer wish, and nobody is there to answer a refusal at start-up. */
-  private void supersede(String index, Map<Long, Generation.State> states) {
+  private void supersede(String index, IndexStates states) {
     jobs.holding(Reindexer.exclusion(index))
         .ifPresent(
             job -> {
@@ -246,11 +242,6 @@ public class FileDefinitions implements Chore {
                   index);
               jobs.supersede(job.id());
             });
-    states.forEach(
-        (id, state) -> {
-          if (state == Generation.State.BUILDING || state == Generation.State.READY) {
-            indices.setState(id, Generation.State.RETIRED, "the definition's file changed");
-          }
-        });
+    states.supersede();
   }
 }

@@ -1,9 +1,8 @@
 package io.searchsync.index;
 
+import io.searchsync.base.Cure;
 import io.searchsync.control.Job;
 import java.util.List;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ObjectNode;
 
 /**
  * The indices that answer to an index's name and that this installation did not create.
@@ -13,17 +12,11 @@ import tools.jackson.databind.node.ObjectNode;
 record Foreign(String index, List<String> names) {
   /** What the operator allowed a job to take the name from. */
   static Foreign allowedIn(Job job) {
-    return new Foreign(
-        job.index(), job.memo().path("takesOver").valueStream().map(JsonNode::asString).toList());
+    return new Foreign(job.index(), SwitchMemo.of(job).takesOver());
   }
 
   static Foreign none(String index) {
     return new Foreign(index, List.of());
-  }
-
-  ObjectNode addTo(ObjectNode memo) {
-    names.forEach(memo.putArray("takesOver")::add);
-    return memo;
   }
 
   boolean any() {
@@ -55,7 +48,7 @@ record Foreign(String index, List<String> names) {
   }
 
   String refusal() {
-    return "%s Choose another name, or take it over with ?takeOver=true (for a file, list %s in searchsync.reindex.take-over). %s"
-        .formatted(finding(), index, consequence());
+    return "%s Choose another name, or take it over with %s (for a file, list %s in searchsync.reindex.take-over). %s"
+        .formatted(finding(), Cure.TAKE_OVER, index, consequence());
   }
 }

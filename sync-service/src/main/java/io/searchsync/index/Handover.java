@@ -1,12 +1,12 @@
 package io.searchsync.index;
 
-import io.searchsync.control.ControlSchema;
+import io.searchsync.base.Cure;
+import io.searchsync.base.Failures;
 import io.searchsync.control.Generation;
+import io.searchsync.control.GenerationGone;
 import io.searchsync.control.Indices;
 import io.searchsync.job.JobFailed;
 import io.searchsync.job.RunningJob;
-import io.searchsync.base.Failures;
-import io.searchsync.control.GenerationGone;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -18,12 +18,12 @@ import org.springframework.stereotype.Component;
 class Handover {
   private static final Logger log = LoggerFactory.getLogger(Handover.class);
 
-  private final ControlSchema control;
+  private final Lifecycle lifecycle;
   private final Indices indices;
   private final Aliases aliases;
 
-  Handover(ControlSchema control, Indices indices, Aliases aliases) {
-    this.control = control;
+  Handover(Indices indices, Aliases aliases, Lifecycle lifecycle) {
+    this.lifecycle = lifecycle;
     this.indices = indices;
     this.aliases = aliases;
   }
@@ -44,12 +44,12 @@ class Handover {
     if (!objections.isEmpty()) {
       aliases.settle(target);
       if (target(job).state() != Generation.State.SERVING) {
-        String call = target.state() == Generation.State.PREVIOUS ? "rollback" : "switch";
+        Cure retry = target.state() == Generation.State.PREVIOUS ? Cure.ROLL_BACK : Cure.SWITCH;
         throw refuse(
             job,
             target,
-            "%s Mend that and POST /api/indices/%s/%s, or add ?force=true to overrule it."
-                .formatted(String.join(" ", objections), target.index(), call));
+            "%s Mend that and use %s, or overrule it with %s."
+                .formatted(String.join(" ", objections), retry.of(target.index()), Cure.FORCE));
       }
     } else if (move) {
       try {
@@ -73,14 +73,11 @@ class Handover {
   }
 
   private void hold(RunningJob job, Generation target, @Nullable String reason) {
-    control.transaction(
-        () -> {
-          Generation.State state = indices.lock(target.index()).get(target.id());
+    lifecycle.change(
+        target.index(),
+        states -> {
           job.stillWanted();
-          if (state == Generation.State.BUILDING || state == Generation.State.READY) {
-            indices.setState(target.id(), Generation.State.READY, reason);
-          }
+          states.hold(target.id(), reason);
         });
-    indices.refresh();
   }
 }

@@ -1,16 +1,16 @@
 package io.searchsync.index;
 
-import io.searchsync.config.DefinitionFolder;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.searchsync.base.Chore;
+import io.searchsync.base.Failures;
 import io.searchsync.config.BadInputException;
 import io.searchsync.config.ConfigFile;
+import io.searchsync.config.DefinitionFolder;
 import io.searchsync.control.AppliedDefinitions;
 import io.searchsync.control.Generation;
 import io.searchsync.control.Indices;
 import io.searchsync.control.SearchIndex;
-import io.searchsync.base.Chore;
-import io.searchsync.base.Failures;
 import io.searchsync.schema.InvalidDefinitionException;
 import io.searchsync.schema.definition.Definition;
 import java.time.Duration;

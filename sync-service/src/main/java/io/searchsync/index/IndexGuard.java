@@ -1,15 +1,17 @@
 package io.searchsync.index;
 
-import io.searchsync.control.ControlSchema;
-import io.searchsync.control.Debts;
-import io.searchsync.control.Generation;
-import io.searchsync.control.Indices;
-import io.searchsync.control.SearchIndex;
-import io.searchsync.control.Jobs;
-import io.searchsync.kafka.LaneTopics;
 import io.searchsync.base.Chore;
 import io.searchsync.base.Failures;
 import io.searchsync.base.Holdups;
+import io.searchsync.control.ControlSchema;
+import io.searchsync.control.Debts;
+import io.searchsync.control.Generation;
+import io.searchsync.control.GenerationGone;
+import io.searchsync.control.Generations;
+import io.searchsync.control.Indices;
+import io.searchsync.control.Jobs;
+import io.searchsync.control.SearchIndex;
+import io.searchsync.kafka.LaneTopics;
 import io.searchsync.schema.InvalidDefinitionException;
 import io.searchsync.schema.definition.DefinitionParser;
 import io.searchsync.schema.document.DocumentModel;
@@ -19,7 +21,6 @@ import io.searchsync.search.PhysicalIndex;
 import io.searchsync.search.PhysicalIndices;
 import io.searchsync.search.SearchException;
 import io.searchsync.source.TableLocked;
-import io.searchsync.control.GenerationGone;
 import io.searchsync.write.Snapshots;
 import java.time.Duration;
 import org.slf4j.Logger;
@@ -33,6 +34,8 @@ public class IndexGuard implements Chore {
   private static final String ACTIVITY = "checking the index";
 
   private final ControlSchema control;
+  private final Lifecycle lifecycle;
+  private final Generations generations;
   private final Planner planner;
   private final Indices indices;
   private final PhysicalIndices physical;
@@ -55,7 +58,11 @@ public class IndexGuard implements Chore {
       Reindexer reindexer,
       Remapper remapper,
       Debts debts,
-      Holdups holdups) {
+      Holdups holdups,
+      Lifecycle lifecycle,
+      Generations generations) {
+    this.lifecycle = lifecycle;
+    this.generations = generations;
     this.control = control;
     this.planner = planner;
     this.indices = indices;
@@ -118,7 +125,8 @@ public class IndexGuard implements Chore {
   public void check(SearchIndex index) {
     index
         .newest()
-        .ifPresent(newest -> reportingFailure(newest, "rebuilding the index", () -> rebuildIfOwed(index)));
+        .ifPresent(
+            newest -> reportingFailure(newest, "rebuilding the index", () -> rebuildIfOwed(index)));
     Generation main = index.main().orElse(null);
     if (main == null) {
       return;
@@ -207,37 +215,36 @@ public class IndexGuard implements Chore {
     }
     control.transaction(
         () -> {
-          if (indices.setUuids(generation.id(), found.uuid(), found.historyUuid())) {
+          if (generations.setUuids(generation.id(), found.uuid(), found.historyUuid())) {
             debts.owe(generation.id(), "its index was restored from a snapshot");
           }
         });
-    indices.refresh();
   }
 
   private void restoreAliases(SearchIndex index) {
     aliases.restore(index);
     index.current().stream()
         .filter(generation -> generation.inherited() == null)
-        .forEach(generation -> indices.setNothingInherited(generation.id()));
+        .forEach(generation -> generations.setNothingInherited(generation.id()));
   }
 
   /** Does nothing if the generation's state has changed since it was judged. */
   private void retire(Generation generation, String reason, boolean rebuild) {
-    control.transaction(
-        () -> {
-          if (indices.lock(generation.index()).get(generation.id()) == generation.state()) {
+    lifecycle.change(
+        generation.index(),
+        states -> {
+          if (states.lose(generation.id(), generation.state(), reason)) {
             log.warn(
                 "Generation {} of index {} is retired: {}",
                 generation.id(),
                 generation.index(),
                 reason);
-            indices.setState(generation.id(), Generation.State.RETIRED, reason);
+
             if (rebuild) {
               indices.setToRebuild(generation.definition());
             }
           }
         });
-    indices.refresh();
   }
 
   /** A build that is under way is waited for: if it gets the alias, nothing is owed any more. */

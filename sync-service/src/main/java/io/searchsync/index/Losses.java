@@ -1,20 +1,18 @@
 package io.searchsync.index;
 
+import io.searchsync.apply.Barrier;
+import io.searchsync.base.Pause;
 import io.searchsync.control.Debts;
 import io.searchsync.control.Generation;
+import io.searchsync.control.GenerationGone;
 import io.searchsync.control.Indices;
 import io.searchsync.job.RunningJob;
-import io.searchsync.apply.Barrier;
-import io.searchsync.base.Json;
-import io.searchsync.base.Pause;
 import io.searchsync.schema.definition.Source;
 import io.searchsync.search.PhysicalIndices;
-import io.searchsync.search.SearchCluster;
 import io.searchsync.search.SearchException;
-import io.searchsync.control.GenerationGone;
+import io.searchsync.search.Searches;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -51,19 +49,15 @@ class Losses {
   private static final Duration PATIENCE = Duration.ofSeconds(30);
 
   private final Indices indices;
-  private final SearchCluster cluster;
+  private final Searches searches;
   private final PhysicalIndices physical;
   private final Barrier barrier;
   private final Debts debts;
 
   Losses(
-      Indices indices,
-      SearchCluster cluster,
-      PhysicalIndices physical,
-      Barrier barrier,
-      Debts debts) {
+      Indices indices, PhysicalIndices physical, Barrier barrier, Debts debts, Searches searches) {
+    this.searches = searches;
     this.indices = indices;
-    this.cluster = cluster;
     this.physical = physical;
     this.barrier = barrier;
     this.debts = debts;
@@ -120,26 +114,11 @@ class Losses {
         PhysicalIndices.settings(serving.definition())
             .path("index.max_result_window")
             .asInt(SAMPLE);
-    List<String> ids =
-        cluster
-            .call(
-                "POST",
-                "/" + serving.physicalName() + "/_search?filter_path=hits.hits._id",
-                Json.object("{\"query\": {\"function_score\": {\"random_score\": {}}}}")
-                    .put("_source", false)
-                    .put("size", Math.min(SAMPLE, window)))
-            .findValuesAsString("_id");
+    List<String> ids = searches.randomIds(serving.physicalName(), Math.min(SAMPLE, window));
     if (ids.isEmpty()) {
       return 0;
     }
-    long kept =
-        cluster
-            .call(
-                "POST",
-                "/" + target.physicalName() + "/_count",
-                Json.of(Map.of("query", Map.of("ids", Map.of("values", ids)))))
-            .path("count")
-            .asLong();
+    long kept = searches.countOf(target.physicalName(), ids);
     return 1 - (double) kept / ids.size();
   }
 

@@ -1,21 +1,20 @@
 package io.searchsync.index;
 
+import io.searchsync.apply.Barrier;
+import io.searchsync.base.Cure;
+import io.searchsync.base.Failures;
+import io.searchsync.control.DeadLetterQueue;
 import io.searchsync.control.Debts;
 import io.searchsync.control.Generation;
 import io.searchsync.control.Indices;
-import io.searchsync.control.DeadLetterQueue;
 import io.searchsync.job.RunningJob;
-import io.searchsync.apply.Barrier;
-import io.searchsync.base.Failures;
-import io.searchsync.base.Json;
 import io.searchsync.schema.definition.Check;
-import io.searchsync.search.SearchCluster;
 import io.searchsync.search.SearchException;
+import io.searchsync.search.Searches;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.springframework.stereotype.Component;
-import tools.jackson.databind.node.ObjectNode;
 
 /** Finds the reasons why a generation that has caught up should not get the alias. */
 @Component
@@ -23,7 +22,7 @@ class Objections {
   private static final int IDS_NAMED = 3;
 
   private final Indices indices;
-  private final SearchCluster cluster;
+  private final Searches searches;
   private final DeadLetterQueue deadLetters;
   private final Barrier barrier;
   private final Debts debts;
@@ -31,13 +30,13 @@ class Objections {
 
   Objections(
       Indices indices,
-      SearchCluster cluster,
       DeadLetterQueue deadLetters,
       Barrier barrier,
       Debts debts,
-      Losses losses) {
+      Losses losses,
+      Searches searches) {
+    this.searches = searches;
     this.indices = indices;
-    this.cluster = cluster;
     this.deadLetters = deadLetters;
     this.barrier = barrier;
     this.debts = debts;
@@ -67,7 +66,7 @@ class Objections {
     for (Check check : target.definition().checks()) {
       number++;
       try {
-        long hits = hits(target, check);
+        long hits = searches.hits(target.physicalName(), check.query());
         if (hits < check.minHits()) {
           objections.add(
               "Check %d, %s, found %d documents and needs %d."
@@ -83,20 +82,6 @@ class Objections {
       }
     }
     return objections;
-  }
-
-  private long hits(Generation target, Check check) {
-    ObjectNode search =
-        Json.object().put("size", 0).put("track_total_hits", true).set("query", check.query());
-    return cluster
-        .call(
-            "POST",
-            "/" + target.physicalName() + "/_search?allow_partial_search_results=false",
-            search)
-        .path("hits")
-        .path("total")
-        .path("value")
-        .asLong();
   }
 
   /**
@@ -116,7 +101,7 @@ class Objections {
       barrier.await(target.id(), waitingFor -> job.stillWanted());
       surplus = deadLetters.surplus(target.id(), other, surplus.asOf(), IDS_NAMED);
     }
-    String listed = "GET /api/dead-letters?generation=%d lists them.".formatted(target.id());
+    String listed = Cure.LIST_DEAD_LETTERS.of(target.id()) + " lists them.";
     if (indices.generation(target.id()).filter(Generation::deadLettersOverflowed).isPresent()) {
       return List.of("It has more dead letters than the queue holds. " + listed);
     }

@@ -1,5 +1,6 @@
 package io.searchsync.index;
 
+import io.searchsync.base.HoldsCures;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -16,7 +17,7 @@ public record Plan(
     List<Change> changes,
     long estimatedDocuments,
     @Nullable Long estimatedSeconds,
-    List<String> warnings) {
+    @HoldsCures List<String> warnings) {
   /** The last two build a generation. */
   public enum Action {
     NONE,

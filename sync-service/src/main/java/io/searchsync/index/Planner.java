@@ -5,9 +5,10 @@ import static java.util.Objects.requireNonNull;
 import io.searchsync.config.BadInputException;
 import io.searchsync.control.Generation;
 import io.searchsync.control.Indices;
-import io.searchsync.control.SearchIndex;
 import io.searchsync.control.Job;
+import io.searchsync.control.JobKind;
 import io.searchsync.control.Jobs;
+import io.searchsync.control.SearchIndex;
 import io.searchsync.schema.definition.Definition;
 import io.searchsync.schema.document.DocumentModel;
 import io.searchsync.search.SearchCluster;
@@ -142,7 +143,7 @@ public class Planner {
    */
   private @Nullable Long seconds(String index, long documents, int rate) {
     Stream<Double> byHistory =
-        jobs.page(index, null, ReindexJob.KIND, Job.State.SUCCEEDED, Long.MAX_VALUE, 10).stream()
+        jobs.page(index, null, JobKind.REINDEX, Job.State.SUCCEEDED, Long.MAX_VALUE, 10).stream()
             .filter(job -> job.rate() == 0 && job.total() > 0)
             .limit(1)
             .map(

@@ -2,8 +2,8 @@ package io.searchsync.index;
 
 import static java.util.Objects.requireNonNull;
 
-import io.searchsync.config.BadInputException;
 import io.searchsync.base.Failures;
+import io.searchsync.config.BadInputException;
 import io.searchsync.schema.definition.Definition;
 import io.searchsync.schema.definition.FieldSpec;
 import io.searchsync.search.SearchException;

@@ -1,15 +1,16 @@
 package io.searchsync.index;
 
+import io.searchsync.apply.RangeTask;
+import io.searchsync.base.Failures;
 import io.searchsync.control.Generation;
 import io.searchsync.control.Indices;
 import io.searchsync.control.Job;
+import io.searchsync.control.JobKind;
+import io.searchsync.control.Jobs;
 import io.searchsync.job.JobFailed;
 import io.searchsync.job.JobHandler;
-import io.searchsync.control.Jobs;
-import io.searchsync.apply.RangeTask;
 import io.searchsync.job.RunningJob;
 import io.searchsync.repair.Verification;
-import io.searchsync.base.Failures;
 import io.searchsync.search.Inherited;
 import io.searchsync.search.PhysicalIndices;
 import io.searchsync.search.SearchException;
@@ -21,8 +22,6 @@ import org.springframework.stereotype.Component;
 /** Takes a new generation from empty to serving. Live changes are written to it all along. */
 @Component
 class ReindexJob implements JobHandler {
-  static final String KIND = "reindex";
-  static final String MANUAL = "manual";
 
   private enum Step {
     LOAD,
@@ -36,6 +35,7 @@ class ReindexJob implements JobHandler {
   }
 
   private final Indices indices;
+  private final Lifecycle lifecycle;
   private final Jobs jobs;
   private final Snapshots snapshots;
   private final RangeTask ranges;
@@ -57,7 +57,9 @@ class ReindexJob implements JobHandler {
       Verification verification,
       Objections objections,
       Handover handover,
-      Aliases aliases) {
+      Aliases aliases,
+      Lifecycle lifecycle) {
+    this.lifecycle = lifecycle;
     this.indices = indices;
     this.jobs = jobs;
     this.snapshots = snapshots;
@@ -72,8 +74,8 @@ class ReindexJob implements JobHandler {
   }
 
   @Override
-  public String name() {
-    return KIND;
+  public JobKind kind() {
+    return JobKind.REINDEX;
   }
 
   @Override
@@ -102,7 +104,7 @@ class ReindexJob implements JobHandler {
     found.addAll(objections.ofLosses(job, generation));
     found.addAll(objections.ofDeadLetters(job, generation, Foreign.allowedIn(stored)));
     found.addAll(objections.ofSkippedWrites(generation));
-    handover.conclude(job, generation, found, !stored.memo().path(MANUAL).asBoolean(false));
+    handover.conclude(job, generation, found, !SwitchMemo.of(stored).manual());
   }
 
   private void load(RunningJob job, Generation generation) {
@@ -144,13 +146,6 @@ class ReindexJob implements JobHandler {
     if (jobs.find(job.id()).filter(now -> now.step().equals(Step.SWITCH.label())).isPresent()) {
       indices.refresh().generation(job.generation()).ifPresent(aliases::settle);
     }
-    if (indices
-        .refresh()
-        .generation(job.generation())
-        .filter(generation -> generation.state() == Generation.State.BUILDING)
-        .isPresent()) {
-      indices.setState(job.generation(), Generation.State.RETIRED, reason);
-      indices.refresh();
-    }
+    lifecycle.change(job.index(), states -> states.abandon(job.generation(), reason));
   }
 }

@@ -1,11 +1,10 @@
 package io.searchsync.index;
 
 import io.searchsync.control.ControlSchema;
-import io.searchsync.control.Generation;
 import io.searchsync.control.Indices;
 import io.searchsync.control.Job;
+import io.searchsync.control.JobKind;
 import io.searchsync.control.Jobs;
-import io.searchsync.base.Json;
 import io.searchsync.schema.definition.Definition;
 import io.searchsync.schema.document.DocumentModel;
 import io.searchsync.search.PhysicalIndices;
@@ -14,13 +13,11 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
-import tools.jackson.databind.node.ObjectNode;
 
 /** Starts a new generation of an index. */
 @Component
@@ -29,10 +26,10 @@ public class Reindexer {
   static final DateTimeFormatter STAMP =
       DateTimeFormatter.ofPattern("yyyyMMdd't'HHmmssSSS", Locale.ROOT).withZone(ZoneOffset.UTC);
 
-  private static final String UNASKED = "unasked";
   private static final Logger log = LoggerFactory.getLogger(Reindexer.class);
 
   private final Planner planner;
+  private final Lifecycle lifecycle;
   private final ControlSchema control;
   private final Indices indices;
   private final Jobs jobs;
@@ -45,7 +42,9 @@ public class Reindexer {
       Indices indices,
       Jobs jobs,
       PhysicalIndices physical,
-      Aliases aliases) {
+      Aliases aliases,
+      Lifecycle lifecycle) {
+    this.lifecycle = lifecycle;
     this.planner = planner;
     this.control = control;
     this.indices = indices;
@@ -56,7 +55,7 @@ public class Reindexer {
 
   /** Held by whichever job may move the index's alias. */
   static String exclusion(String index) {
-    return ReindexJob.KIND + ":" + index;
+    return JobKind.REINDEX + ":" + index;
   }
 
   void requireIdle(String index) {
@@ -79,24 +78,22 @@ public class Reindexer {
   }
 
   static boolean isUnasked(Job job) {
-    return job.memo().path(UNASKED).asBoolean(false);
+    return SwitchMemo.of(job).unasked();
   }
 
-  /** Frees the exclusion for a definition that was asked for, or throws. Needs the index's lock. */
-  void makeWay(String index) {
-    stopUnasked(index, "another was asked for");
+  /** Frees the exclusion for a definition that was asked for, or throws. */
+  void makeWay(String index, IndexStates states) {
+    stopUnasked(index, states, "another was asked for");
     requireIdle(index);
   }
 
-  /** Needs the index's lock. */
-  void stopUnasked(String index, String reason) {
+  /* */
+  void stopUnasked(String index, IndexStates states, String reason) {
     unasked(index)
         .ifPresent(
             job -> {
               jobs.supersede(job.id());
-              if (indices.lock(index).get(job.generation()) == Generation.State.BUILDING) {
-                indices.setState(job.generation(), Generation.State.RETIRED, reason);
-              }
+              states.abandon(job.generation(), reason);
             });
   }
 
@@ -108,26 +105,14 @@ public class Reindexer {
   public Job reindex(String index, BuildOptions options) {
     Definition definition = indices.refresh().requireMain(index).definition();
     requireFree(index);
-    return start(planner.validate(definition), options, this::discardWaiting);
-  }
-
-  void discardWaiting(Map<Long, Generation.State> states) {
-    states.forEach(
-        (id, state) -> {
-          if (state == Generation.State.READY) {
-            indices.setState(
-                id,
-                Generation.State.RETIRED,
-                "a newer one was asked for before it was switched to");
-          }
-        });
+    return start(planner.validate(definition), options, IndexStates::discardWaiting);
   }
 
   /**
    * @param underLock given the generations' states in the transaction that starts the job; if it
    *     throws, nothing is started
    */
-  Job start(DocumentModel model, BuildOptions options, Consumer<Map<Long, Generation.State>> underLock) {
+  Job start(DocumentModel model, BuildOptions options, Consumer<IndexStates> underLock) {
     String index = model.definition().name();
     Foreign foreign = aliases.foreign(index);
     if (foreign.any() && !options.takeOver()) {
@@ -135,28 +120,19 @@ public class Reindexer {
     }
     PhysicalIndices.Created created = create(model);
     String name = created.name();
-    ObjectNode memo =
-        foreign.addTo(
-            Json.object()
-                .put(ReindexJob.MANUAL, options.manualSwitch())
-                .put(UNASKED, options.unasked()));
+    var memo = new SwitchMemo(options.manualSwitch(), options.unasked(), false, foreign.names());
     Job job;
     try {
       job =
-          control.transaction(
-              () -> {
-                underLock.accept(indices.addAndLock(index));
-                makeWay(index);
-                indices.takeToRebuild(index);
+          lifecycle.begin(
+              model,
+              created,
+              underLock.andThen(states -> makeWay(index, states)),
+              generation -> {
                 long id =
                     jobs.start(
                             new Job.Request(
-                                index,
-                                indices.addGeneration(
-                                    model, name, created.uuid(), created.inherited().toJson()),
-                                ReindexJob.KIND,
-                                exclusion(index),
-                                memo))
+                                index, generation, JobKind.REINDEX, exclusion(index), memo))
                         .id();
                 jobs.setRate(id, options.rate());
                 return jobs.find(id).orElseThrow();
@@ -169,7 +145,6 @@ public class Reindexer {
     if (foreign.any()) {
       log.warn("{} {}", foreign.finding(), foreign.consequence());
     }
-    indices.refresh();
     return job;
   }
 

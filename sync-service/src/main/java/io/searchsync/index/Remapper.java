@@ -2,17 +2,17 @@ package io.searchsync.index;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import io.searchsync.config.BadInputException;
-import io.searchsync.control.ControlSchema;
-import io.searchsync.control.Generation;
-import io.searchsync.control.GenerationMappings;
-import io.searchsync.control.Indices;
-import io.searchsync.control.SearchIndex;
-import io.searchsync.control.Job;
-import io.searchsync.control.Jobs;
 import io.searchsync.base.Chore;
 import io.searchsync.base.Failures;
 import io.searchsync.base.Holdups;
+import io.searchsync.config.BadInputException;
+import io.searchsync.control.Generation;
+import io.searchsync.control.Generations;
+import io.searchsync.control.Indices;
+import io.searchsync.control.Job;
+import io.searchsync.control.JobKind;
+import io.searchsync.control.Jobs;
+import io.searchsync.control.SearchIndex;
 import io.searchsync.schema.InvalidDefinitionException;
 import io.searchsync.schema.document.DocumentModel;
 import io.searchsync.search.PhysicalIndices;
@@ -42,10 +42,10 @@ public class Remapper implements Chore {
   private static final Logger log = LoggerFactory.getLogger(Remapper.class);
 
   private final Mysql mysql;
+  private final Lifecycle lifecycle;
+  private final Generations generations;
   private final Pools pools;
-  private final ControlSchema control;
   private final Indices indices;
-  private final GenerationMappings mappings;
   private final Jobs jobs;
   private final PhysicalIndices physical;
   private final Aliases aliases;
@@ -70,20 +70,20 @@ public class Remapper implements Chore {
   Remapper(
       Mysql mysql,
       Pools pools,
-      ControlSchema control,
       Indices indices,
-      GenerationMappings mappings,
       Jobs jobs,
       PhysicalIndices physical,
       Aliases aliases,
       Planner planner,
       Reindexer reindexer,
-      Holdups holdups) {
+      Holdups holdups,
+      Lifecycle lifecycle,
+      Generations generations) {
+    this.lifecycle = lifecycle;
+    this.generations = generations;
     this.mysql = mysql;
     this.pools = pools;
-    this.control = control;
     this.indices = indices;
-    this.mappings = mappings;
     this.jobs = jobs;
     this.physical = physical;
     this.aliases = aliases;
@@ -154,12 +154,11 @@ public class Remapper implements Chore {
       built =
           MappingChanges.asBuilt(physical.mappings(generation.physicalName()), model.mappings())
               .toString();
-      mappings.setBuiltWith(generation.id(), built);
+      generations.setBuiltWith(generation.id(), built);
     }
     String outdated = MappingChanges.describe(MappingChanges.between(built, model.mappings()));
     if (generation.mappings() == null || !Objects.equals(outdated, generation.outdated())) {
-      mappings.setOutdated(generation, outdated);
-      indices.refresh();
+      generations.setOutdated(generation, outdated);
     }
     return outdated != null;
   }
@@ -200,10 +199,11 @@ public class Remapper implements Chore {
 
   /** A build that somebody may be waiting for runs to its end, and is followed by another. */
   private void stopIfUnasked(Generation building) {
-    control.transaction(
-        () -> {
-          if (indices.lock(building.index()).get(building.id()) == Generation.State.BUILDING) {
-            reindexer.stopUnasked(building.index(), "its tables changed again");
+    lifecycle.change(
+        building.index(),
+        states -> {
+          if (states.of(building.id()) == Generation.State.BUILDING) {
+            reindexer.stopUnasked(building.index(), states, "its tables changed again");
           }
         });
   }
@@ -221,13 +221,13 @@ public class Remapper implements Chore {
               options(outdated),
               states -> {
                 reindexer.requireIdle(outdated.index());
-                if (states.get(outdated.id()) != outdated.state()
+                if (states.of(outdated.id()) != outdated.state()
                     || (outdated.state() == Generation.State.SERVING
-                        && states.containsValue(Generation.State.READY))
-                    || !mappings.tryRebuild(outdated.id())) {
+                        && states.any(Generation.State.READY))
+                    || !generations.tryRebuild(outdated.id())) {
                   throw new Overtaken();
                 }
-                reindexer.discardWaiting(states);
+                states.discardWaiting();
               });
       log.info(
           "Generation {} of index {} is built anew, since its tables have changed: {}",
@@ -243,9 +243,9 @@ public class Remapper implements Chore {
     if (outdated.state() == Generation.State.SERVING) {
       return BuildOptions.UNASKED;
     }
-    Optional<Job> built = jobs.first(outdated, ReindexJob.KIND);
+    Optional<Job> built = jobs.first(outdated, JobKind.REINDEX);
     return new BuildOptions(
-        built.map(job -> job.memo().path(ReindexJob.MANUAL).asBoolean(false)).orElse(true),
+        built.map(job -> SwitchMemo.of(job).manual()).orElse(true),
         built
             .filter(job -> aliases.foreign(job.index()).within(Foreign.allowedIn(job)))
             .isPresent(),

@@ -1,7 +1,5 @@
 package io.searchsync.index;
 
-import io.searchsync.control.ControlSchema;
-import io.searchsync.control.Generation;
 import io.searchsync.control.Indices;
 import io.searchsync.control.Jobs;
 import org.springframework.stereotype.Component;
@@ -9,13 +7,13 @@ import org.springframework.stereotype.Component;
 /** Removes an index. Its alias goes at once, and the sweeper drops the rest. */
 @Component
 public class Removal {
-  private final ControlSchema control;
+  private final Lifecycle lifecycle;
   private final Indices indices;
   private final Jobs jobs;
   private final Aliases aliases;
 
-  Removal(ControlSchema control, Indices indices, Jobs jobs, Aliases aliases) {
-    this.control = control;
+  Removal(Indices indices, Jobs jobs, Aliases aliases, Lifecycle lifecycle) {
+    this.lifecycle = lifecycle;
     this.indices = indices;
     this.jobs = jobs;
     this.aliases = aliases;
@@ -23,17 +21,15 @@ public class Removal {
 
   public void remove(String name) {
     String index = indices.refresh().require(name).name();
-    control.transaction(
-        () -> {
-          for (long generation : indices.lock(index).keySet()) {
-            indices.setState(generation, Generation.State.RETIRED, "the index was removed");
-          }
+    lifecycle.change(
+        index,
+        states -> {
+          states.remove();
           indices.setRemoved(index);
           jobs.running().stream()
               .filter(job -> job.index().equals(index))
               .forEach(job -> jobs.supersede(job.id()));
           aliases.remove(index);
         });
-    indices.refresh();
   }
 }

@@ -1,8 +1,8 @@
 package io.searchsync.index;
 
+import io.searchsync.base.Pause;
 import io.searchsync.control.Generation;
 import io.searchsync.job.RunningJob;
-import io.searchsync.base.Pause;
 import io.searchsync.search.PhysicalIndices;
 import io.searchsync.search.SearchException;
 import java.time.Duration;

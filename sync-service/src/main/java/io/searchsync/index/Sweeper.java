@@ -1,18 +1,15 @@
 package io.searchsync.index;
 
-import io.searchsync.config.ReindexSettings;
-import io.searchsync.config.Settings;
-import io.searchsync.control.ControlSchema;
-import io.searchsync.control.Generation;
-import io.searchsync.control.Indices;
-import io.searchsync.control.SearchIndex;
-import io.searchsync.control.Jobs;
-import io.searchsync.kafka.LaneTopics;
 import io.searchsync.base.Chore;
 import io.searchsync.base.Holdups;
-import io.searchsync.search.PhysicalIndex;
+import io.searchsync.config.ReindexSettings;
+import io.searchsync.config.Settings;
+import io.searchsync.control.Generation;
+import io.searchsync.control.Indices;
+import io.searchsync.control.Jobs;
+import io.searchsync.control.SearchIndex;
+import io.searchsync.kafka.LaneTopics;
 import io.searchsync.search.PhysicalIndices;
-import io.searchsync.search.SearchCluster;
 import io.searchsync.search.SearchException;
 import java.time.Duration;
 import java.time.Instant;
@@ -33,11 +30,10 @@ class Sweeper implements Chore {
   /** An index this young may be about to get its generation. */
   private static final Duration STRAY_AGE = Duration.ofMinutes(10);
 
-  private final ControlSchema control;
+  private final Lifecycle lifecycle;
   private final Indices indices;
   private final Jobs jobs;
   private final PhysicalIndices physical;
-  private final SearchCluster cluster;
   private final Aliases aliases;
   private final LaneTopics topics;
   private final Holdups holdups;
@@ -45,20 +41,18 @@ class Sweeper implements Chore {
   private Instant nextStraySearch = Instant.MIN;
 
   Sweeper(
-      ControlSchema control,
       Indices indices,
       Jobs jobs,
       PhysicalIndices physical,
-      SearchCluster cluster,
       Aliases aliases,
       LaneTopics topics,
       Holdups holdups,
-      Settings settings) {
-    this.control = control;
+      Settings settings,
+      Lifecycle lifecycle) {
+    this.lifecycle = lifecycle;
     this.indices = indices;
     this.jobs = jobs;
     this.physical = physical;
-    this.cluster = cluster;
     this.aliases = aliases;
     this.topics = topics;
     this.holdups = holdups;
@@ -90,7 +84,7 @@ class Sweeper implements Chore {
       }
     }
     for (SearchIndex index : indices.removed()) {
-      if (index.generations().isEmpty() && indices.forgetIfEmpty(index.name())) {
+      if (index.generations().isEmpty() && lifecycle.forgetIfEmpty(index.name())) {
         topics.delete(index.name());
       }
     }
@@ -110,14 +104,13 @@ class Sweeper implements Chore {
   private void age(Generation generation, Duration inState) {
     if (generation.state() == Generation.State.PREVIOUS
         && inState.compareTo(settings.keepPrevious()) > 0) {
-      control.transaction(
-          () -> {
-            if (indices.lock(generation.index()).get(generation.id()) == Generation.State.PREVIOUS
-                && jobs.holding(Reindexer.exclusion(generation.index()))
-                    .filter(job -> job.generation() == generation.id())
-                    .isEmpty()) {
-              indices.setState(
-                  generation.id(), Generation.State.RETIRED, "the time for a rollback is over");
+      lifecycle.change(
+          generation.index(),
+          states -> {
+            if (jobs.holding(Reindexer.exclusion(generation.index()))
+                .filter(job -> job.generation() == generation.id())
+                .isEmpty()) {
+              states.expire(generation.id());
             }
           });
     } else if (generation.state() == Generation.State.RETIRED
@@ -125,8 +118,7 @@ class Sweeper implements Chore {
         && !answersSearches(generation)
         && !awaitsRebuild(generation)) {
       physical.drop(generation.physicalName());
-      indices.forget(generation.id());
-      indices.refresh();
+      lifecycle.forget(generation.id());
       log.info("Dropped generation {} of index {}", generation.id(), generation.index());
     }
   }
@@ -150,20 +142,13 @@ class Sweeper implements Chore {
     String oldEnough = Reindexer.STAMP.format(now.minus(STRAY_AGE));
     Set<String> known =
         index.generations().stream().map(Generation::physicalName).collect(Collectors.toSet());
-    cluster
-        .call("GET", "/" + prefix + "*/_alias?expand_wildcards=all", null)
-        .properties()
-        .forEach(
-            found -> {
-              String name = found.getKey();
-              if (name.substring(prefix.length()).matches("[-_]\\d{8}t\\d{9}")
-                  && name.substring(prefix.length() + 1).compareTo(oldEnough) < 0
-                  && !known.contains(name)
-                  && found.getValue().path("aliases").propertyNames().stream()
-                      .allMatch(PhysicalIndex.writeAlias(name)::equals)) {
-                physical.drop(name);
-                log.info("Dropped {}, which belongs to no generation", name);
-              }
-            });
+    for (String name : physical.withoutAliases(prefix)) {
+      if (name.substring(prefix.length()).matches("[-_]\\d{8}t\\d{9}")
+          && name.substring(prefix.length() + 1).compareTo(oldEnough) < 0
+          && !known.contains(name)) {
+        physical.drop(name);
+        log.info("Dropped {}, which belongs to no generation", name);
+      }
+    }
   }
 }

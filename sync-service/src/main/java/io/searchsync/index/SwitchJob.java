@@ -1,23 +1,21 @@
 package io.searchsync.index;
 
+import io.searchsync.apply.Barrier;
+import io.searchsync.base.Pause;
 import io.searchsync.control.Debts;
 import io.searchsync.control.Generation;
 import io.searchsync.control.Indices;
 import io.searchsync.control.Job;
+import io.searchsync.control.JobKind;
 import io.searchsync.job.JobHandler;
 import io.searchsync.job.RunningJob;
-import io.searchsync.apply.Barrier;
 import io.searchsync.repair.Verification;
-import io.searchsync.base.Pause;
 import java.util.ArrayList;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 
 /** Moves the alias to a generation that is built already: forwards, or back for a rollback. */
 final class SwitchJob implements JobHandler {
-  static final String SWITCH = "switch";
-  static final String ROLLBACK = "rollback";
-  static final String FORCE = "force";
 
   /** Debts that never stop coming hold for the serving generation too, or are an objection. */
   private static final int ROUNDS_OF_DEBT = 3;
@@ -34,26 +32,26 @@ final class SwitchJob implements JobHandler {
       Aliases aliases) {
     @Bean
     JobHandler switchJob() {
-      return new SwitchJob(SWITCH, this);
+      return new SwitchJob(JobKind.SWITCH, this);
     }
 
     @Bean
     JobHandler rollbackJob() {
-      return new SwitchJob(ROLLBACK, this);
+      return new SwitchJob(JobKind.ROLLBACK, this);
     }
   }
 
-  private final String name;
+  private final JobKind kind;
   private final Kinds parts;
 
-  private SwitchJob(String name, Kinds parts) {
-    this.name = name;
+  private SwitchJob(JobKind kind, Kinds parts) {
+    this.kind = kind;
     this.parts = parts;
   }
 
   @Override
-  public String name() {
-    return name;
+  public JobKind kind() {
+    return kind;
   }
 
   @Override
@@ -61,7 +59,7 @@ final class SwitchJob implements JobHandler {
     Generation target = parts.handover().target(job);
     var found = new ArrayList<String>();
     if (target.state() != Generation.State.SERVING) {
-      boolean force = job.current().memo().path(FORCE).asBoolean(false);
+      boolean force = SwitchMemo.of(job.current()).force();
       if (!force && target.reason() != null) {
         job.beginStep("verify");
         found.addAll(parts.verification().run(job));
@@ -82,7 +80,7 @@ final class SwitchJob implements JobHandler {
     parts.handover().conclude(job, target, found, true);
   }
 
-  /** A generation that is not serving sheds what it cannot take, and owes a reconcile for it. */
+  /** A generation that is not serving skips what it cannot take, and owes a reconcile for it. */
   private void catchUp(RunningJob job, Generation target) {
     for (int round = 0; ; round++) {
       parts.barrier().await(target.id(), waitingFor -> job.stillWanted());

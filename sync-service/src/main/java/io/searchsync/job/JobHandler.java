@@ -1,9 +1,11 @@
 package io.searchsync.job;
 
 import io.searchsync.control.Job;
+import io.searchsync.control.JobKind;
+
 /** The code behind jobs of one kind. */
 public interface JobHandler {
-  String name();
+  JobKind kind();
 
   /**
    * Does the job, going on from its stored step. It is called again, perhaps on another instance,

@@ -1,19 +1,21 @@
 package io.searchsync.job;
 
-import io.searchsync.control.Jobs;
-import io.searchsync.control.Tasks;
-import io.searchsync.control.Job;
 import static java.util.Objects.requireNonNull;
 
-import io.searchsync.control.ControlSchema;
-import io.searchsync.control.Indices;
 import io.searchsync.base.Failures;
+import io.searchsync.base.Holdups;
 import io.searchsync.base.Loop;
 import io.searchsync.base.Pause;
 import io.searchsync.base.Threads;
-import io.searchsync.base.Holdups;
-import io.searchsync.source.Pools;
+import io.searchsync.control.ControlSchema;
 import io.searchsync.control.GenerationGone;
+import io.searchsync.control.Indices;
+import io.searchsync.control.Instances;
+import io.searchsync.control.Job;
+import io.searchsync.control.JobKind;
+import io.searchsync.control.Jobs;
+import io.searchsync.control.Tasks;
+import io.searchsync.source.Pools;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -35,12 +37,13 @@ public class JobRunner {
   private static final Duration PROBATION = Duration.ofSeconds(3);
 
   private final ControlSchema control;
+  private final Instances instances;
   private final Jobs jobs;
   private final Tasks tasks;
   private final Indices indices;
   private final Pools pools;
   private final Holdups holdups;
-  private final Map<String, JobHandler> kinds;
+  private final Map<JobKind, JobHandler> handlers;
   private final Set<Long> running = ConcurrentHashMap.newKeySet();
   private final ExecutorService threads = Executors.newCachedThreadPool(Threads.named("job"));
   private final Loop loop;
@@ -52,14 +55,17 @@ public class JobRunner {
       Indices indices,
       Pools pools,
       Holdups holdups,
-      List<JobHandler> kinds) {
+      List<JobHandler> handlers,
+      Instances instances) {
+    this.instances = instances;
     this.control = control;
     this.jobs = jobs;
     this.tasks = tasks;
     this.indices = indices;
     this.pools = pools;
     this.holdups = holdups;
-    this.kinds = kinds.stream().collect(Collectors.toMap(JobHandler::name, kind -> kind));
+    this.handlers =
+        handlers.stream().collect(Collectors.toMap(JobHandler::kind, handler -> handler));
     loop =
         new Loop(
             "job-claimer", Duration.ofSeconds(1), holdups.reporting("taking up jobs", this::claim));
@@ -93,7 +99,7 @@ public class JobRunner {
               }
             };
         try {
-          runToEnd(job, new RunningJob(job.id(), control, jobs, tasks, onProgress));
+          runToEnd(job, new RunningJob(job.id(), control, jobs, tasks, onProgress, instances));
           return;
         } catch (RunningJob.Lost | Pause.Stopped e) {
           return;
@@ -112,13 +118,13 @@ public class JobRunner {
   }
 
   private void runToEnd(Job job, RunningJob handle) {
-    JobHandler kind = requireNonNull(kinds.get(job.kind()), job.kind());
+    JobHandler handler = requireNonNull(handlers.get(job.kind()));
     try {
       handle.stillWanted();
-      pools.whileWanted(() -> jobs.wanted(job.id()), () -> kind.run(handle));
+      pools.whileWanted(() -> jobs.wanted(job.id()), () -> handler.run(handle));
       jobs.finish(job.id(), Job.State.SUCCEEDED, null);
     } catch (RunningJob.Cancelled e) {
-      kind.abandon(job, "its job was cancelled");
+      handler.abandon(job, "its job was cancelled");
       jobs.finish(job.id(), Job.State.CANCELLED, null);
     } catch (JobFailed | GenerationGone e) {
       String reason =
@@ -132,7 +138,7 @@ public class JobRunner {
                           .formatted(generation.id(), generation.reason()))
               .orElse(Failures.describe(e));
       log.warn("The {} job {} of index {} failed: {}", job.kind(), job.id(), job.index(), reason);
-      kind.abandon(job, reason);
+      handler.abandon(job, reason);
       jobs.finish(job.id(), Job.State.FAILED, reason);
     }
   }

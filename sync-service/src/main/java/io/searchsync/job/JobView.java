@@ -1,5 +1,6 @@
 package io.searchsync.job;
 
+import io.searchsync.base.HoldsCures;
 import io.searchsync.control.Job;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +18,7 @@ public record JobView(
     long total,
     int rate,
     JsonNode result,
-    @Nullable String error,
+    @HoldsCures @Nullable String error,
     Instant startedAt,
     @Nullable Instant finishedAt) {
 
@@ -26,7 +27,7 @@ public record JobView(
         job.id(),
         job.index(),
         job.generation(),
-        job.kind(),
+        job.kind().toString(),
         job.state(),
         job.step(),
         job.done(),

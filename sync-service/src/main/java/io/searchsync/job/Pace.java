@@ -2,7 +2,6 @@ package io.searchsync.job;
 
 import io.searchsync.base.Ticker;
 import io.searchsync.config.WriteSettings;
-import io.searchsync.write.BatchSizes;
 import java.util.Arrays;
 import java.util.concurrent.TimeUnit;
 import org.springframework.stereotype.Component;
@@ -23,7 +22,8 @@ public class Pace {
 
   private final Ticker ticker;
 
-Pace(Ticker ticker) { this.ticker = ticker;
+  Pace(Ticker ticker) {
+    this.ticker = ticker;
     Arrays.fill(recentNanos, ticker.nanos() - TimeUnit.HOURS.toNanos(1));
   }
 

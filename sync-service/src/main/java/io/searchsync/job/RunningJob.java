@@ -1,10 +1,13 @@
 package io.searchsync.job;
 
-import io.searchsync.control.Jobs;
-import io.searchsync.control.Tasks;
-import io.searchsync.control.Job;
-import io.searchsync.control.ControlSchema;
+import io.searchsync.base.Json;
 import io.searchsync.base.Pause;
+import io.searchsync.control.ControlSchema;
+import io.searchsync.control.Instances;
+import io.searchsync.control.Job;
+import io.searchsync.control.Jobs;
+import io.searchsync.control.TaskKind;
+import io.searchsync.control.Tasks;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import tools.jackson.databind.node.ObjectNode;
@@ -23,12 +26,20 @@ public final class RunningJob {
   private static final long POLL_MILLIS = 50;
 
   private final long id;
+  private final Instances instances;
   private final ControlSchema control;
   private final Jobs jobs;
   private final Tasks tasks;
   private final Runnable onProgress;
 
-  RunningJob(long id, ControlSchema control, Jobs jobs, Tasks tasks, Runnable onProgress) {
+  RunningJob(
+      long id,
+      ControlSchema control,
+      Jobs jobs,
+      Tasks tasks,
+      Runnable onProgress,
+      Instances instances) {
+    this.instances = instances;
     this.id = id;
     this.control = control;
     this.jobs = jobs;
@@ -42,17 +53,21 @@ public final class RunningJob {
   }
 
   /**
-   * Commits changes to the memo together with whatever else {@code change} does to the control
-   * schema.
+   * Commits what {@code change} does to the control schema, unless the job has been cancelled or
+   * taken over.
    */
-  public void update(Consumer<ObjectNode> change) {
+  public void update(Runnable change) {
     control.transaction(
         () -> {
-          ObjectNode memo = stillOurs(true).memo();
-          change.accept(memo);
-          control.sql("UPDATE job SET memo = ? WHERE id = ?").params(memo.toString(), id).update();
+          stillOurs(true);
+          change.run();
         });
     onProgress.run();
+  }
+
+  /** Sets the memo's keys that this record has, and leaves the others. */
+  public void remember(Record part) {
+    update(() -> jobs.setMemo(id, Json.object(current().memoJson()).setAll(Json.of(part))));
   }
 
   public void updateResult(Consumer<ObjectNode> change) {
@@ -60,36 +75,28 @@ public final class RunningJob {
         () -> {
           ObjectNode result = stillOurs(true).result();
           change.accept(result);
-          control
-              .sql("UPDATE job SET result = ? WHERE id = ?")
-              .params(result.toString(), id)
-              .update();
+          jobs.setResult(id, result);
         });
   }
 
   public void beginStep(String step) {
-    update(memo -> control.sql("UPDATE job SET step = ? WHERE id = ?").params(step, id).update());
+    update(() -> jobs.setStep(id, step));
   }
 
   /** Sets the progress. Tasks add their documents to {@code done}. */
   public void count(long done, long total) {
-    update(
-        memo ->
-            control
-                .sql("UPDATE job SET done = ?, total = ? WHERE id = ?")
-                .params(done, total, id)
-                .update());
+    update(() -> jobs.setProgress(id, done, total));
   }
 
   /**
-   * To survive a crash exactly once, call it within {@link #update} and move a cursor in the memo.
+   * To survive a crash exactly once, call it within {@link #update} and {@link #remember} a cursor.
    */
-  public void addTask(String kind, Object spec) {
+  public void addTask(TaskKind kind, Object spec) {
     tasks.add(current().generation(), id, kind, spec);
   }
 
   public void discardTasks() {
-    control.sql("DELETE FROM task WHERE job = ?").param(id).update();
+    tasks.deleteOf(id);
   }
 
   /** Blocks until this job has no task left. */
@@ -111,7 +118,7 @@ public final class RunningJob {
 
   /** How many instances there are to share its tasks. */
   public int instances() {
-    return Math.max(1, tasks.instances());
+    return Math.max(1, instances.count());
   }
 
   public long tasksLeft() {

@@ -1,6 +1,7 @@
 package io.searchsync.job;
 
 import io.searchsync.control.Task;
+import io.searchsync.control.TaskKind;
 import java.time.Duration;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -8,7 +9,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** The code behind tasks of one kind. */
 public interface TaskHandler {
-  String name();
+  TaskKind kind();
 
   /**
    * Does one page of the task. A step that fails, or whose outcome a crash loses, is repeated.

@@ -1,7 +1,7 @@
 package io.searchsync.job;
 
-import io.searchsync.control.Task;
 import io.searchsync.base.Holdups;
+import io.searchsync.control.Task;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

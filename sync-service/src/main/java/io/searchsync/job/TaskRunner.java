@@ -1,19 +1,20 @@
 package io.searchsync.job;
 
-import io.searchsync.control.Jobs;
-import io.searchsync.control.Tasks;
-import io.searchsync.control.Task;
 import static java.util.Objects.requireNonNull;
 
-import io.searchsync.config.Settings;
-import io.searchsync.control.Generation;
-import io.searchsync.control.Indices;
-import io.searchsync.source.Timeline;
+import io.searchsync.base.Holdups;
 import io.searchsync.base.Loop;
 import io.searchsync.base.Pause;
-import io.searchsync.base.Holdups;
-import io.searchsync.source.Pools;
+import io.searchsync.config.Settings;
+import io.searchsync.control.Generation;
 import io.searchsync.control.GenerationGone;
+import io.searchsync.control.Indices;
+import io.searchsync.control.Jobs;
+import io.searchsync.control.Task;
+import io.searchsync.control.TaskKind;
+import io.searchsync.control.Tasks;
+import io.searchsync.source.Pools;
+import io.searchsync.source.Timeline;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,6 +30,7 @@ public class TaskRunner {
   private static final Duration AFTER_FAILURE = Duration.ofSeconds(1);
 
   private final Tasks tasks;
+  private final TaskOutcomes outcomes;
   private final TaskClaims claims;
   private final Jobs jobs;
   private final Indices indices;
@@ -36,7 +38,7 @@ public class TaskRunner {
   private final Timeline timeline;
   private final Pace pace;
   private final TaskHoldups holdups;
-  private final Map<String, TaskHandler> kinds;
+  private final Map<TaskKind, TaskHandler> handlers;
   private final List<Loop> workers = new ArrayList<>();
 
   TaskRunner(
@@ -49,7 +51,9 @@ public class TaskRunner {
       Pace pace,
       Holdups holdups,
       Settings settings,
-      List<TaskHandler> kinds) {
+      List<TaskHandler> handlers,
+      TaskOutcomes outcomes) {
+    this.outcomes = outcomes;
     this.tasks = tasks;
     this.claims = claims;
     this.jobs = jobs;
@@ -58,7 +62,8 @@ public class TaskRunner {
     this.timeline = timeline;
     this.pace = pace;
     this.holdups = new TaskHoldups(holdups);
-    this.kinds = kinds.stream().collect(Collectors.toMap(TaskHandler::name, kind -> kind));
+    this.handlers =
+        handlers.stream().collect(Collectors.toMap(TaskHandler::kind, handler -> handler));
     // One more than the requests in flight, which reads while the others wait for the cluster.
     for (int i = 0; i <= settings.write().inFlight(); i++) {
       int number = i;
@@ -76,7 +81,7 @@ public class TaskRunner {
   }
 
   private void work(int number) {
-    holdups.forgetMended(claims::failing);
+    holdups.forgetMended(tasks::failing);
     if (number > 0 && pace.yielding()) {
       return;
     }
@@ -86,7 +91,7 @@ public class TaskRunner {
       workers.get((number + 1) % workers.size()).wake();
       pools.whileWanted(() -> wanted(claim.get().task()), () -> takeTurn(claim.get()));
       workers.get(number).wake();
-    } else if (number == 0 && claims.any()) {
+    } else if (number == 0 && tasks.any()) {
       Pause.millis(50);
       workers.get(number).wake();
     }
@@ -104,7 +109,7 @@ public class TaskRunner {
     try {
       delay = steps(task, claim.rate());
     } catch (GenerationGone e) {
-      tasks.store(task, TaskHandler.Outcome.finished(0));
+      outcomes.store(task, TaskHandler.Outcome.finished(0));
     } catch (RuntimeException e) {
       failure = e;
     } finally {
@@ -123,13 +128,13 @@ public class TaskRunner {
    * changes caused is awaited, so a crash must not set it back.
    */
   private Duration steps(Task task, int rate) {
-    TaskHandler kind = requireNonNull(kinds.get(task.kind()), task.kind());
+    TaskHandler handler = requireNonNull(handlers.get(task.kind()));
     long deadline = System.nanoTime() + Turns.LENGTH.toNanos();
     long tick = timeline.tick();
     TaskHandler.Outcome unstored = null;
     try {
       for (Task rest = task; ; ) {
-        TaskHandler.Outcome step = kind.step(rest, pace.pageSize(rate), tick);
+        TaskHandler.Outcome step = handler.step(rest, pace.pageSize(rate), tick);
         unstored = unstored == null ? step : unstored.then(step);
         if (step.next() == null
             || rate > 0
@@ -139,7 +144,7 @@ public class TaskRunner {
         }
         rest = task.at(step.next());
         if (task.job() == null) {
-          boolean ours = tasks.store(task, unstored);
+          boolean ours = outcomes.store(task, unstored);
           unstored = null;
           if (!ours) {
             return Duration.ZERO;
@@ -148,7 +153,7 @@ public class TaskRunner {
       }
     } finally {
       if (unstored != null) {
-        tasks.store(task, unstored);
+        outcomes.store(task, unstored);
       }
     }
   }

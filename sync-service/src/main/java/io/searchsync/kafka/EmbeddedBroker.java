@@ -3,8 +3,8 @@ package io.searchsync.kafka;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import io.searchsync.config.BadInputException;
 import io.searchsync.base.Failures;
+import io.searchsync.config.BadInputException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

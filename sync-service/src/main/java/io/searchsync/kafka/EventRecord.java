@@ -3,6 +3,8 @@ package io.searchsync.kafka;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.searchsync.base.Json;
+import io.searchsync.schema.key.DocumentId;
+import io.searchsync.schema.key.Placement;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -31,10 +33,10 @@ final class EventRecord {
   EventRecord(Event event) {
     this.event = event;
     if (event.subject() instanceof Subject.Document document) {
-      String routing = document.oldRouting();
-      kind = routing == null ? DOCUMENT : ROUTED_DOCUMENT;
-      key = document.id().getBytes(UTF_8);
-      addition = routing == null ? NOTHING : routing.getBytes(UTF_8);
+      Placement before = document.before();
+      kind = before == null ? DOCUMENT : ROUTED_DOCUMENT;
+      key = document.id().text().getBytes(UTF_8);
+      addition = before == null ? NOTHING : before.value().getBytes(UTF_8);
     } else if (event.subject() instanceof Subject.Link link) {
       kind = LINK;
       key = Json.MAPPER.writeValueAsBytes(link.values());
@@ -45,8 +47,6 @@ final class EventRecord {
       addition = NOTHING;
     }
   }
-
-
 
   byte[] key() {
     return key;
@@ -122,9 +122,10 @@ final class EventRecord {
 
   private static Subject subject(byte kind, byte[] key, byte[] addition) {
     return switch (kind) {
-      case DOCUMENT -> new Subject.Document(new String(key, UTF_8), null);
+      case DOCUMENT -> new Subject.Document(new DocumentId(new String(key, UTF_8)), null);
       case ROUTED_DOCUMENT ->
-          new Subject.Document(new String(key, UTF_8), new String(addition, UTF_8));
+          new Subject.Document(
+              new DocumentId(new String(key, UTF_8)), Placement.of(new String(addition, UTF_8)));
       case LINK ->
           new Subject.Link(
               ByteBuffer.wrap(addition).getInt(),

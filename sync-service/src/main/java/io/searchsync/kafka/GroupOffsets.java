@@ -3,9 +3,7 @@ package io.searchsync.kafka;
 import static java.util.Objects.requireNonNull;
 
 import io.searchsync.config.Settings;
-import io.searchsync.control.ControlSchema;
 import io.searchsync.control.Indices;
-import io.searchsync.control.Instances;
 import io.searchsync.control.SearchIndex;
 import java.util.HashMap;
 import java.util.List;
@@ -29,22 +27,15 @@ public class GroupOffsets {
   private final LaneTopics topics;
   private final LostRecords lost;
   private final Indices indices;
-  private final ControlSchema control;
   private final boolean embedded;
   private volatile boolean migrated;
 
   GroupOffsets(
-      KafkaCluster kafka,
-      LaneTopics topics,
-      LostRecords lost,
-      Indices indices,
-      ControlSchema control,
-      Settings settings) {
+      KafkaCluster kafka, LaneTopics topics, LostRecords lost, Indices indices, Settings settings) {
     this.kafka = kafka;
     this.topics = topics;
     this.lost = lost;
     this.indices = indices;
-    this.control = control;
     embedded = settings.kafka().embedded();
   }
 
@@ -91,13 +82,7 @@ public class GroupOffsets {
       }
     }
     if (!unmigrated.isEmpty() && allSigned) {
-      // An instance with no run in its id is of version 1, and may yet commit.
-      control
-          .sql(
-              "UPDATE search_index SET unsigned_offsets = FALSE WHERE NOT EXISTS ("
-                  + Instances.ALIVE
-                  + " AND id NOT LIKE '%-%')")
-          .update();
+      indices.setOffsetsSigned();
     }
     return settled;
   }
@@ -106,11 +91,7 @@ public class GroupOffsets {
     if (migrated) {
       return Set.of();
     }
-    Set<String> names =
-        control
-            .sql("SELECT name FROM search_index WHERE unsigned_offsets")
-            .query((row, n) -> row.getString(1))
-            .set();
+    Set<String> names = indices.withUnsignedOffsets();
     migrated = names.isEmpty();
     return names;
   }

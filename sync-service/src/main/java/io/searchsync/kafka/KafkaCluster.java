@@ -1,12 +1,12 @@
 package io.searchsync.kafka;
 
+import io.searchsync.base.Failures;
+import io.searchsync.base.Pause;
+import io.searchsync.base.Threads;
 import io.searchsync.config.BadInputException;
 import io.searchsync.config.ConfigFile;
 import io.searchsync.config.DataFolder;
 import io.searchsync.config.KafkaSettings;
-import io.searchsync.base.Failures;
-import io.searchsync.base.Pause;
-import io.searchsync.base.Threads;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;

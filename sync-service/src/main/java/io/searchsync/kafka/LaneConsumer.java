@@ -1,14 +1,11 @@
 package io.searchsync.kafka;
 
-import io.searchsync.apply.LaneQueue;
-import io.searchsync.apply.LaneWriters;
 import static java.util.Objects.requireNonNull;
 
+import io.searchsync.base.Holdups;
+import io.searchsync.base.Loop;
 import io.searchsync.config.Settings;
 import io.searchsync.control.Indices;
-import io.searchsync.control.StreamMeters;
-import io.searchsync.base.Loop;
-import io.searchsync.base.Holdups;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -46,7 +43,15 @@ public class LaneConsumer {
   private final Map<TopicPartition, PartitionProgress> progress = new HashMap<>();
   private long lastCommitNanos = System.nanoTime();
 
-  LaneConsumer(KafkaCluster kafka, LaneTopics topics, Indices indices, LostRecords lost, EventSink sink, Holdups holdups, Settings settings, GroupOffsets offsets) {
+  LaneConsumer(
+      KafkaCluster kafka,
+      LaneTopics topics,
+      Indices indices,
+      LostRecords lost,
+      EventSink sink,
+      Holdups holdups,
+      Settings settings,
+      GroupOffsets offsets) {
     this.offsets = offsets;
     this.topics = topics;
     this.lost = lost;
@@ -127,8 +132,11 @@ public class LaneConsumer {
         unreadable = true;
         continue;
       }
-      sink.accept(new Destination(source.index(), events.get(0).generation(), source.lane()), events, delivery);
-}
+      sink.accept(
+          new Destination(source.index(), events.get(0).generation(), source.lane()),
+          events,
+          delivery);
+    }
     if (unreadable) {
       lost(partition, "a Kafka record was in an unknown format");
     }

@@ -1,13 +1,13 @@
 package io.searchsync.kafka;
 
+import io.searchsync.base.Failures;
+import io.searchsync.base.Hashes;
+import io.searchsync.base.Pause;
 import io.searchsync.config.KafkaSettings;
 import io.searchsync.config.Settings;
 import io.searchsync.control.ControlSchema;
 import io.searchsync.control.Indices;
 import io.searchsync.control.SearchIndex;
-import io.searchsync.base.Failures;
-import io.searchsync.base.Hashes;
-import io.searchsync.base.Pause;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HexFormat;
@@ -109,7 +109,6 @@ public class LaneTopics {
                         lost.forget(index);
                         indices.setTopicIds(index, ids);
                       }));
-      indices.refresh();
     }
     return topics.stream().flatMap(LaneTopics::partitions).toList();
   }
@@ -142,7 +141,6 @@ public class LaneTopics {
   private void rename(String index) {
     indices.setTopicName(
         index, index + "-X" + HexFormat.of().formatHex(Hashes.sha256(index), 0, 4));
-    indices.refresh();
   }
 
   private TopicDescription describeOrCreateTopic(String topic) {

@@ -1,11 +1,11 @@
 package io.searchsync.kafka;
 
-import io.searchsync.control.ControlSchema;
 import io.searchsync.control.Debts;
+import io.searchsync.control.LaneEnds;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.apache.kafka.common.TopicPartition;
 import org.springframework.stereotype.Component;
 
@@ -27,13 +27,11 @@ public class LostRecords {
     }
   }
 
-  record Noted(String index, long end) {}
-
-  private final ControlSchema control;
+  private final LaneEnds laneEnds;
   private final Debts debts;
 
-  LostRecords(ControlSchema control, Debts debts) {
-    this.control = control;
+  LostRecords(Debts debts, LaneEnds laneEnds) {
+    this.laneEnds = laneEnds;
     this.debts = debts;
   }
 
@@ -49,37 +47,30 @@ public class LostRecords {
     if (filled.isEmpty()) {
       return;
     }
-    Map<TopicPartition, Noted> before = noted();
-    var rows = new ArrayList<Object[]>();
+    Map<TopicPartition, LaneEnds.End> before = noted();
+    var rows = new ArrayList<LaneEnds.End>();
     filled.forEach(
         (partition, now) -> {
-          Noted noted = before.get(partition);
-          if (noted != null && now.first() < noted.end()) {
+          LaneEnds.End noted = before.get(partition);
+          if (noted != null && now.first() < noted.offset()) {
             owe(now.index(), LOST);
           }
-          rows.add(new Object[] {partition.topic(), partition.partition(), now.index(), now.end()});
+          rows.add(
+              new LaneEnds.End(partition.topic(), partition.partition(), now.index(), now.end()));
         });
-    control
-        .sql(
-            "INSERT INTO lane_end (topic, part, index_name, end_offset) VALUES :rows ON DUPLICATE KEY UPDATE end_offset = VALUES(end_offset)")
-        .param("rows", rows)
-        .update();
+    laneEnds.store(rows);
   }
 
   /** Gives the partitions' ends, having owed a reconcile for any that is shorter than it was. */
   Map<TopicPartition, Long> checkEnds(Supplier<Map<TopicPartition, Long>> askKafka) {
-    Map<TopicPartition, Noted> before = noted();
+    Map<TopicPartition, LaneEnds.End> before = noted();
     Map<TopicPartition, Long> ends = askKafka.get();
     ends.forEach(
         (partition, end) -> {
-          Noted noted = before.get(partition);
-          if (noted != null && end < noted.end()) {
+          LaneEnds.End noted = before.get(partition);
+          if (noted != null && end < noted.offset()) {
             owe(noted.index(), LOST);
-            control
-                .sql(
-                    "UPDATE lane_end SET end_offset = ? WHERE topic = ? AND part = ? AND end_offset = ?")
-                .params(end, partition.topic(), partition.partition(), noted.end())
-                .update();
+            laneEnds.lower(noted, end);
           }
         });
     return ends;
@@ -87,19 +78,12 @@ public class LostRecords {
 
   /** For when the index's topics are gone. */
   void forget(String index) {
-    control.sql("DELETE FROM lane_end WHERE index_name = ?").param(index).update();
+    laneEnds.forget(index);
   }
 
-  private Map<TopicPartition, Noted> noted() {
-    var noted = new HashMap<TopicPartition, Noted>();
-    control
-        .sql("SELECT topic, part, index_name, end_offset FROM lane_end")
-        .query(
-            row -> {
-              noted.put(
-                  new TopicPartition(row.getString(1), row.getInt(2)),
-                  new Noted(row.getString(3), row.getLong(4)));
-            });
-    return noted;
+  private Map<TopicPartition, LaneEnds.End> noted() {
+    return laneEnds.all().stream()
+        .collect(
+            Collectors.toMap(end -> new TopicPartition(end.topic(), end.partition()), end -> end));
   }
 }

@@ -34,14 +34,10 @@ public final class PartitionProgress {
     }
   }
 
-  
-
   private final Deque<Delivery> deliveries = new ArrayDeque<>();
   private volatile boolean revoked;
   private long settledUpTo = -1;
   private long committed = -1;
-
-
 
   public Delivery deliver(long nextOffset) {
     var delivery = new Delivery(nextOffset);

@@ -1,7 +1,7 @@
 package io.searchsync.kafka;
 
-import io.searchsync.control.Generation;
 import io.searchsync.base.Failures;
+import io.searchsync.control.Generation;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -55,8 +55,8 @@ public class RecentChanges {
           for (Event event : EventRecord.decode(record.key(), record.value())) {
             if (event.generation() == generation.id()
                 && event.subject() instanceof Subject.Document document
-                && ids.contains(document.id())) {
-              named.add(document.id());
+                && ids.contains(document.id().text())) {
+              named.add(document.id().text());
             }
           }
         }

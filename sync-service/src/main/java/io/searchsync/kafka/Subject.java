@@ -1,12 +1,19 @@
 package io.searchsync.kafka;
 
+import io.searchsync.schema.key.DocumentId;
+import io.searchsync.schema.key.Placement;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What an event says is stale. */
 public sealed interface Subject {
-  /** One document. See {@link Stale} for {@code oldRouting}. */
-  record Document(String id, @Nullable String oldRouting) implements Subject {}
+  /**
+   * One document.
+   *
+   * @param before where it lay before the change. Null in an index without routing, and for a new
+   *     row.
+   */
+  record Document(DocumentId id, @Nullable Placement before) implements Subject {}
 
   /** The documents that reach a watched table's rows through these join values. */
   record Link(int watch, List<String> values) implements Subject {}

@@ -1,9 +1,9 @@
 package io.searchsync.repair;
 
-import io.searchsync.control.ControlSchema;
+import io.searchsync.base.Json;
+import io.searchsync.control.CandidateRows;
 import io.searchsync.reconciler.Candidates;
 import io.searchsync.reconciler.Sweep;
-import io.searchsync.base.Json;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,10 +30,10 @@ class CandidateQueue {
 
   private static final int ROWS_PER_BATCH = 2000;
 
-  private final ControlSchema control;
+  private final CandidateRows stored;
 
-  CandidateQueue(ControlSchema control) {
-    this.control = control;
+  CandidateQueue(CandidateRows stored) {
+    this.stored = stored;
   }
 
   /** Joins the caller's transaction. */
@@ -49,57 +49,45 @@ class CandidateQueue {
   }
 
   private void insert(long job, int weight, Candidates candidates, byte[] met) {
-    control
-        .sql("INSERT INTO pass_lead (job, weight, leads, met) VALUES (?, ?, ?, ?)")
-        .params(job, weight, Json.MAPPER.writeValueAsString(candidates), met)
-        .update();
+    stored.add(job, weight, Json.MAPPER.writeValueAsString(candidates), met);
   }
 
   boolean hasFullBatch(long job) {
-    return control
-            .sql("SELECT IFNULL(SUM(weight), 0) FROM pass_lead WHERE job = ?")
-            .param(job)
-            .query(Long.class)
-            .single()
-        >= BATCH_WEIGHT;
+    return stored.weight(job) >= BATCH_WEIGHT;
   }
 
   /** The oldest rows, which stay until they are removed. */
   Optional<Batch> peek(long job) {
     var rows = new ArrayList<Long>();
     long weight = 0;
-    for (long[] row :
-        control
-            .sql("SELECT id, weight FROM pass_lead WHERE job = ? ORDER BY id LIMIT ?")
-            .params(job, ROWS_PER_BATCH)
-            .query((row, n) -> new long[] {row.getLong(1), row.getLong(2)})
-            .list()) {
-      weight += row[1];
+    for (CandidateRows.Listed row : stored.oldest(job, ROWS_PER_BATCH)) {
+      weight += row.weight();
       if (weight <= BATCH_WEIGHT || rows.isEmpty()) {
-        rows.add(row[0]);
+        rows.add(row.id());
       }
     }
     if (rows.isEmpty()) {
       return Optional.empty();
     }
     var met = new ArrayList<Long>();
-    List<Candidates> parts =
-        control
-            .sql("SELECT leads, met FROM pass_lead WHERE id IN (:rows)")
-            .param("rows", rows)
-            .query(
-                (row, n) -> {
-                  for (ByteBuffer slots = ByteBuffer.wrap(row.getBytes(2));
-                      slots.hasRemaining(); ) {
-                    met.add((long) slots.getInt());
-                  }
-                  return Json.MAPPER.readValue(row.getString(1), Candidates.class);
-                })
-            .list();
-    return Optional.of(new Batch(rows, parts.stream().reduce(Candidates.NONE, Candidates::plus), met));
+    var parts = new ArrayList<Candidates>();
+    stored.read(
+        rows,
+        (candidates, slots) -> {
+          parts.add(Json.MAPPER.readValue(candidates, Candidates.class));
+          for (ByteBuffer in = ByteBuffer.wrap(slots); in.hasRemaining(); ) {
+            met.add((long) in.getInt());
+          }
+        });
+    return Optional.of(
+        new Batch(rows, parts.stream().reduce(Candidates.NONE, Candidates::plus), met));
   }
 
   void remove(Batch batch) {
-    control.sql("DELETE FROM pass_lead WHERE id IN (:rows)").param("rows", batch.rows()).update();
+    stored.delete(batch.rows());
+  }
+
+  void discard(long job) {
+    stored.deleteOf(job);
   }
 }

@@ -3,11 +3,13 @@ package io.searchsync.repair;
 import static java.util.Objects.requireNonNull;
 
 import io.searchsync.control.Task;
+import io.searchsync.control.TaskKind;
 import io.searchsync.job.TaskHandler;
 import io.searchsync.reconciler.Expected;
 import io.searchsync.reconciler.PageComparison;
 import io.searchsync.reconciler.SlotRange;
 import io.searchsync.schema.document.DocumentModel;
+import io.searchsync.schema.key.Identity;
 import io.searchsync.schema.key.KeyRange;
 import java.util.ArrayList;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +21,6 @@ import org.springframework.stereotype.Component;
  */
 @Component
 class CompareTask implements TaskHandler {
-  static final String KIND = "compare";
 
   /** Smaller blocks make each request larger; larger ones make each difference dearer. */
   private static final int DOCUMENTS_PER_BLOCK = 100;
@@ -33,14 +34,15 @@ class CompareTask implements TaskHandler {
      * them.
      */
     static Spec of(DocumentModel model, KeyRange keys) {
-      if (!model.orderedSlots()) {
+      Identity identity = model.identity();
+      if (!identity.hasOrderedSlots()) {
         return new Spec(keys, null);
       }
       return of(
           model,
           new SlotRange(
-              keys.after() == null ? Long.MIN_VALUE : model.slot(keys.after()),
-              keys.upTo() == null ? Long.MAX_VALUE : model.slot(keys.upTo())));
+              keys.after() == null ? Long.MIN_VALUE : identity.slot(identity.idOf(keys.after())),
+              keys.upTo() == null ? Long.MAX_VALUE : identity.slot(identity.idOf(keys.upTo()))));
     }
 
     static Spec of(DocumentModel model, SlotRange slots) {
@@ -57,8 +59,8 @@ class CompareTask implements TaskHandler {
   }
 
   @Override
-  public String name() {
-    return KIND;
+  public TaskKind kind() {
+    return TaskKind.COMPARE;
   }
 
   @Override

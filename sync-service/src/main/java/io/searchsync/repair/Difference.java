@@ -1,8 +1,8 @@
 package io.searchsync.repair;
 
-import io.searchsync.search.SearchSide;
 import io.searchsync.base.Json;
 import io.searchsync.schema.read.Document;
+import io.searchsync.search.SearchSide;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -24,11 +24,11 @@ public record Difference(String field, @Nullable JsonNode mysql, @Nullable JsonN
   /** The first differences in routing and content. */
   static List<Difference> between(Document wanted, SearchSide.Stored stored) {
     var found = new ArrayList<Difference>();
-    if (!Objects.equals(wanted.routing(), stored.copy().routing())) {
+    if (!Objects.equals(wanted.placement().routing(), stored.copy().routing())) {
       found.add(
           new Difference(
               "_routing",
-              Json.MAPPER.valueToTree(wanted.routing()),
+              Json.MAPPER.valueToTree(wanted.placement().routing()),
               Json.MAPPER.valueToTree(stored.copy().routing())));
     }
     compare("", wanted.source(), stored.source(), found);

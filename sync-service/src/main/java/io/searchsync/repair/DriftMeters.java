@@ -1,15 +1,15 @@
 package io.searchsync.repair;
 
-import io.searchsync.control.Passes;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.MultiGauge;
 import io.micrometer.core.instrument.Tags;
+import io.searchsync.base.Chore;
 import io.searchsync.control.Generation;
 import io.searchsync.control.Indices;
+import io.searchsync.control.Passes;
 import io.searchsync.control.SearchIndex;
 import io.searchsync.reconciler.Drift;
-import io.searchsync.base.Chore;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

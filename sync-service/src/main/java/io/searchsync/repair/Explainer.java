@@ -1,14 +1,15 @@
 package io.searchsync.repair;
 
-import io.searchsync.search.SearchSide;
+import io.searchsync.control.DeadLetters;
 import io.searchsync.control.Debts;
 import io.searchsync.control.Generation;
-import io.searchsync.control.DeadLetters;
-import io.searchsync.repair.Explanation.Verdict;
 import io.searchsync.reconciler.Drift;
+import io.searchsync.repair.Explanation.Verdict;
+import io.searchsync.schema.key.DocumentId;
 import io.searchsync.schema.read.Document;
 import io.searchsync.schema.read.DocumentBatch;
 import io.searchsync.search.PhysicalIndices;
+import io.searchsync.search.SearchSide;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
@@ -125,7 +126,7 @@ public class Explainer {
   private Optional<Explanation> plain(Generation generation, View view) {
     if (!view.equal()) {
       return deadLetters
-          .cause(generation.id(), view.id())
+          .cause(generation.id(), new DocumentId(view.id()))
           .map(
               cause ->
                   view.explained(Verdict.DEAD_LETTERED, "Its last write was refused: " + cause));

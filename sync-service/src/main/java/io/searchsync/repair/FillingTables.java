@@ -1,9 +1,9 @@
 package io.searchsync.repair;
 
+import io.searchsync.base.Pause;
 import io.searchsync.config.Settings;
 import io.searchsync.control.Debts;
 import io.searchsync.control.UsedTables;
-import io.searchsync.base.Pause;
 import io.searchsync.source.Pools;
 import java.sql.ResultSet;
 import java.sql.Statement;

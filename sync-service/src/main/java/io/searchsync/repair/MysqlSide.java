@@ -2,17 +2,18 @@ package io.searchsync.repair;
 
 import io.searchsync.reconciler.Expected;
 import io.searchsync.reconciler.SourceSide;
+import io.searchsync.schema.document.DocumentModel;
+import io.searchsync.schema.key.DocumentId;
+import io.searchsync.schema.key.KeyRange;
+import io.searchsync.schema.key.RowKey;
 import io.searchsync.schema.read.Document;
 import io.searchsync.schema.read.DocumentBatch;
-import io.searchsync.schema.document.DocumentModel;
-import io.searchsync.schema.key.KeyRange;
-import io.searchsync.write.BatchSizes;
+import io.searchsync.write.DocumentReads;
 import io.searchsync.write.Snapshots;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,12 +33,12 @@ final class MysqlSide implements SourceSide {
   record Extent(boolean ordered, long rows) {}
 
   private final Snapshots snapshots;
-  private final BatchSizes sizes;
+  private final DocumentReads reads;
   private final long generation;
 
-  MysqlSide(Snapshots snapshots, BatchSizes sizes, long generation) {
+  MysqlSide(Snapshots snapshots, DocumentReads reads, long generation) {
     this.snapshots = snapshots;
-    this.sizes = sizes;
+    this.reads = reads;
     this.generation = generation;
   }
 
@@ -45,44 +46,23 @@ final class MysqlSide implements SourceSide {
   public Map<String, Expected> read(Collection<String> ids) {
     List<String> all = List.copyOf(ids);
     var found = new HashMap<String, Expected>();
-    var taken = new AtomicInteger();
-    for (int from = 0; from < all.size(); from += taken.get()) {
-      List<String> rest = all.subList(from, all.size());
-      var snapshot =
-          sizes.read(
-              generation,
-              rest.size(),
-              rows -> {
-                taken.set(rows);
-                return snapshots.read(
-                    generation,
-                    0,
-                    (connection, model) -> model.reader().byIds(connection, rest.subList(0, rows)));
-              });
-      expected(snapshot).forEach(document -> found.put(document.id(), document));
+    for (int from = 0; from < all.size(); ) {
+      DocumentReads.Read read =
+          reads.first(generation, all.subList(from, all.size()), DocumentId::new, 0);
+      expected(read.snapshot()).forEach(document -> found.put(document.id(), document));
+      from += read.rows();
     }
     return found;
   }
 
   /** The first documents of a range, from one short snapshot. */
   Page page(KeyRange range, int most) {
-    var snapshot =
-        sizes.read(
-            generation,
-            most,
-            rows ->
-                snapshots.read(
-                    generation,
-                    0,
-                    (connection, model) -> model.reader().range(connection, range, rows)));
-    String last = snapshot.value().resumeAfter();
+    var snapshot = reads.range(generation, range, most, 0);
     return new Page(
-        snapshot.model(),
-        expected(snapshot).toList(),
-        last == null || last.equals(range.upTo()) ? null : new KeyRange(last, range.upTo()));
+        snapshot.model(), expected(snapshot).toList(), range.rest(snapshot.value().resumeAfter()));
   }
 
-  Cut cut(@Nullable String after, int rows) {
+  Cut cut(@Nullable RowKey after, int rows) {
     return query(
         (connection, model) ->
             new Cut(model, new KeyRange(after, model.ranges().boundary(connection, after, rows))));
@@ -91,17 +71,18 @@ final class MysqlSide implements SourceSide {
   Extent extent() {
     return query(
         (connection, model) ->
-            new Extent(model.orderedSlots(), model.ranges().estimate(connection)));
+            new Extent(model.identity().hasOrderedSlots(), model.ranges().estimate(connection)));
   }
 
   /** The one row, as a document or a refusal, or neither. */
   DocumentBatch document(String id) {
-    return query((connection, model) -> model.reader().byIds(connection, List.of(id)));
+    return query(
+        (connection, model) -> model.reader().byIds(connection, List.of(new DocumentId(id))));
   }
 
   /** Whether a row has the id, be it filtered out or not. */
   boolean exists(String id) {
-    return query((connection, model) -> model.reader().exists(connection, id));
+    return query((connection, model) -> model.reader().exists(connection, new DocumentId(id)));
   }
 
   private <T> T query(Snapshots.Read<T> read) {
@@ -115,15 +96,19 @@ final class MysqlSide implements SourceSide {
             .map(
                 refusal ->
                     new Expected(
-                        refusal.id(),
+                        refusal.id().text(),
                         null,
-                        snapshot.model().slot(refusal.id()),
+                        snapshot.model().identity().slot(refusal.id()),
                         0,
                         refusal.cause())));
   }
 
   static Expected expected(Document document) {
     return new Expected(
-        document.id(), document.routing(), document.slot(), document.checksum(), null);
+        document.id().text(),
+        document.placement().routing(),
+        document.slot(),
+        document.checksum(),
+        null);
   }
 }

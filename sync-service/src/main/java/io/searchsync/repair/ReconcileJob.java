@@ -1,15 +1,15 @@
 package io.searchsync.repair;
 
-import io.searchsync.control.Passes;
+import io.searchsync.base.Pause;
 import io.searchsync.config.Settings;
 import io.searchsync.control.Debts;
 import io.searchsync.control.Generation;
 import io.searchsync.control.Job;
-import io.searchsync.job.JobHandler;
+import io.searchsync.control.JobKind;
 import io.searchsync.control.Jobs;
+import io.searchsync.control.Passes;
+import io.searchsync.job.JobHandler;
 import io.searchsync.job.RunningJob;
-import io.searchsync.base.Json;
-import io.searchsync.base.Pause;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.springframework.dao.DuplicateKeyException;
@@ -23,7 +23,9 @@ import tools.jackson.databind.node.ObjectNode;
  */
 @Component
 public class ReconcileJob implements JobHandler {
-  public static final String KIND = "reconcile";
+
+  /** The job's memo. */
+  record Memo(boolean repair, String cause) {}
 
   private static final String QUEUED = "queued";
   private static final String COMPARING = "comparing";
@@ -60,9 +62,9 @@ public class ReconcileJob implements JobHandler {
             new Job.Request(
                 generation.index(),
                 generation.id(),
-                KIND,
+                JobKind.RECONCILE,
                 exclusion,
-                Json.object().put("repair", repair).put("cause", cause)));
+                new Memo(repair, cause)));
       } catch (Jobs.Busy e) {
         Optional<Job> queued = jobs.holding(exclusion).filter(job -> !job.cancelling());
         if (queued.isPresent()) {
@@ -78,12 +80,12 @@ public class ReconcileJob implements JobHandler {
   }
 
   static boolean repairs(Job job) {
-    return job.kind().equals(KIND) && job.memo().path("repair").asBoolean();
+    return job.kind() == JobKind.RECONCILE && job.memo(Memo.class).repair();
   }
 
   @Override
-  public String name() {
-    return KIND;
+  public JobKind kind() {
+    return JobKind.RECONCILE;
   }
 
   @Override
@@ -98,20 +100,20 @@ public class ReconcileJob implements JobHandler {
                 result ->
                     result
                         .put("repair", repairs(stored))
-                        .put("cause", stored.memo().path("cause").asString())
+                        .put("cause", stored.memo(Memo.class).cause())
                         .setAll(report));
     show.accept(reconciler.pass(job, repairs(stored), show).toJson());
   }
 
   /** A generation that is being built gets its pass from its own job. */
   private void awaitTurn(RunningJob job, Job stored) {
-    String exclusion = KIND + ":" + stored.generation();
+    String exclusion = JobKind.RECONCILE + ":" + stored.generation();
     while (true) {
       if (sides.generation(stored.generation()).state() != Generation.State.BUILDING
           && jobs.holding(exclusion).isEmpty()) {
         try {
           job.update(
-              memo -> {
+              () -> {
                 jobs.swapExclusion(stored.id(), exclusion);
                 if (rate > 0 && job.current().rate() == 0) {
                   jobs.setRate(stored.id(), rate);

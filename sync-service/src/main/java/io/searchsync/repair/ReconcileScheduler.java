@@ -1,16 +1,16 @@
 package io.searchsync.repair;
 
-import io.searchsync.control.Passes;
+import io.searchsync.base.Chore;
+import io.searchsync.base.Failures;
 import io.searchsync.config.ReconcileSettings;
 import io.searchsync.config.Settings;
 import io.searchsync.control.Debts;
 import io.searchsync.control.Generation;
 import io.searchsync.control.Indices;
-import io.searchsync.control.SearchIndex;
 import io.searchsync.control.Job;
 import io.searchsync.control.Jobs;
-import io.searchsync.base.Chore;
-import io.searchsync.base.Failures;
+import io.searchsync.control.Passes;
+import io.searchsync.control.SearchIndex;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

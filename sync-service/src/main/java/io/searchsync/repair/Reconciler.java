@@ -1,18 +1,20 @@
 package io.searchsync.repair;
 
-import io.searchsync.control.Passes;
+import io.searchsync.apply.Barrier;
+import io.searchsync.base.Pause;
 import io.searchsync.control.Debts;
 import io.searchsync.control.Indices;
-import io.searchsync.control.SearchIndex;
 import io.searchsync.control.Job;
+import io.searchsync.control.Passes;
+import io.searchsync.control.SearchIndex;
+import io.searchsync.control.TaskKind;
 import io.searchsync.job.RunningJob;
-import io.searchsync.apply.Barrier;
-import io.searchsync.reconciler.Drift;
 import io.searchsync.reconciler.Candidates;
+import io.searchsync.reconciler.Drift;
 import io.searchsync.reconciler.Recheck;
 import io.searchsync.reconciler.SlotTally;
 import io.searchsync.reconciler.Sweep;
-import io.searchsync.base.Pause;
+import io.searchsync.schema.key.RowKey;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -31,11 +33,15 @@ public class Reconciler {
   private static final Logger log = LoggerFactory.getLogger(Reconciler.class);
   private static final int ROWS_PER_RANGE = 50_000;
 
-  /** Bounds the candidates that can pile up in the control schema while a batch is being repaired. */
+  /**
+   * Bounds the candidates that can pile up in the control schema while a batch is being repaired.
+   */
   private static final int OUTSTANDING_RANGES = 8;
 
   private static final long POLL_MILLIS = 25;
-  private static final String PLANNED_UP_TO = "comparedUpTo";
+
+  /** In the job's memo, so that a range costs no rewrite of the pass's whole state. */
+  record Cursor(@Nullable RowKey comparedUpTo) {}
 
   private final Sides sides;
   private final Passes passes;
@@ -93,7 +99,7 @@ public class Reconciler {
       Job stored = job.current();
       id = stored.id();
       generation = stored.generation();
-      state = passes.load(id).orElseGet(PassState::new);
+      state = passes.load(id, PassState.class).orElseGet(PassState::new);
     }
 
     Report run() {
@@ -128,16 +134,21 @@ public class Reconciler {
       barrier.await(generation, waitingFor -> job.stillWanted());
       MysqlSide.Extent extent = sides.mysql(generation).extent();
       if (extent.ordered()) {
-        state.report.slots = sides.index(generation).extent().orElse(null);
+        state.report.slots =
+            sides
+                .index(generation)
+                .extent()
+                .map(ends -> new Report.Slots(false, ends.first(), ends.last()))
+                .orElse(null);
       } else {
         state.report.slots = new Report.Slots(true, 0, SlotTally.SLOTS - 1);
         state.writeTally(SlotTally.sizedFor(extent.rows()));
       }
-      job.update(memo -> memo.remove(PLANNED_UP_TO));
+      job.remember(new Cursor(null));
       store(
           () -> {
             job.discardTasks();
-            passes.discardCandidates(id);
+            candidates.discard(id);
             job.count(0, extent.rows());
           });
     }
@@ -176,14 +187,13 @@ public class Reconciler {
       }
     }
 
-    /** The cursor is in the job's memo, so that a range costs no rewrite of the whole state. */
     private void planRange() {
-      String after = job.current().memo().path(PLANNED_UP_TO).stringValue(null);
+      RowKey after = job.current().memo(Cursor.class).comparedUpTo();
       MysqlSide.Cut cut = sides.mysql(generation).cut(after, ROWS_PER_RANGE);
       job.update(
-          memo -> {
-            job.addTask(CompareTask.KIND, CompareTask.Spec.of(cut.model(), cut.keys()));
-            memo.put(PLANNED_UP_TO, cut.keys().upTo());
+          () -> {
+            job.addTask(TaskKind.COMPARE, CompareTask.Spec.of(cut.model(), cut.keys()));
+            job.remember(new Cursor(cut.keys().upTo()));
             if (cut.keys().upTo() == null) {
               state.phase = PassState.Phase.COMPARING;
               passes.store(id, state);
@@ -201,7 +211,10 @@ public class Reconciler {
         batch.met().forEach(tally::add);
         state.writeTally(tally);
       }
-      follow(batch.candidates().suspects(), batch.candidates().sweep(), () -> candidates.remove(batch));
+      follow(
+          batch.candidates().suspects(),
+          batch.candidates().sweep(),
+          () -> candidates.remove(batch));
       return true;
     }
 
@@ -240,7 +253,7 @@ public class Reconciler {
       store(
           () -> {
             job.count(report.checked, report.checked);
-            passes.finished(generation, report);
+            passes.finished(generation, report.unrepaired(), report.found() == 0);
             if (repair) {
               debts.pay(generation, state.owed, job.current().startedAt());
               passes.repaired(job.current(), debts.unpaid(generation).isPresent());
@@ -253,7 +266,7 @@ public class Reconciler {
 
     private void store(Runnable also) {
       job.update(
-          memo -> {
+          () -> {
             also.run();
             state.report.checked = job.current().done();
             passes.store(id, state);

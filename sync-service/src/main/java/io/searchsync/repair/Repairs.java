@@ -1,18 +1,19 @@
 package io.searchsync.repair;
 
-import io.searchsync.search.SearchSide;
-import io.searchsync.source.Timeline;
 import io.searchsync.control.DeadLetterQueue;
 import io.searchsync.job.Pace;
 import io.searchsync.reconciler.Copy;
 import io.searchsync.reconciler.Drift;
 import io.searchsync.reconciler.Expected;
+import io.searchsync.schema.key.DocumentId;
+import io.searchsync.schema.key.Placement;
 import io.searchsync.search.PhysicalIndices;
+import io.searchsync.search.SearchSide;
+import io.searchsync.source.Timeline;
 import io.searchsync.write.DocumentWriter;
 import io.searchsync.write.Stale;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -111,10 +112,14 @@ class Repairs {
       beforeEachPage.run();
       List<Drift> page = drift.subList(from, Math.min(drift.size(), from + pace.pageSize(0)));
       refused.addAll(
-          writer.write(
-              generation,
-              page.stream().flatMap(one -> everywhere(one.id(), one.copies())).toList(),
-              tick));
+          writer
+              .write(
+                  generation,
+                  page.stream().flatMap(one -> everywhere(one.id(), one.copies())).toList(),
+                  tick)
+              .stream()
+              .map(DocumentId::text)
+              .toList());
       from += page.size();
     }
     return refused;
@@ -127,9 +132,8 @@ class Repairs {
   /** What rewrites a document and removes its copies under any other routing. */
   static Stream<Stale> everywhere(String id, List<Copy> copies) {
     return copies.isEmpty()
-        ? Stream.of(Stale.of(id))
-        : copies.stream()
-            .map(copy -> new Stale(id, Objects.requireNonNullElse(copy.routing(), "")));
+        ? Stream.of(Stale.of(new DocumentId(id)))
+        : copies.stream().map(copy -> new Stale(new DocumentId(id), Placement.of(copy.routing())));
   }
 
   private List<String> fields(long generation, String id) {

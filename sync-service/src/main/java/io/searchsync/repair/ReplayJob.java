@@ -1,26 +1,29 @@
 package io.searchsync.repair;
 
-import io.searchsync.control.DeadLetterFilter;
-import io.searchsync.control.DeadLetters;
-import io.searchsync.control.DeadLetterQueue;
 import io.searchsync.control.ControlSchema;
+import io.searchsync.control.DeadLetterFilter;
+import io.searchsync.control.DeadLetterQueue;
+import io.searchsync.control.DeadLetters;
 import io.searchsync.control.Generation;
 import io.searchsync.control.Indices;
 import io.searchsync.control.Job;
-import io.searchsync.job.JobHandler;
+import io.searchsync.control.JobKind;
 import io.searchsync.control.Jobs;
-import io.searchsync.job.RunningJob;
+import io.searchsync.control.TaskKind;
 import io.searchsync.control.Tasks;
-import io.searchsync.base.Json;
+import io.searchsync.job.JobHandler;
+import io.searchsync.job.RunningJob;
 import io.searchsync.search.PhysicalIndices;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
-import tools.jackson.databind.node.ObjectNode;
 
 /** A replay that the operator has asked for. */
 @Component
 public class ReplayJob implements JobHandler {
+  /** The job's memo. */
+  record Memo(long entries, DeadLetterFilter selection) {}
+
   /** Stands for the index of a job that spans all. */
   private static final String EVERY_INDEX = "*";
 
@@ -55,8 +58,7 @@ public class ReplayJob implements JobHandler {
             .filter(id -> !queue.page(wanted.in(id), null, 1).isEmpty())
             .toList();
     var selection = new DeadLetterFilter(generations, wanted.id(), wanted.cause(), wanted.field());
-    ObjectNode memo =
-        Json.object().put("entries", queue.count(selection)).set("selection", Json.of(selection));
+    var memo = new Memo(queue.count(selection), selection);
     return control.transaction(
         () -> {
           Job job =
@@ -64,28 +66,29 @@ public class ReplayJob implements JobHandler {
                   new Job.Request(
                       index == null ? EVERY_INDEX : index,
                       generations.isEmpty() ? 0 : generations.get(0),
-                      name(),
+                      kind(),
                       null,
                       memo));
           generations.forEach(
               id ->
                   tasks.add(
-                      id, job.id(), ReplayTask.KIND, new ReplayTask.Spec(selection.in(id), null)));
+                      id, job.id(), TaskKind.REPLAY, new ReplayTask.Spec(selection.in(id), null)));
           return job;
         });
   }
 
   @Override
-  public String name() {
-    return ReplayTask.KIND;
+  public JobKind kind() {
+    return JobKind.REPLAY;
   }
 
   @Override
   public void run(RunningJob job) {
-    job.update(memo -> job.count(job.current().done(), memo.path("entries").asLong()));
+    Memo memo = job.current().memo(Memo.class);
+    job.update(() -> job.count(job.current().done(), memo.entries()));
     job.awaitTasks();
     Job stored = job.current();
-    DeadLetterFilter selection = Json.MAPPER.treeToValue(stored.memo().path("selection"), DeadLetterFilter.class);
+    DeadLetterFilter selection = memo.selection();
     indices.refresh();
     for (long id : selection.generations()) {
       indices

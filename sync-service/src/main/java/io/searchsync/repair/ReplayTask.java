@@ -3,7 +3,9 @@ package io.searchsync.repair;
 import io.searchsync.control.DeadLetterFilter;
 import io.searchsync.control.DeadLetterQueue;
 import io.searchsync.control.Task;
+import io.searchsync.control.TaskKind;
 import io.searchsync.job.TaskHandler;
+import io.searchsync.schema.key.DocumentId;
 import io.searchsync.write.DocumentWriter;
 import io.searchsync.write.Stale;
 import java.util.List;
@@ -13,7 +15,7 @@ import org.springframework.stereotype.Component;
 /** Writes one generation's chosen dead letters again, from their current rows. */
 @Component
 class ReplayTask implements TaskHandler {
-  static final String KIND = "replay";
+
   private static final int MOST = 2000;
 
   /**
@@ -30,8 +32,8 @@ class ReplayTask implements TaskHandler {
   }
 
   @Override
-  public String name() {
-    return KIND;
+  public TaskKind kind() {
+    return TaskKind.REPLAY;
   }
 
   @Override
@@ -40,7 +42,9 @@ class ReplayTask implements TaskHandler {
     int size = Math.min(pageSize, MOST);
     List<DeadLetterQueue.DeadLetter> page = queue.page(spec.selection(), spec.after(), size);
     writer.write(
-        task.generation(), page.stream().map(entry -> Stale.of(entry.id())).toList(), tick);
+        task.generation(),
+        page.stream().map(entry -> Stale.of(new DocumentId(entry.id()))).toList(),
+        tick);
     return page.size() < size
         ? Outcome.finished(page.size())
         : Outcome.more(new Spec(spec.selection(), page.get(size - 1).cursor()), size);

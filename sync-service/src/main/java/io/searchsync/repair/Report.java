@@ -2,9 +2,9 @@ package io.searchsync.repair;
 
 import com.fasterxml.jackson.annotation.JsonAutoDetect;
 import com.fasterxml.jackson.annotation.JsonInclude;
+import io.searchsync.base.Json;
 import io.searchsync.reconciler.Drift;
 import io.searchsync.reconciler.DriftMap;
-import io.searchsync.base.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

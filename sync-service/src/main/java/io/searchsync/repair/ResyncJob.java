@@ -1,21 +1,22 @@
 package io.searchsync.repair;
 
+import io.searchsync.apply.RangeTask;
 import io.searchsync.control.ControlSchema;
 import io.searchsync.control.Generation;
 import io.searchsync.control.Job;
+import io.searchsync.control.JobKind;
+import io.searchsync.control.Jobs;
+import io.searchsync.control.TaskKind;
+import io.searchsync.control.Tasks;
 import io.searchsync.job.JobFailed;
 import io.searchsync.job.JobHandler;
-import io.searchsync.control.Jobs;
-import io.searchsync.apply.RangeTask;
 import io.searchsync.job.RunningJob;
-import io.searchsync.control.Tasks;
-import io.searchsync.base.Json;
 import io.searchsync.schema.key.KeyRange;
 import io.searchsync.write.Snapshots;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Rewrites chosen documents whether or not they differ, as after a change to an analyzer's
@@ -23,9 +24,11 @@ import tools.jackson.databind.node.ObjectNode;
  */
 @Component
 public class ResyncJob implements JobHandler {
+  /** The job's memo: how many ids were given, or else the condition. */
+  record Memo(long ids, @Nullable String where) {}
+
   public static final int MAX_IDS = 10_000;
 
-  private static final String KIND = "resync";
   private static final int IDS_PER_TASK = 500;
 
   private final Jobs jobs;
@@ -56,12 +59,12 @@ public class ResyncJob implements JobHandler {
     repairs.makeSearchable(generation.id());
     return control.transaction(
         () -> {
-          Job job = start(generation, Json.object().put("ids", distinct.size()));
+          Job job = start(generation, new Memo(distinct.size(), null));
           for (int from = 0; from < distinct.size(); from += IDS_PER_TASK) {
             tasks.add(
                 generation.id(),
                 job.id(),
-                ResyncTask.KIND,
+                TaskKind.RESYNC,
                 new ResyncTask.Spec(
                     distinct.subList(from, Math.min(distinct.size(), from + IDS_PER_TASK)),
                     null,
@@ -87,27 +90,29 @@ public class ResyncJob implements JobHandler {
                 where,
                 1));
     repairs.makeSearchable(generation.id());
-    return start(generation, Json.object().put("where", where));
+    return start(generation, new Memo(0, where));
   }
 
-  private Job start(Generation generation, ObjectNode memo) {
-    return jobs.start(new Job.Request(generation.index(), generation.id(), KIND, null, memo));
+  private Job start(Generation generation, Memo memo) {
+    return jobs.start(
+        new Job.Request(generation.index(), generation.id(), JobKind.RESYNC, null, memo));
   }
 
   @Override
-  public String name() {
-    return KIND;
+  public JobKind kind() {
+    return JobKind.RESYNC;
   }
 
   @Override
   public void run(RunningJob job) {
     Job stored = job.current();
     job.updateResult(result -> ResyncTask.tally(result, 0, 0));
-    String where = stored.memo().path("where").stringValue(null);
+    Memo memo = stored.memo(Memo.class);
+    String where = memo.where();
     if (where != null) {
-      ranges.forAll(job, ResyncTask.KIND, keys -> new ResyncTask.Spec(List.of(), where, keys));
+      ranges.forAll(job, TaskKind.RESYNC, keys -> new ResyncTask.Spec(List.of(), where, keys));
     } else {
-      job.update(memo -> job.count(job.current().done(), memo.path("ids").asLong()));
+      job.update(() -> job.count(job.current().done(), memo.ids()));
       job.awaitTasks();
     }
     repairs.makeSearchable(stored.generation());

@@ -1,14 +1,17 @@
 package io.searchsync.repair;
 
+import io.searchsync.base.Failures;
 import io.searchsync.config.BadInputException;
 import io.searchsync.control.Task;
+import io.searchsync.control.TaskKind;
 import io.searchsync.job.TaskHandler;
 import io.searchsync.reconciler.Copy;
-import io.searchsync.base.Failures;
 import io.searchsync.schema.InvalidDefinitionException;
 import io.searchsync.schema.document.DocumentModel;
-import io.searchsync.schema.read.DocumentReader;
+import io.searchsync.schema.key.DocumentId;
 import io.searchsync.schema.key.KeyRange;
+import io.searchsync.schema.key.RowKey;
+import io.searchsync.schema.read.DocumentReader;
 import io.searchsync.write.DocumentWriter;
 import io.searchsync.write.Snapshots;
 import io.searchsync.write.Stale;
@@ -24,7 +27,6 @@ import tools.jackson.databind.node.ObjectNode;
 /** Rewrites a list of ids, or the rows of a range that meet a condition. */
 @Component
 class ResyncTask implements TaskHandler {
-  static final String KIND = "resync";
 
   /** The key in the job's result that says why the condition failed on some rows. */
   static final String REFUSAL = "refusal";
@@ -51,8 +53,8 @@ class ResyncTask implements TaskHandler {
   }
 
   @Override
-  public String name() {
-    return KIND;
+  public TaskKind kind() {
+    return TaskKind.RESYNC;
   }
 
   @Override
@@ -69,7 +71,7 @@ class ResyncTask implements TaskHandler {
           rest.isEmpty() ? null : new Spec(rest, null, spec.keys()),
           tick);
     }
-    Snapshots.Snapshot<List<String>> page;
+    Snapshots.Snapshot<List<RowKey>> page;
     try {
       page =
           snapshots.read(
@@ -79,20 +81,22 @@ class ResyncTask implements TaskHandler {
     } catch (WhereRefused e) {
       return Outcome.finished(0).tallying(result -> result.put(REFUSAL, e.getMessage()));
     }
-    List<String> ids = page.value();
+    List<RowKey> keys = page.value();
     Spec next =
-        ids.size() < pageSize
+        keys.size() < pageSize
             ? null
-            : new Spec(List.of(), where, new KeyRange(ids.get(ids.size() - 1), spec.keys().upTo()));
+            : new Spec(
+                List.of(), where, new KeyRange(keys.get(keys.size() - 1), spec.keys().upTo()));
+    List<String> ids = page.model().identity().idsOf(keys).stream().map(DocumentId::text).toList();
     return rewrite(task, ids, page.model().routing() != null, next, tick);
   }
 
   /** Unlike an outage, a fault in the condition would fail for ever. */
-  static List<String> matching(
+  static List<RowKey> matching(
       Connection connection, DocumentModel model, KeyRange keys, String where, int most)
       throws SQLException {
     try {
-      return model.reader().ids(connection, keys, model.filter(where), most);
+      return model.reader().keys(connection, keys, model.filter(where), most);
     } catch (InvalidDefinitionException e) {
       throw new WhereRefused(Failures.describe(e));
     } catch (SQLException e) {

@@ -1,15 +1,15 @@
 package io.searchsync.repair;
 
-import io.searchsync.search.SearchSide;
-import io.searchsync.control.Generation;
-import io.searchsync.control.Indices;
 import io.searchsync.apply.Barrier;
+import io.searchsync.control.Generation;
+import io.searchsync.control.GenerationGone;
+import io.searchsync.control.Indices;
 import io.searchsync.kafka.RecentChanges;
 import io.searchsync.reconciler.LiveChanges;
 import io.searchsync.reconciler.Recheck;
 import io.searchsync.search.SearchCluster;
-import io.searchsync.write.BatchSizes;
-import io.searchsync.control.GenerationGone;
+import io.searchsync.search.SearchSide;
+import io.searchsync.write.DocumentReads;
 import io.searchsync.write.Snapshots;
 import java.util.Map;
 import java.util.Set;
@@ -24,7 +24,7 @@ import org.springframework.stereotype.Component;
 class Sides {
   private final Indices indices;
   private final Snapshots snapshots;
-  private final BatchSizes sizes;
+  private final DocumentReads reads;
   private final SearchCluster cluster;
   private final Barrier barrier;
   private final RecentChanges recent;
@@ -32,13 +32,13 @@ class Sides {
   Sides(
       Indices indices,
       Snapshots snapshots,
-      BatchSizes sizes,
+      DocumentReads reads,
       SearchCluster cluster,
       Barrier barrier,
       RecentChanges recent) {
     this.indices = indices;
     this.snapshots = snapshots;
-    this.sizes = sizes;
+    this.reads = reads;
     this.cluster = cluster;
     this.barrier = barrier;
     this.recent = recent;
@@ -49,11 +49,12 @@ class Sides {
   }
 
   MysqlSide mysql(long generation) {
-    return new MysqlSide(snapshots, sizes, generation);
+    return new MysqlSide(snapshots, reads, generation);
   }
 
-  SearchSide index(long generation) {
-    return new SearchSide(cluster, generation(generation));
+  SearchSide index(long id) {
+    Generation generation = generation(id);
+    return new SearchSide(cluster, generation.physicalName(), generation.definition());
   }
 
   /**

@@ -1,15 +1,16 @@
 package io.searchsync.repair;
 
-import io.searchsync.control.DeadLetters;
+import io.searchsync.base.Chore;
 import io.searchsync.config.Settings;
 import io.searchsync.control.ControlSchema;
+import io.searchsync.control.DeadLetters;
 import io.searchsync.control.Generation;
 import io.searchsync.control.Indices;
 import io.searchsync.control.Task;
-import io.searchsync.job.TaskHandler;
+import io.searchsync.control.TaskKind;
 import io.searchsync.control.Tasks;
-import io.searchsync.base.Chore;
-import io.searchsync.base.Hashes;
+import io.searchsync.job.TaskHandler;
+import io.searchsync.schema.key.DocumentId;
 import io.searchsync.write.DocumentWriter;
 import io.searchsync.write.Stale;
 import java.time.Duration;
@@ -21,7 +22,7 @@ import org.springframework.stereotype.Component;
 /** Replays entries unasked when their time has come, as a task that takes its time. */
 @Component
 class SlowRetry implements Chore, TaskHandler {
-  private static final String KIND = "retry";
+
   private static final int PAGE = 500;
   private static final Duration BETWEEN_PAGES = Duration.ofMillis(250);
 
@@ -60,11 +61,8 @@ class SlowRetry implements Chore, TaskHandler {
   @Override
   public void run() {
     indices.currentGenerations().forEach(deadLetters::relieve);
-    control
-        .sql(
-            "SELECT generation FROM dead_letter GROUP BY generation HAVING MIN(retry_at) <= UTC_TIMESTAMP(3)")
-        .query((row, n) -> row.getLong(1))
-        .list()
+    deadLetters
+        .generationsDue()
         .forEach(
             id ->
                 indices.generation(id).filter(Generation::current).ifPresent(this::addTaskIfNone));
@@ -73,38 +71,26 @@ class SlowRetry implements Chore, TaskHandler {
   private void addTaskIfNone(Generation generation) {
     control.transaction(
         () -> {
-          var unused = indices.lock(generation.index());
-          if (tasks.countUpTo(generation.id(), Set.of(KIND), Long.MAX_VALUE) == 0) {
-            tasks.add(generation.id(), null, KIND, Map.of());
+          indices.lock(generation.index());
+          if (tasks.countUpTo(generation.id(), Set.of(TaskKind.RETRY), Long.MAX_VALUE) == 0) {
+            tasks.add(generation.id(), null, TaskKind.RETRY, Map.of());
           }
         });
   }
 
   @Override
-  public String name() {
-    return KIND;
+  public TaskKind kind() {
+    return TaskKind.RETRY;
   }
 
   @Override
   public Outcome step(Task task, int pageSize, long tick) {
-    List<String> ids =
-        control
-            .sql(
-                "SELECT document_id FROM dead_letter WHERE generation = ? AND retry_at <= UTC_TIMESTAMP(3) ORDER BY retry_at LIMIT ?")
-            .params(task.generation(), PAGE)
-            .query((row, n) -> row.getString(1))
-            .list();
+    List<DocumentId> ids = deadLetters.due(task.generation(), PAGE);
     if (ids.isEmpty()) {
       return Outcome.finished(0);
     }
     writer.write(task.generation(), ids.stream().map(Stale::of).toList(), tick);
-    control
-        .sql(
-            "UPDATE dead_letter SET retry_at = UTC_TIMESTAMP(3) + INTERVAL :seconds SECOND WHERE generation = :generation AND id_hash IN (:hashes)")
-        .param("seconds", every.toSeconds())
-        .param("generation", task.generation())
-        .param("hashes", ids.stream().map(Hashes::sha256).toList())
-        .update();
+    deadLetters.retryIn(task.generation(), ids, every);
     return Outcome.later(Map.of(), BETWEEN_PAGES);
   }
 }

@@ -1,12 +1,13 @@
 package io.searchsync.repair;
 
-import io.searchsync.control.Passes;
-import io.searchsync.control.Debts;
-import io.searchsync.control.DeadLetterQueue;
-import io.searchsync.control.DeadLetterFilter;
-import io.searchsync.job.RunningJob;
 import io.searchsync.apply.Barrier;
+import io.searchsync.base.Cure;
 import io.searchsync.base.Failures;
+import io.searchsync.control.DeadLetterFilter;
+import io.searchsync.control.DeadLetterQueue;
+import io.searchsync.control.Debts;
+import io.searchsync.control.Passes;
+import io.searchsync.job.RunningJob;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -19,8 +20,14 @@ import tools.jackson.databind.node.ObjectNode;
  */
 @Component
 public class Verification {
-  private static final String PASS = "verificationPass";
-  private static final String OWED = "verificationOwed";
+
+  /**
+   * In the job's memo.
+   *
+   * @param verificationPass 0 during the first
+   * @param verificationOwed whether a debt explains what this pass repairs
+   */
+  record Round(int verificationPass, boolean verificationOwed) {}
 
   /** Debts that never stop coming hold for the serving generation too, or are an objection. */
   private static final int MOST_PASSES = 3;
@@ -54,8 +61,8 @@ public class Verification {
   public List<String> run(RunningJob job) {
     long generation = job.current().generation();
     while (true) {
-      ObjectNode memo = job.current().memo();
-      int pass = memo.path(PASS).asInt(1);
+      Round round = job.current().memo(Round.class);
+      int pass = Math.max(1, round.verificationPass());
       String key = pass == 1 ? "verification" : "reverification";
       Consumer<ObjectNode> show = report -> job.updateResult(result -> result.set(key, report));
       Report report = reconciler.pass(job, true, show);
@@ -65,7 +72,7 @@ public class Verification {
         return List.of(refusedRows(generation, report));
       }
       boolean owing = debts.unpaid(generation).isPresent();
-      boolean explained = owing || memo.path(OWED).asBoolean(false);
+      boolean explained = owing || round.verificationOwed();
       if (pass > 1 && report.repaired > 0 && !explained) {
         return List.of(objection(report));
       }
@@ -73,8 +80,8 @@ public class Verification {
         return List.of();
       }
       job.update(
-          next -> {
-            next.put(PASS, pass + 1).put(OWED, owing);
+          () -> {
+            job.remember(new Round(pass + 1, owing));
             passes.store(job.current().id(), new PassState());
           });
     }
@@ -83,11 +90,17 @@ public class Verification {
   /** The pass counts them all, where the queue may have overflowed. */
   private String refusedRows(long generation, Report report) {
     String example =
-        deadLetters.causes(new DeadLetterFilter(List.of(generation), null, null, null), 0, 1).stream()
+        deadLetters
+            .causes(new DeadLetterFilter(List.of(generation), null, null, null), 0, 1)
+            .stream()
             .map(cause -> ", such as id %s: %s".formatted(cause.exampleId(), cause.example()))
             .collect(Collectors.joining());
-    return "Most rows were refused: %d of %d%s. GET /api/dead-letters?generation=%d lists them. Correct the rows, or correct the mapping and apply it."
-        .formatted(report.deadLettered, report.checked, Failures.printable(example), generation);
+    return "Most rows were refused: %d of %d%s. %s lists them. Correct the rows, or correct the mapping and apply it."
+        .formatted(
+            report.deadLettered,
+            report.checked,
+            Failures.printable(example),
+            Cure.LIST_DEAD_LETTERS.of(generation));
   }
 
   private static String objection(Report report) {

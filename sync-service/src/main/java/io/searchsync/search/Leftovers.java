@@ -1,8 +1,8 @@
 package io.searchsync.search;
 
-import io.searchsync.config.BadInputException;
 import io.searchsync.base.Chore;
 import io.searchsync.base.Pause;
+import io.searchsync.config.BadInputException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;

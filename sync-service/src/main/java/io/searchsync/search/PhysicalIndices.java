@@ -9,6 +9,7 @@ import io.searchsync.schema.definition.Definition;
 import io.searchsync.schema.document.DocumentModel;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
@@ -292,5 +293,18 @@ public class PhysicalIndices {
 
   public void drop(String name) {
     cluster.find("DELETE", "/" + name, Duration.ofMinutes(1));
+  }
+
+  /** The indices whose names start so, and that no alias leads a search to. */
+  public List<String> withoutAliases(String prefix) {
+    return cluster
+        .call("GET", "/" + prefix + "*/_alias?expand_wildcards=all", null)
+        .propertyStream()
+        .filter(
+            found ->
+                found.getValue().path("aliases").propertyNames().stream()
+                    .allMatch(PhysicalIndex.writeAlias(found.getKey())::equals))
+        .map(Map.Entry::getKey)
+        .toList();
   }
 }

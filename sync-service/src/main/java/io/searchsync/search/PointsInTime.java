@@ -11,7 +11,7 @@ import org.springframework.stereotype.Component;
  */
 @Component
 public class PointsInTime {
-  public static final String KEEP_ALIVE = "2m";
+  static final String KEEP_ALIVE = "2m";
 
   private static final Logger log = LoggerFactory.getLogger(PointsInTime.class);
 
@@ -22,7 +22,7 @@ public class PointsInTime {
     this.cluster = cluster;
   }
 
-  public String open(String index) {
+  String open(String index) {
     if (!openSearch) {
       try {
         return cluster
@@ -44,7 +44,7 @@ public class PointsInTime {
     return id;
   }
 
-  public void close(String id) {
+  void close(String id) {
     try {
       cluster.call(
           "DELETE",

@@ -8,12 +8,12 @@ import co.elastic.clients.transport.rest5_client.low_level.Response;
 import co.elastic.clients.transport.rest5_client.low_level.ResponseException;
 import co.elastic.clients.transport.rest5_client.low_level.Rest5Client;
 import co.elastic.clients.transport.rest5_client.low_level.Rest5ClientBuilder;
+import io.searchsync.base.Failures;
+import io.searchsync.base.Json;
 import io.searchsync.config.BadInputException;
 import io.searchsync.config.ConfigFile;
 import io.searchsync.config.ElasticsearchSettings;
 import io.searchsync.config.TrustedAuthority;
-import io.searchsync.base.Failures;
-import io.searchsync.base.Json;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
 import java.net.URLEncoder;
@@ -47,7 +47,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** Plain JSON over HTTP, so that one path serves Elasticsearch and OpenSearch. */
 @Component
 public class SearchCluster implements AutoCloseable {
-  public static final Duration QUICK = Duration.ofSeconds(8);
+  static final Duration QUICK = Duration.ofSeconds(8);
   private static final Duration USUAL = Duration.ofSeconds(60);
   private static final Duration BULK = Duration.ofSeconds(30);
   private static final ContentType JSON = ContentType.create("application/json");
@@ -71,7 +71,7 @@ public class SearchCluster implements AutoCloseable {
                     http.disableAutomaticRetries()
                         .disableContentCompression()
                         .addExecInterceptorFirst("timeouts", new RequestTimeouts())
-                        
+
                         // A connection that sat out an outage may be dead, and would cost a whole
                         // timeout.
                         .evictIdleConnections(TimeValue.ofSeconds(5))
@@ -114,25 +114,25 @@ public class SearchCluster implements AutoCloseable {
   }
 
   /** Escapes an id or other user text for a path or a query string. */
-  public static String escape(String text) {
+  static String escape(String text) {
     return URLEncoder.encode(text, UTF_8).replace("+", "%20");
   }
 
   /**
    * @param path with its query string; user text in it must be {@link #escape}d
    */
-  public JsonNode call(String method, String path, @Nullable JsonNode body) {
+  JsonNode call(String method, String path, @Nullable JsonNode body) {
     return call(method, path, body, USUAL);
   }
 
-  public JsonNode call(String method, String path, @Nullable JsonNode body, Duration timeout) {
+  JsonNode call(String method, String path, @Nullable JsonNode body, Duration timeout) {
     HttpEntity entity =
         body == null ? null : new ByteArrayEntity(Json.MAPPER.writeValueAsBytes(body), JSON);
     return send(method, path, entity, timeout, Json.MAPPER::readTree);
   }
 
   /** As {@link #call}, but empty for 404. */
-  public Optional<JsonNode> find(String method, String path, Duration timeout) {
+  Optional<JsonNode> find(String method, String path, Duration timeout) {
     try {
       return Optional.of(call(method, path, null, timeout));
     } catch (SearchException e) {
@@ -147,11 +147,12 @@ public class SearchCluster implements AutoCloseable {
    * Only each item's status and error come back. The timeout keeps a shard that is down from
    * holding the request.
    */
-  public List<BulkReply.Item> bulk(String index, byte[] body, int length) {
+  public List<BulkReply.Item> bulk(String index, List<? extends BulkAction> actions) {
+    var body = new BulkBody(actions);
     return send(
         "POST",
         "/" + index + "/_bulk?timeout=5s&filter_path=items.*.status,items.*.error",
-        new ByteArrayEntity(body, 0, length, NDJSON),
+        new ByteArrayEntity(body.bytes(), 0, body.size(), NDJSON),
         BULK,
         BulkReply::items);
   }
@@ -159,7 +160,7 @@ public class SearchCluster implements AutoCloseable {
   /**
    * Hands every hit of a search to {@code pages}, a page of the search's {@code size} at a time.
    */
-  public void scroll(String index, ObjectNode search, Consumer<JsonNode> pages) {
+  void scroll(String index, ObjectNode search, Consumer<JsonNode> pages) {
     ObjectNode sorted = search.deepCopy();
     sorted.putArray("sort").add("_doc");
     JsonNode page =

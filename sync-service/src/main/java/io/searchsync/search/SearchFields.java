@@ -1,7 +1,7 @@
 package io.searchsync.search;
 
-import io.searchsync.config.BadInputException;
 import io.searchsync.base.Json;
+import io.searchsync.config.BadInputException;
 import io.searchsync.schema.Nearest;
 import java.util.List;
 import java.util.Locale;
@@ -33,7 +33,7 @@ public final class SearchFields {
 
   private final Map<String, Field> fields = new TreeMap<>();
 
-  public SearchFields(JsonNode mappings) {
+  SearchFields(JsonNode mappings) {
     collect(mappings, "", "");
     mappings.path("_source").path("excludes").forEach(hidden -> fields.remove(hidden.asString()));
   }
@@ -52,7 +52,7 @@ public final class SearchFields {
   }
 
   /** The words are matched as they are. They have no operators. */
-  public ObjectNode text(String words) {
+  ObjectNode text(String words) {
     ObjectNode query = Json.object();
     ArrayNode any = query.putObject("bool").put("minimum_should_match", 1).putArray("should");
     any.addObject().putObject("ids").putArray("values").add(words);
@@ -75,7 +75,7 @@ public final class SearchFields {
   }
 
   /** From {@code field:value}, or {@code field:low..high} for numbers and dates. */
-  public ObjectNode filter(String filter) {
+  ObjectNode filter(String filter) {
     int colon = filter.indexOf(':');
     if (colon < 0) {
       throw new BadInputException("filter must look like field:value or field:low..high.");
@@ -97,7 +97,7 @@ public final class SearchFields {
   }
 
   /** From {@code field}, {@code field:asc} or {@code field:desc}. */
-  public ObjectNode sort(String sort) {
+  ObjectNode sort(String sort) {
     String[] parts = sort.split(":", 2);
     String order = parts.length == 1 ? "asc" : parts[1].toLowerCase(Locale.ROOT);
     if (!order.equals("asc") && !order.equals("desc")) {

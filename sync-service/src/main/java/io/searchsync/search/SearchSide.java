@@ -1,15 +1,14 @@
 package io.searchsync.search;
 
-import io.searchsync.repair.Report;
-import io.searchsync.control.Generation;
+import io.searchsync.base.Failures;
+import io.searchsync.base.Json;
 import io.searchsync.reconciler.Copy;
 import io.searchsync.reconciler.Digest;
 import io.searchsync.reconciler.IndexSide;
 import io.searchsync.reconciler.IndexSide.Page;
 import io.searchsync.reconciler.SlotRange;
 import io.searchsync.reconciler.Sweep;
-import io.searchsync.base.Failures;
-import io.searchsync.base.Json;
+import io.searchsync.schema.definition.Definition;
 import io.searchsync.schema.model.HiddenFields;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -26,6 +25,9 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** One physical index, read through searches that fail unless every shard has answered in full. */
 public final class SearchSide implements IndexSide {
+  /** Both ends are included. */
+  public record Extent(long first, long last) {}
+
   /** A copy with its content. */
   public record Stored(Copy copy, JsonNode source) {}
 
@@ -39,10 +41,10 @@ public final class SearchSide implements IndexSide {
   private final String index;
   private final int pageSize;
 
-  public SearchSide(SearchCluster cluster, Generation generation) {
+  public SearchSide(SearchCluster cluster, String index, Definition definition) {
     this.cluster = cluster;
-    index = generation.physicalName();
-    ObjectNode settings = PhysicalIndices.settings(generation.definition());
+    this.index = index;
+    ObjectNode settings = PhysicalIndices.settings(definition);
     pageSize = Math.min(PAGE, settings.path("index.max_result_window").asInt(PAGE));
   }
 
@@ -126,7 +128,7 @@ public final class SearchSide implements IndexSide {
   }
 
   /** The lowest and highest ordered slot, unless the index is empty. */
-  public Optional<Report.Slots> extent() {
+  public Optional<Extent> extent() {
     ObjectNode search = Json.object().put("size", 0);
     ObjectNode ends = search.putObject("aggs");
     List.of("min", "max")
@@ -136,10 +138,8 @@ public final class SearchSide implements IndexSide {
         .filter(JsonNode::isNumber)
         .map(
             min ->
-                new Report.Slots(
-                    false,
-                    (long) min.asDouble(),
-                    (long) found.path("max").path("value").asDouble()));
+                new Extent(
+                    (long) min.asDouble(), (long) found.path("max").path("value").asDouble()));
   }
 
   public List<Stored> stored(String id) {

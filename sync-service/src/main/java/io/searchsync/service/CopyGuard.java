@@ -1,17 +1,15 @@
 package io.searchsync.service;
 
+import io.searchsync.base.Pause;
 import io.searchsync.config.Settings;
 import io.searchsync.control.ControlSchema;
 import io.searchsync.control.Debts;
 import io.searchsync.control.Generation;
 import io.searchsync.control.Home;
 import io.searchsync.control.Indices;
-import io.searchsync.source.Timeline;
-import io.searchsync.base.Json;
-import io.searchsync.base.Pause;
-import io.searchsync.schema.model.HiddenFields;
-import io.searchsync.search.SearchCluster;
 import io.searchsync.search.SearchException;
+import io.searchsync.search.Searches;
+import io.searchsync.source.Timeline;
 import io.searchsync.status.Readiness;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -31,18 +29,12 @@ public class CopyGuard {
   /** The data folder learns of other instances' ticks a moment late. */
   private static final long SLACK_MICROS = TimeUnit.SECONDS.toMicros(10);
 
-  private static final String NEWEST_DOCUMENT =
-      """
-      {"size": 1, "_source": false, "version": true, "track_total_hits": false, "timeout": "3s",
-       "query": {"exists": {"field": "%s"}}, "sort": [{"_seq_no": "desc"}]}"""
-          .formatted(HiddenFields.SLOT);
-
   private final Home home;
+  private final Searches searches;
   private final ControlSchema control;
   private final Timeline timeline;
   private final Indices indices;
   private final Debts debts;
-  private final SearchCluster cluster;
   private final Readiness readiness;
   private final Settings settings;
   private volatile boolean confirmed;
@@ -53,15 +45,15 @@ public class CopyGuard {
       Timeline timeline,
       Indices indices,
       Debts debts,
-      SearchCluster cluster,
       Readiness readiness,
-      Settings settings) {
+      Settings settings,
+      Searches searches) {
+    this.searches = searches;
     this.home = home;
     this.control = control;
     this.timeline = timeline;
     this.indices = indices;
     this.debts = debts;
-    this.cluster = cluster;
     this.readiness = readiness;
     this.settings = settings;
   }
@@ -130,14 +122,7 @@ public class CopyGuard {
 
   private OptionalLong newestVersion(Generation generation) {
     try {
-      return OptionalLong.of(
-          cluster
-              .call(
-                  "POST",
-                  "/" + generation.physicalName() + "/_search",
-                  Json.object(NEWEST_DOCUMENT))
-              .at("/hits/hits/0/_version")
-              .asLong(0));
+      return OptionalLong.of(searches.newestVersion(generation.physicalName()));
     } catch (SearchException e) {
       if (e.status() == 0) {
         throw e;

@@ -1,20 +1,19 @@
 package io.searchsync.service;
 
+import io.searchsync.apply.LaneWriters;
+import io.searchsync.base.Chore;
+import io.searchsync.base.Holdups;
+import io.searchsync.base.Loop;
+import io.searchsync.base.Threads;
 import io.searchsync.capture.Capture;
 import io.searchsync.config.Settings;
 import io.searchsync.control.Instances;
 import io.searchsync.job.JobRunner;
 import io.searchsync.job.TaskRunner;
 import io.searchsync.kafka.LaneConsumer;
-import io.searchsync.apply.LaneWriters;
-import io.searchsync.base.Chore;
-import io.searchsync.base.Loop;
-import io.searchsync.base.Holdups;
 import io.searchsync.status.Readiness;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
@@ -95,10 +94,7 @@ class Pipeline implements AutoCloseable {
     tasks.stop();
     writers.stop();
     consumer.stop();
-    CompletableFuture.runAsync(instances::leave)
-        .exceptionally(unreachable -> null)
-        .completeOnTimeout(null, 2, TimeUnit.SECONDS)
-        .join();
+    Threads.briefly("leave", instances::leave);
     log.info("Stopped");
   }
 }

@@ -1,21 +1,23 @@
 package io.searchsync.service;
 
+import io.searchsync.base.Failures;
+import io.searchsync.base.Loop;
+import io.searchsync.base.Pause;
 import io.searchsync.config.BadInputException;
 import io.searchsync.config.ConfigFile;
 import io.searchsync.control.CaptureState;
 import io.searchsync.control.ControlSchema;
+import io.searchsync.control.Home;
 import io.searchsync.control.Instances;
+import io.searchsync.index.FileDefinitions;
 import io.searchsync.kafka.GroupOffsets;
 import io.searchsync.kafka.KafkaCluster;
-import io.searchsync.index.FileDefinitions;
-import io.searchsync.base.Failures;
-import io.searchsync.base.Loop;
-import io.searchsync.base.Pause;
 import io.searchsync.schema.InvalidDefinitionException;
 import io.searchsync.search.SearchCluster;
-import io.searchsync.source.Binlog;
 import io.searchsync.source.Mysql;
 import io.searchsync.source.ServerChecks;
+import io.searchsync.source.StateOnSource;
+import io.searchsync.source.Timeline;
 import io.searchsync.status.Readiness;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -36,6 +38,9 @@ class Startup {
   private static final Duration REMINDER = Duration.ofSeconds(30);
 
   private final ConfigFile config;
+  private final StateOnSource state;
+  private final Home home;
+  private final Timeline timeline;
   private final Mysql mysql;
   private final ServerChecks checks;
   private final ControlSchema control;
@@ -62,7 +67,13 @@ class Startup {
       FileDefinitions files,
       Readiness readiness,
       CopyGuard copyGuard,
-      GroupOffsets offsets) {
+      GroupOffsets offsets,
+      StateOnSource state,
+      Home home,
+      Timeline timeline) {
+    this.state = state;
+    this.home = home;
+    this.timeline = timeline;
     this.copyGuard = copyGuard;
     this.offsets = offsets;
     this.config = config;
@@ -86,7 +97,7 @@ class Startup {
         "the control schema to be compared with its indices",
         () -> {
           copyGuard.awaitClearance();
-          capture.initialize(control.withConnection(Binlog::head));
+          capture.initialize(timeline.binlogEnd());
         });
     untilDone("Kafka", () -> join(kafka.connect()));
     untilDone(
@@ -103,7 +114,8 @@ class Startup {
       if (!problems.isEmpty()) {
         throw new BadInputException(problems);
       }
-      control.migrate(connection);
+      state.setUp(connection, control);
+      home.claimDatabase();
     }
   }
 

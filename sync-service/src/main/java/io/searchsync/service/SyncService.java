@@ -1,12 +1,12 @@
 package io.searchsync.service;
 
+import io.searchsync.base.Failures;
 import io.searchsync.base.Ticker;
 import io.searchsync.config.BadInputException;
 import io.searchsync.config.ConfigFile;
 import io.searchsync.config.DataFolder;
-import io.searchsync.config.Settings;
 import io.searchsync.config.DefinitionFolder;
-import io.searchsync.base.Failures;
+import io.searchsync.config.Settings;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
@@ -27,7 +27,7 @@ public class SyncService {
     config.settings(); // Wrong settings are told before anything is created.
     new DefinitionFolder(config).requireReadable();
     var folder = new DataFolder(config);
-    
+
     ConfigurableApplicationContext context = launch(config, folder);
     try {
       context.getBean(Startup.class).prepare();
@@ -58,7 +58,8 @@ public class SyncService {
               (GenericApplicationContext context) -> {
                 context.registerBean(ConfigFile.class, () -> config);
                 context.registerBean(Settings.class, config::settings);
-                context.registerBean(DataFolder.class, () -> folder); context.registerBean(Ticker.class, () -> System::nanoTime);
+                context.registerBean(DataFolder.class, () -> folder);
+                context.registerBean(Ticker.class, () -> System::nanoTime);
               })
           .run();
     } catch (RuntimeException e) {

@@ -1,11 +1,13 @@
 package io.searchsync.source;
 
+import com.zaxxer.hikari.HikariDataSource;
+import com.zaxxer.hikari.util.DriverDataSource;
+import io.searchsync.base.Failures;
 import io.searchsync.config.BadInputException;
 import io.searchsync.config.ConfigFile;
 import io.searchsync.config.MysqlSettings;
 import io.searchsync.config.TrustedAuthority;
 import io.searchsync.config.WriteSettings;
-import io.searchsync.base.Failures;
 import io.searchsync.schema.SourceSession;
 import io.searchsync.schema.catalog.Catalog;
 import io.searchsync.schema.definition.Definition;
@@ -29,6 +31,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.datasource.IsolationLevelDataSourceAdapter;
 import org.springframework.stereotype.Component;
 
 /** How to reach the source server. */
@@ -181,5 +184,25 @@ public class Mysql {
           "Cannot write a trust store to the temporary folder (%s). Make java.io.tmpdir writable."
               .formatted(e.getMessage()));
     }
+  }
+
+  /** Connects on first use. */
+  HikariDataSource pool(String name, int size, int isolation) {
+    // The pool's own setting is skipped while it equals the level of its first connection, though
+    // the server's default may have changed since.
+    var source = new IsolationLevelDataSourceAdapter();
+    source.setTargetDataSource(
+        new DriverDataSource(url(), null, properties(Pools.ANSWER), null, null));
+    source.setIsolationLevel(isolation);
+    var pool = new HikariDataSource();
+    pool.setPoolName(name);
+    pool.setDataSource(source);
+    pool.setConnectionInitSql(SourceSession.INIT_SQL);
+    pool.setMaximumPoolSize(size);
+    pool.setMinimumIdle(1);
+    pool.setConnectionTimeout(8000);
+    pool.setValidationTimeout(2000);
+    pool.setInitializationFailTimeout(-1);
+    return pool;
   }
 }

@@ -1,24 +1,25 @@
 package io.searchsync.source;
 
 import com.zaxxer.hikari.HikariDataSource;
-import com.zaxxer.hikari.util.DriverDataSource;
-import io.searchsync.config.Settings;
 import io.searchsync.base.Failures;
 import io.searchsync.base.Threads;
+import io.searchsync.config.Settings;
 import io.searchsync.schema.SourceSession;
 import io.searchsync.schema.catalog.LockWaitException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import javax.sql.DataSource;
-import org.springframework.jdbc.datasource.IsolationLevelDataSourceAdapter;
+import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
-/** Two pools, so that slow reads of the user's tables never keep the clock from ticking. */
+/**
+ * Connections to the source: snapshots of the user's tables, and a few for quick questions, which
+ * no slow read can use up.
+ */
 @Component
 public class Pools implements AutoCloseable {
   /** Work on a connection. */
@@ -27,25 +28,20 @@ public class Pools implements AutoCloseable {
     T from(Connection connection) throws SQLException;
   }
 
-  private static final Duration ANSWER = Duration.ofSeconds(15);
+  static final Duration ANSWER = Duration.ofSeconds(15);
   static final Duration LONGEST_READ = Duration.ofMinutes(10);
 
-  private final HikariDataSource control;
+  private final HikariDataSource questions;
   private final HikariDataSource readers;
   private final Readings readings;
   private final ThreadLocal<BooleanSupplier> wanted = ThreadLocal.withInitial(() -> () -> true);
   private volatile boolean closed;
 
   Pools(Mysql mysql, Settings settings) {
-    // Gap locks would make claims and dead letters of different instances wait for each other.
-    control = pool("control", mysql, 10, Connection.TRANSACTION_READ_COMMITTED);
-    control.setCatalog(mysql.settings().controlSchema());
+    questions = mysql.pool("questions", 4, Connection.TRANSACTION_READ_COMMITTED);
     readers =
-        pool(
-            "reader",
-            mysql,
-            5 * settings.write().inFlight() + 6,
-            Connection.TRANSACTION_REPEATABLE_READ);
+        mysql.pool(
+            "reader", 5 * settings.write().inFlight() + 6, Connection.TRANSACTION_REPEATABLE_READ);
     // A snapshot that a lost connection leaves open blocks the user's DDL until the server hangs
     // up.
     readers.setConnectionInitSql(SourceSession.readerSql(LONGEST_READ) + ", wait_timeout = 90");
@@ -53,31 +49,30 @@ public class Pools implements AutoCloseable {
 
     readers.setAutoCommit(false);
     readers.setReadOnly(true);
-    readings = new Readings(control, ANSWER);
+    readings = new Readings(questions, ANSWER);
   }
 
-  /** Connects on first use. */
-  private static HikariDataSource pool(String name, Mysql mysql, int size, int isolation) {
-    // The pool's own setting is skipped while it equals the level of its first connection, though
-    // the server's default may have changed since.
-    var source = new IsolationLevelDataSourceAdapter();
-    source.setTargetDataSource(
-        new DriverDataSource(mysql.url(), null, mysql.properties(ANSWER), null, null));
-    source.setIsolationLevel(isolation);
-    var pool = new HikariDataSource();
-    pool.setPoolName(name);
-    pool.setDataSource(source);
-    pool.setConnectionInitSql(SourceSession.INIT_SQL);
-    pool.setMaximumPoolSize(size);
-    pool.setMinimumIdle(1);
-    pool.setConnectionTimeout(8000);
-    pool.setValidationTimeout(2000);
-    pool.setInitializationFailTimeout(-1);
-    return pool;
+  /** For what the server says of itself, and never for the user's rows. */
+  public JdbcClient.StatementSpec ask(String query) {
+    return JdbcClient.create(questions).sql(query);
   }
 
-  public DataSource control() {
-    return control;
+  public <T> T ask(Read<T> question) {
+    return on(questions, question);
+  }
+
+  static <T> T on(DataSource pool, Read<T> work) {
+    try (Connection connection = pool.getConnection()) {
+      return work.from(connection);
+    } catch (SQLException e) {
+      throw new Failures.Explained("MySQL: " + Failures.rootMessage(e), e);
+    }
+  }
+
+  static void evict(HikariDataSource pool) {
+    if (pool.getHikariPoolMXBean() != null) {
+      pool.getHikariPoolMXBean().softEvictConnections();
+    }
   }
 
   /**
@@ -124,12 +119,9 @@ public class Pools implements AutoCloseable {
   }
 
   /** Drops every connection, when the server has stopped answering or is no longer the primary. */
-  public void reset() {
-    for (HikariDataSource pool : List.of(control, readers)) {
-      if (pool.getHikariPoolMXBean() != null) {
-        pool.getHikariPoolMXBean().softEvictConnections();
-      }
-    }
+  void reset() {
+    evict(questions);
+    evict(readers);
     List<Readings.Reading> hungUp = readings.hangUpAll();
     if (!hungUp.isEmpty()) {
       Threads.named("pools-reset").newThread(() -> readings.stopOnServer(hungUp)).start();
@@ -140,14 +132,12 @@ public class Pools implements AutoCloseable {
   @Override
   public void close() {
     closed = true;
-    CompletableFuture.runAsync(
-            () -> {
-              readings.stopOnServer(readings.hangUpAll());
-              readers.close();
-              control.close();
-            },
-            task -> Threads.named("pools-close").newThread(task).start())
-        .completeOnTimeout(null, 2, TimeUnit.SECONDS)
-        .join();
+    Threads.briefly(
+        "pools-close",
+        () -> {
+          readings.stopOnServer(readings.hangUpAll());
+          readers.close();
+          questions.close();
+        });
   }
 }

@@ -39,15 +39,15 @@ final class Readings {
     }
   }
 
-  private final DataSource control;
+  private final DataSource questions;
   private final Duration answer;
   private final Set<Reading> open = ConcurrentHashMap.newKeySet();
 
   /**
    * @param answer how long an idle server may take to be heard
    */
-  Readings(DataSource control, Duration answer) {
-    this.control = control;
+  Readings(DataSource questions, Duration answer) {
+    this.questions = questions;
     this.answer = answer;
   }
 
@@ -92,7 +92,7 @@ final class Readings {
             "EXISTS",
             reading,
             "USER = SUBSTRING_INDEX(USER(), '@', 1) AND DB IS NULL AND COMMAND = 'Query'")) {
-          try (Connection connection = control.getConnection();
+          try (Connection connection = questions.getConnection();
               Statement statement = connection.createStatement()) {
             statement.execute("KILL QUERY " + reading.id());
           }
@@ -113,7 +113,7 @@ final class Readings {
    * own, and then the process list proves nothing.
    */
   private boolean processList(String test, Reading reading, String condition) throws SQLException {
-    try (Connection connection = control.getConnection();
+    try (Connection connection = questions.getConnection();
         PreparedStatement query =
             connection.prepareStatement(
                 "SELECT CONNECTION_ID() = ? AND %s (SELECT 1 FROM information_schema.PROCESSLIST WHERE ID = ? AND %s)"

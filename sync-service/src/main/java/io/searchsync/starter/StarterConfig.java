@@ -2,8 +2,8 @@ package io.searchsync.starter;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.searchsync.config.BadInputException;
 import io.searchsync.base.Escapes;
+import io.searchsync.config.BadInputException;
 import java.net.URLDecoder;
 import java.util.Objects;
 import java.util.regex.Matcher;

@@ -1,15 +1,15 @@
 package io.searchsync.status;
 
+import io.searchsync.base.Cure;
+import io.searchsync.base.Holdups;
 import io.searchsync.config.Settings;
 import io.searchsync.control.Generation;
 import io.searchsync.control.SearchIndex;
-import io.searchsync.base.Holdups;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
@@ -25,8 +25,6 @@ public class Conditions {
 
   /** Longer than a takeover takes. */
   private static final Duration CAPTURE_SILENCE = Duration.ofSeconds(20);
-
-
 
   private final Heartbeat heartbeat;
   private final Readiness readiness;
@@ -63,8 +61,8 @@ public class Conditions {
     if (main.state() != Generation.State.SERVING) {
       String next =
           main.state() == Generation.State.READY
-              ? "Generation %d is ready, and waits for POST /api/indices/%s/switch"
-                  .formatted(main.id(), index.name())
+              ? "Generation %d is ready, and waits for %s"
+                  .formatted(main.id(), Cure.SWITCH.of(index.name()))
               : null;
       return new Condition(IndexStatus.State.LOADING, next, lag, captureLag);
     }
@@ -127,8 +125,12 @@ public class Conditions {
   }
 
   private static Optional<String> holdup(List<InstanceReport> reports, long generation) {
- return reports.stream().flatMap(report -> report.holdups().stream()).filter(holdup -> holdup.generation() == generation).min(Comparator.comparing(Holdups.Holdup::rank)).map(Holdups.Holdup::reason);
-}
+    return reports.stream()
+        .flatMap(report -> report.holdups().stream())
+        .filter(holdup -> holdup.generation() == generation)
+        .min(Comparator.comparing(Holdups.Holdup::rank))
+        .map(Holdups.Holdup::reason);
+  }
 
   private static Optional<String> missingRole(List<InstanceReport> reports) {
     return Stream.of(Settings.Role.values())

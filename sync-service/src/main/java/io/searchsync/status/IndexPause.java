@@ -1,8 +1,8 @@
 package io.searchsync.status;
 
+import io.searchsync.base.Pause;
 import io.searchsync.control.Indices;
 import io.searchsync.source.Timeline;
-import io.searchsync.base.Pause;
 import io.searchsync.write.WriteGate;
 import java.time.Duration;
 import org.springframework.stereotype.Component;
@@ -47,7 +47,6 @@ public class IndexPause {
 
   private void set(String index, boolean paused) {
     indices.setPaused(indices.refresh().require(index).name(), paused);
-    indices.refresh();
   }
 
   private boolean mayBeWritten(String index, long pausedBefore) {

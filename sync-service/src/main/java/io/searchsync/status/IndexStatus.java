@@ -1,5 +1,6 @@
 package io.searchsync.status;
 
+import io.searchsync.base.HoldsCures;
 import io.searchsync.control.Generation;
 import io.searchsync.job.JobView;
 import java.time.Instant;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 public record IndexStatus(
     String name,
     State state,
-    @Nullable String reason,
+    @HoldsCures @Nullable String reason,
     @Nullable Long documents,
     long lagMillis,
     long captureLagMillis,
@@ -31,7 +32,7 @@ public record IndexStatus(
     @Nullable Long deadLetters,
     boolean deadLettersOverflowed,
     @Nullable String owedReconcile,
-    @Nullable String ignoredFile,
+    @HoldsCures @Nullable String ignoredFile,
     List<String> warnings,
     List<GenerationStatus> generations,
     List<JobView> jobs) {
@@ -53,7 +54,7 @@ public record IndexStatus(
       long id,
       String index,
       Generation.State state,
-      @Nullable String reason,
+      @HoldsCures @Nullable String reason,
       @Nullable String outdatedMapping,
       Instant createdAt,
       Instant stateSince) {}

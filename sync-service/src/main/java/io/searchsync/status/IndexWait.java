@@ -1,15 +1,15 @@
 package io.searchsync.status;
 
+import io.searchsync.apply.Barrier;
+import io.searchsync.base.Failures;
+import io.searchsync.base.Pause;
+import io.searchsync.base.Threads;
 import io.searchsync.control.Debts;
 import io.searchsync.control.Generation;
 import io.searchsync.control.Indices;
 import io.searchsync.control.NoSuchIndex;
 import io.searchsync.control.SearchIndex;
-import io.searchsync.apply.Barrier;
 import io.searchsync.index.IndexGuard;
-import io.searchsync.base.Failures;
-import io.searchsync.base.Pause;
-import io.searchsync.base.Threads;
 import io.searchsync.search.PhysicalIndices;
 import java.time.Duration;
 import java.util.List;

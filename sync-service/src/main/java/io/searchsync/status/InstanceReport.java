@@ -1,8 +1,8 @@
 package io.searchsync.status;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import io.searchsync.config.Settings;
 import io.searchsync.base.Holdups;
+import io.searchsync.config.Settings;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

@@ -1,9 +1,9 @@
 package io.searchsync.status;
 
-import io.searchsync.control.Generation;
-import io.searchsync.control.Indices;
 import io.searchsync.base.Chore;
 import io.searchsync.base.Failures;
+import io.searchsync.control.Generation;
+import io.searchsync.control.Indices;
 import io.searchsync.schema.InvalidDefinitionException;
 import io.searchsync.source.JoinIndexes;
 import io.searchsync.source.Mysql;

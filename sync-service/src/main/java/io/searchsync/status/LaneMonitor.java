@@ -1,13 +1,13 @@
 package io.searchsync.status;
 
+import io.searchsync.base.Chore;
+import io.searchsync.base.Holdups;
 import io.searchsync.control.Generation;
 import io.searchsync.control.Indices;
 import io.searchsync.control.SearchIndex;
 import io.searchsync.kafka.Lane;
 import io.searchsync.kafka.LaneBacklogs;
 import io.searchsync.kafka.LaneTopics;
-import io.searchsync.base.Chore;
-import io.searchsync.base.Holdups;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -98,10 +98,13 @@ class LaneMonitor implements Chore {
       if (topic == null) {
         holdups.clear(generation.id(), ACTIVITY);
       } else {
-        holdups.report(new Holdups.Holdup(generation.id(),
-            ACTIVITY,
-            "Kafka: changes wait in %s, and the consumer group %s is not getting through them"
-                .formatted(topic, topics.prefix()), Holdups.Rank.SYMPTOM));
+        holdups.report(
+            new Holdups.Holdup(
+                generation.id(),
+                ACTIVITY,
+                "Kafka: changes wait in %s, and the consumer group %s is not getting through them"
+                    .formatted(topic, topics.prefix()),
+                Holdups.Rank.SYMPTOM));
       }
     }
   }

@@ -1,5 +1,6 @@
 package io.searchsync.status;
 
+import io.searchsync.base.Cure;
 import io.searchsync.control.Generation;
 import io.searchsync.control.SearchIndex;
 import java.util.Optional;
@@ -31,8 +32,8 @@ record OutdatedMapping(String reason, boolean stuck) {
           finding
               + (ready.reason() != null
                   ? ready.reason()
-                  : "Generation %d waits for POST /api/indices/%s/switch"
-                      .formatted(ready.id(), index.name())),
+                  : "Generation %d waits for %s"
+                      .formatted(ready.id(), Cure.SWITCH.of(index.name()))),
           true);
     }
     String end =
@@ -45,8 +46,8 @@ record OutdatedMapping(String reason, boolean stuck) {
             .orElse("given up");
     return new OutdatedMapping(
         finding
-            + "The generation that was built for that was %s. Build another with POST /api/indices/%s/reindex"
-                .formatted(end, index.name()),
+            + "The generation that was built for that was %s. Build another with %s"
+                .formatted(end, Cure.REINDEX.of(index.name())),
         true);
   }
 }

@@ -1,15 +1,14 @@
 package io.searchsync.status;
 
+import io.searchsync.base.Chore;
 import io.searchsync.base.Holdups;
+import io.searchsync.base.Loop;
 import io.searchsync.config.BadInputException;
-import io.searchsync.control.ControlSchema;
 import io.searchsync.control.Debts;
 import io.searchsync.kafka.KafkaCluster;
-import io.searchsync.base.Chore;
-import io.searchsync.base.Loop;
 import io.searchsync.search.SearchCluster;
 import io.searchsync.source.Pools;
-import io.searchsync.source.ServerChecks;
+import io.searchsync.source.Timeline;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
@@ -38,21 +37,25 @@ class Probes {
       step.run();
     }
 
-    @Override public Holdups.Rank rank() { return Holdups.Rank.PROBE; }
+    @Override
+    public Holdups.Rank rank() {
+      return Holdups.Rank.PROBE;
+    }
 
-@Override public boolean onEveryInstance() {
+    @Override
+    public boolean onEveryInstance() {
       return true;
     }
   }
 
   @Bean
-  Chore mysqlProbe(ControlSchema control, ServerChecks checks, Pools pools, Debts debts) {
+  Chore mysqlProbe(Timeline timeline, Pools pools, Debts debts) {
     var unordered = new AtomicBoolean();
     return new Probe(
         MYSQL,
         () -> {
           try {
-            List<String> problems = control.withConnection(checks::settingProblems);
+            List<String> problems = timeline.problems();
             if (!problems.isEmpty()) {
               unordered.set(true);
               throw new BadInputException(problems);
@@ -63,7 +66,8 @@ class Probes {
               unordered.set(false);
             }
           } catch (SQLException | RuntimeException e) {
-            pools.reset(); // New connections may reach a new primary, and take up mended settings.
+            timeline.reconnect(); // New connections may reach a new primary, and take up mended
+            // settings.
             throw e;
           }
         });

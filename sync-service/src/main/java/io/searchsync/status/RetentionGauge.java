@@ -2,10 +2,10 @@ package io.searchsync.status;
 
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.searchsync.control.ControlSchema;
 import io.searchsync.base.Chore;
 import io.searchsync.source.BinlogRetention;
 import io.searchsync.source.Mysql;
+import io.searchsync.source.Pools;
 import java.time.Duration;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -16,12 +16,12 @@ import org.springframework.stereotype.Component;
 class RetentionGauge implements Chore {
   private static final Logger log = LoggerFactory.getLogger(RetentionGauge.class);
 
-  private final ControlSchema control;
+  private final Pools pools;
   private final BinlogRetention retention;
   private volatile double seconds = Double.NaN;
 
-  RetentionGauge(ControlSchema control, Mysql mysql, MeterRegistry registry) {
-    this.control = control;
+  RetentionGauge(Mysql mysql, MeterRegistry registry, Pools pools) {
+    this.pools = pools;
     retention = new BinlogRetention(mysql);
     Gauge.builder("searchsync.binlog.retention.seconds", () -> seconds)
         .description("How far back MySQL's binlog reaches, or 0 if it is never purged")
@@ -47,7 +47,7 @@ class RetentionGauge implements Chore {
   @Override
   public void run() {
     try {
-      seconds = control.withConnection(retention::seconds);
+      seconds = pools.ask(retention::seconds);
     } catch (RuntimeException e) {
       log.debug("The binlog's retention keeps its last value", e);
     }

@@ -1,16 +1,16 @@
 package io.searchsync.status;
 
+import io.searchsync.base.Pause;
+import io.searchsync.base.Threads;
+import io.searchsync.control.DeadLetters;
 import io.searchsync.control.Debts;
 import io.searchsync.control.Generation;
 import io.searchsync.control.Indices;
-import io.searchsync.control.SearchIndex;
-import io.searchsync.control.DeadLetters;
 import io.searchsync.control.Job;
-import io.searchsync.job.JobView;
 import io.searchsync.control.Jobs;
+import io.searchsync.control.SearchIndex;
 import io.searchsync.index.IgnoredFiles;
-import io.searchsync.base.Pause;
-import io.searchsync.base.Threads;
+import io.searchsync.job.JobView;
 import io.searchsync.search.PhysicalIndices;
 import io.searchsync.search.SearchException;
 import java.time.Duration;

@@ -1,12 +1,12 @@
 package io.searchsync.trial;
 
-import io.searchsync.search.ScratchIndex;
 import io.searchsync.base.Json;
 import io.searchsync.schema.Nearest;
 import io.searchsync.schema.definition.Definition;
 import io.searchsync.schema.definition.FieldSpec;
 import io.searchsync.schema.document.DocumentModel;
 import io.searchsync.search.PhysicalIndices;
+import io.searchsync.search.ScratchIndex;
 import io.searchsync.search.SearchCluster;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,11 +1,12 @@
 package io.searchsync.trial;
 
 import io.searchsync.schema.InvalidDefinitionException;
+import io.searchsync.schema.document.DocumentModel;
+import io.searchsync.schema.key.KeyRange;
+import io.searchsync.schema.key.RowKey;
 import io.searchsync.schema.read.BatchTooLargeException;
 import io.searchsync.schema.read.Document;
 import io.searchsync.schema.read.DocumentBatch;
-import io.searchsync.schema.document.DocumentModel;
-import io.searchsync.schema.key.KeyRange;
 import io.searchsync.schema.read.Refusal;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -78,10 +79,10 @@ public final class Sample {
     tableRows = model.ranges().estimate(connection);
     int length =
         (int) Math.max(ROWS_PER_STRETCH, Math.min(LONGEST_STRETCH, tableRows / STRETCHES + 1));
-    String after = null;
+    RowKey after = null;
     int read = 0;
     do {
-      String upTo = model.ranges().boundary(connection, after, length);
+      RowKey upTo = model.ranges().boundary(connection, after, length);
       readStart(connection, new KeyRange(after, upTo));
       after = upTo;
       read++;

@@ -1,17 +1,17 @@
 package io.searchsync.trial;
 
-import io.searchsync.search.ScratchIndex;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.searchsync.config.BadInputException;
 import io.searchsync.base.Failures;
+import io.searchsync.config.BadInputException;
 import io.searchsync.schema.definition.Check;
 import io.searchsync.schema.definition.Definition;
-import io.searchsync.schema.read.Document;
 import io.searchsync.schema.document.DocumentModel;
+import io.searchsync.schema.read.Document;
 import io.searchsync.schema.read.Refusal;
 import io.searchsync.search.AliasActions;
 import io.searchsync.search.PhysicalIndices;
+import io.searchsync.search.ScratchIndex;
 import io.searchsync.search.SearchCluster;
 import io.searchsync.search.SearchException;
 import io.searchsync.search.WriteFault;
@@ -158,7 +158,7 @@ public final class Trial {
     var refusals = new ArrayList<>(sample.refusals());
     for (Document document : sample.documents()) {
       scratch
-          .refusalOf(document.body(), document.routing())
+          .refusalOf(document.body(), document.placement().routing())
           .ifPresent(words -> refusals.add(new Refusal(document.id(), null, words)));
     }
     if (sample.condemnedBy(refusals.size())) {

@@ -1,40 +1,40 @@
 package io.searchsync.write;
 
-import io.searchsync.control.GenerationGone;
-import io.searchsync.control.Generation;
-import io.searchsync.control.StreamMeters;
 import io.searchsync.base.Meters;
 import io.searchsync.base.Pause;
-import io.searchsync.schema.read.DocumentBatch;
+import io.searchsync.control.Generation;
+import io.searchsync.control.GenerationGone;
+import io.searchsync.control.KeptCopies;
+import io.searchsync.control.StreamMeters;
+import io.searchsync.schema.key.DocumentId;
 import io.searchsync.schema.key.KeyRange;
+import io.searchsync.schema.read.DocumentBatch;
 import io.searchsync.write.Snapshots.Snapshot;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /**
- * The one write path: read documents in a snapshot, send them at its version, record what was
- * refused. When a call returns, each of its documents is written or dead-lettered. When it throws,
- * the caller repeats it, and so reads again.
+ * The one write path: read documents in a snapshot, send them at its version, settle what became of
+ * them. When a call returns, each of its documents is written or dead-lettered. When it throws, the
+ * caller repeats it, and so reads again.
  */
 @Component
 public class DocumentWriter {
   /**
-   * @param resumeAfter the last id covered, or null at the end of the range
+   * @param rest what the page leaves of its range, or null if nothing
    */
-  public record Page(int rows, @Nullable String resumeAfter) {}
-
-  private static final int FRUITLESS_ATTEMPTS = 5;
+  public record Page(int rows, @Nullable KeyRange rest) {}
 
   private final Snapshots snapshots;
-  private final BatchSizes sizes;
+  private final DocumentReads reads;
+  private final KeptCopies keptCopies;
+  private final BulkSender sender;
   private final Settlement settlement;
   private final Meters meters;
   private final StreamMeters streamMeters;
@@ -45,13 +45,17 @@ public class DocumentWriter {
 
   DocumentWriter(
       Snapshots snapshots,
-      BatchSizes sizes,
+      DocumentReads reads,
+      KeptCopies keptCopies,
+      BulkSender sender,
       Settlement settlement,
       Meters meters,
       StreamMeters streamMeters,
       WriteGate gate) {
     this.snapshots = snapshots;
-    this.sizes = sizes;
+    this.reads = reads;
+    this.keptCopies = keptCopies;
+    this.sender = sender;
     this.settlement = settlement;
     this.meters = meters;
     this.streamMeters = streamMeters;
@@ -60,7 +64,7 @@ public class DocumentWriter {
 
   /** Whether a write by this instance has already covered a change stamped {@code tick}. */
   public boolean covered(long generation, Stale stale, long tick) {
-    return stale.oldRouting() == null && settlement.reached(generation, stale.id(), tick);
+    return stale.copyAt() == null && settlement.reached(generation, stale.id(), tick);
   }
 
   /**
@@ -69,41 +73,58 @@ public class DocumentWriter {
    * @param tick the changes' latest stamp, or a fresh tick for work that no change caused
    * @return the ids that were dead-lettered
    */
-  public Set<String> write(long generation, List<Stale> stale, long tick) {
+  public Set<DocumentId> write(long generation, List<Stale> stale, long tick) {
     return write(generation, stale, tick, () -> {});
   }
 
   /** The same, with a call of {@code onProgress} after each request that the cluster answers. */
-  public Set<String> write(long generation, List<Stale> stale, long tick, Runnable onProgress) {
-    return withRedo(
-        generation,
-        redo -> {
-          repeatUntilSettled(generation, stale, tick, redo, onProgress);
-          return redo.refused;
-        });
+  public Set<DocumentId> write(long generation, List<Stale> stale, long tick, Runnable onProgress) {
+    Redo redo = begin(generation, stale);
+    try (WriteGate.Passage unused = gate.enter(snapshots.generation(generation))) {
+      writePending(generation, redo, tick, onProgress);
+      return redo.refused;
+    } catch (RuntimeException e) {
+      keepUndone(generation, redo, e);
+      throw e;
+    }
   }
 
   /** Writes the first rows of a range, {@code most} at the most. Deletes nothing. */
   public Page writeRange(Generation generation, KeyRange range, int most, long tick) {
-    return withRedo(
-        generation.id(),
-        redo -> {
-          Settlement.Attempt attempt =
-              settlement.begin(redo, meters.of(generation.index()), () -> {});
-          Snapshot<DocumentBatch> snapshot =
-              sizes.read(
-                  generation.id(),
-                  most,
-                  rows ->
-                      snapshots.read(
-                          generation.id(),
-                          tick,
-                          (connection, model) -> model.reader().range(connection, range, rows)));
-          settlement.settle(attempt, snapshot, List.of());
-          repeatUntilSettled(generation.id(), List.of(), tick, redo, () -> {});
-          DocumentBatch batch = snapshot.value();
-          return new Page(batch.documents().size() + batch.refusals().size(), batch.resumeAfter());
-        });
+    Redo redo = begin(generation.id(), List.of());
+    try (WriteGate.Passage unused = gate.enter(generation)) {
+      WriteBatch batch = withKeptCopies(reads.range(generation.id(), range, most, tick), List.of());
+      settlement.settle(batch, sender.send(batch, () -> {}), redo, meters.of(generation.index()));
+      Pause.millis(redo.advance(0));
+      writePending(generation.id(), redo, tick, () -> {});
+      DocumentBatch read = batch.snapshot().value();
+      return new Page(
+          read.documents().size() + read.refusals().size(), range.rest(read.resumeAfter()));
+    } catch (RuntimeException e) {
+      keepUndone(generation.id(), redo, e);
+      throw e;
+    }
+  }
+
+  private void writePending(long generation, Redo redo, long tick, Runnable onProgress) {
+    while (!redo.pending().isEmpty()) {
+      WriteBatch batch = read(generation, redo.pending(), tick);
+      BulkSender.Sent sent = sender.send(batch, onProgress);
+      settlement.settle(batch, sent, redo, streamMeters.of(generation));
+      Pause.millis(redo.advance(batch.asked().size()));
+    }
+  }
+
+  private WriteBatch read(long generation, List<Stale> stale, long tick) {
+    DocumentReads.Read read = reads.first(generation, stale, Stale::id, tick);
+    return withKeptCopies(read.snapshot(), stale.subList(0, read.rows()));
+  }
+
+  private WriteBatch withKeptCopies(Snapshot<DocumentBatch> snapshot, List<Stale> asked) {
+    var batch = new WriteBatch(snapshot, asked, List.of());
+    return snapshot.marks().hasKeptCopies()
+        ? new WriteBatch(snapshot, asked, keptCopies.of(snapshot.generation().id(), batch.ids()))
+        : batch;
   }
 
   /** The generations for which a call that failed has left writes to undo. */
@@ -111,56 +132,16 @@ public class DocumentWriter {
     return Set.copyOf(leftOver.keySet());
   }
 
-  private <T> T withRedo(long generation, Function<Redo, T> work) {
-    var redo = new Redo();
-    Objects.requireNonNullElse(leftOver.remove(generation), List.<Stale>of()).forEach(redo::undo);
-    try {
-      return gate.pass(snapshots.generation(generation), () -> work.apply(redo));
-    } catch (RuntimeException e) {
-      if (!redo.undone.isEmpty() && !(e instanceof GenerationGone)) {
-        leftOver.merge(
-            generation,
-            List.copyOf(redo.undone),
-            (one, other) -> Stream.concat(one.stream(), other.stream()).toList());
-      }
-      throw e;
-    }
+  private Redo begin(long generation, List<Stale> stale) {
+    return new Redo(Objects.requireNonNullElse(leftOver.remove(generation), List.of()), stale);
   }
 
-  private void repeatUntilSettled(
-      long generation, List<Stale> stale, long tick, Redo redo, Runnable onProgress) {
-    List<Stale> remaining = Stream.concat(redo.take().stream(), stale.stream()).toList();
-    int fruitless = 0;
-    while (!remaining.isEmpty()) {
-      for (int from = 0; from < remaining.size(); ) {
-        Settlement.Attempt attempt =
-            settlement.begin(redo, streamMeters.of(generation), onProgress);
-        from += writeSome(generation, remaining.subList(from, remaining.size()), tick, attempt);
-      }
-      fruitless = redo.size() < remaining.size() ? 0 : fruitless + 1;
-      if (redo.cause != null) {
-        if (fruitless >= FRUITLESS_ATTEMPTS || !redo.worthRetryingNow()) {
-          throw redo.cause;
-        }
-        Pause.millis(Pause.backoffMillis(fruitless));
-      }
-      remaining = redo.take();
+  private void keepUndone(long generation, Redo redo, RuntimeException failure) {
+    if (!redo.undone.isEmpty() && !(failure instanceof GenerationGone)) {
+      leftOver.merge(
+          generation,
+          List.copyOf(redo.undone),
+          (one, other) -> Stream.concat(one.stream(), other.stream()).toList());
     }
-  }
-
-  private int writeSome(long generation, List<Stale> stale, long tick, Settlement.Attempt attempt) {
-    var taken = new AtomicInteger();
-    Snapshot<DocumentBatch> snapshot =
-        sizes.read(
-            generation,
-            stale.size(),
-            rows -> {
-              taken.set(rows);
-              List<String> ids = stale.subList(0, rows).stream().map(Stale::id).toList();
-              return snapshots.read(
-                  generation, tick, (connection, model) -> model.reader().byIds(connection, ids));
-            });
-    settlement.settle(attempt, snapshot, stale.subList(0, taken.get()));
-    return taken.get();
   }
 }

@@ -1,9 +1,9 @@
 package io.searchsync.write;
 
-import io.searchsync.source.Timeline;
 import io.searchsync.base.Chore;
 import io.searchsync.base.Failures;
 import io.searchsync.schema.InvalidDefinitionException;
+import io.searchsync.source.Timeline;
 import java.time.Duration;
 import java.util.List;
 import org.slf4j.Logger;

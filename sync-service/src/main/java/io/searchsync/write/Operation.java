@@ -1,9 +1,11 @@
 package io.searchsync.write;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import io.searchsync.schema.key.DocumentId;
+import io.searchsync.schema.key.PlacedId;
+import io.searchsync.schema.key.Placement;
 import io.searchsync.schema.read.Document;
 import io.searchsync.schema.read.DocumentBatch;
+import io.searchsync.search.BulkAction;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -13,82 +15,73 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One item of a bulk request.
+ * What is sent for one copy of a document.
  *
- * @param stale what to redo if the item does not get through
- * @param body null for a delete
+ * @param stale what to redo if it does not get through
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared, and a copy would double the memory.
-record Operation(Stale stale, @Nullable String routing, long version, byte @Nullable [] body) {
-  private static final int MAX_ID_BYTES = 512;
-  private static final int ACTION_BYTES = 100;
-
-  String id() {
+record Operation(Stale stale, Placement placement, long version, byte @Nullable [] body)
+    implements BulkAction {
+  @Override
+  public DocumentId id() {
     return stale.id();
   }
 
-  /** What to redo if the item got through and should not have. */
+  /** What to redo if it got through and should not have. */
   Stale sentCopy() {
-    return new Stale(id(), Objects.requireNonNullElse(routing, ""));
+    return new Stale(id(), placement);
   }
 
-  int approximateBytes() {
-    return ACTION_BYTES + id().length() + (body == null ? 0 : body.length);
-  }
-
-  /** Writes the documents that a snapshot holds, and deletes those asked for that have no row. */
-  static List<Operation> plan(Snapshots.Snapshot<DocumentBatch> snapshot, List<Stale> asked) {
-    long version = snapshot.version();
+  /**
+   * Writes the documents that were read, and deletes those asked for that have no row.
+   *
+   * @param routed whether the index has routing. A delete then needs the copy's placement, and
+   *     without one it is left to the event that has it.
+   */
+  static List<Operation> plan(DocumentBatch read, long version, boolean routed, List<Stale> asked) {
     var operations = new ArrayList<Operation>();
-    for (Document document : snapshot.value().documents()) {
+    for (Document document : read.documents()) {
       operations.add(
-          new Operation(Stale.of(document.id()), document.routing(), version, document.body()));
+          new Operation(Stale.of(document.id()), document.placement(), version, document.body()));
     }
     if (asked.isEmpty()) {
       return operations;
     }
-    Set<String> rows = rowIds(snapshot.value());
-    boolean routed = snapshot.model().routing() != null;
+    Set<DocumentId> rows = withRows(read);
     for (Stale stale : asked) {
       if (!rows.contains(stale.id())
-          && (stale.oldRouting() != null || !routed)
-          && indexable(stale.id())) {
-        operations.add(new Operation(stale, stale.oldRouting(), version, null));
+          && (stale.copyAt() != null || !routed)
+          && stale.id().isIndexable()) {
+        operations.add(
+            new Operation(
+                stale, Objects.requireNonNullElse(stale.copyAt(), Placement.BY_ID), version, null));
       }
     }
     return operations;
   }
 
-  /** Deletes the copies that documents leave behind under another routing. */
-  static List<Operation> planLeftBehind(
-      Snapshots.Snapshot<DocumentBatch> snapshot, List<Stale> copies) {
+  /**
+   * Deletes the copies that documents leave behind under another routing. That happens one version
+   * lower: both routings may lead to one shard, where an equal version would delete the new copy.
+   */
+  static List<Operation> planLeftBehind(DocumentBatch read, long version, List<PlacedId> copies) {
     if (copies.isEmpty()) {
       return List.of();
     }
-    var routings = new HashMap<String, String>();
-    for (Document document : snapshot.value().documents()) {
-      routings.put(document.id(), Objects.requireNonNullElse(document.routing(), ""));
-    }
-    // One lower: both routings may lead to one shard, where an equal version would delete the new
-    // copy.
-    long version = snapshot.version() - 1;
+    var placements = new HashMap<DocumentId, Placement>();
+    read.documents().forEach(document -> placements.put(document.id(), document.placement()));
     return copies.stream()
         .filter(
-            copy ->
-                routings.containsKey(copy.id())
-                    && !routings.get(copy.id()).equals(copy.oldRouting()))
-        .map(copy -> new Operation(copy, copy.oldRouting(), version, null))
+            copy -> !placements.getOrDefault(copy.id(), copy.placement()).equals(copy.placement()))
+        .map(copy -> new Operation(Stale.of(copy), copy.placement(), version - 1, null))
         .toList();
   }
 
-  static Set<String> rowIds(DocumentBatch batch) {
-    var ids = new HashSet<String>(2 * batch.documents().size());
-    batch.documents().forEach(document -> ids.add(document.id()));
-    batch.refusals().forEach(refusal -> ids.add(refusal.id()));
+  /** The ids that have a row, be it one that cannot become a document. */
+  static Set<DocumentId> withRows(DocumentBatch read) {
+    var ids = new HashSet<DocumentId>(2 * read.documents().size());
+    read.documents().forEach(document -> ids.add(document.id()));
+    read.refusals().forEach(refusal -> ids.add(refusal.id()));
     return ids;
-  }
-
-  private static boolean indexable(String id) {
-    return !id.isEmpty() && id.getBytes(UTF_8).length <= MAX_ID_BYTES;
   }
 }

@@ -1,21 +1,27 @@
 package io.searchsync.write;
 
+import io.searchsync.schema.key.DocumentId;
+import io.searchsync.schema.key.PlacedId;
+import io.searchsync.schema.key.Placement;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
 
 /**
  * A document to write again from its current row.
  *
- * @param oldRouting where a copy may lie: a routing value, or empty for the id's own shard. Null if
- *     nothing suggests that the document has moved.
+ * @param copyAt where a copy may lie that the write must not leave behind. Null if nothing suggests
+ *     that the document has moved.
  */
-public record Stale(String id, @Nullable String oldRouting) {
-  public static Stale of(String id) {
+public record Stale(DocumentId id, @Nullable Placement copyAt) {
+  public static Stale of(DocumentId id) {
     return new Stale(id, null);
   }
 
-  /** The copy that a search hit stands for. */
-  public static Stale ofHit(JsonNode hit) {
-    return new Stale(hit.path("_id").asString(), hit.path("_routing").asString(""));
+  public static Stale of(PlacedId copy) {
+    return new Stale(copy.id(), copy.placement());
+  }
+
+  Stream<PlacedId> copy() {
+    return copyAt == null ? Stream.empty() : Stream.of(new PlacedId(id, copyAt));
   }
 }

@@ -1,13 +1,12 @@
 package io.searchsync.write;
 
+import io.searchsync.base.Failures;
 import io.searchsync.control.Generation;
 import io.searchsync.control.Indices;
 import io.searchsync.control.SearchIndex;
-import io.searchsync.base.Failures;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Supplier;
 import org.springframework.stereotype.Component;
 
 /** Lets no write begin on a paused index, and knows those that are under way on this instance. */
@@ -25,16 +24,21 @@ public class WriteGate {
     return Set.copyOf(underWay.keySet());
   }
 
-  <T> T pass(Generation generation, Supplier<T> write) {
+  /** A write that is under way. */
+  interface Passage extends AutoCloseable {
+    @Override
+    void close();
+  }
+
+  Passage enter(Generation generation) {
     String index = generation.index();
     underWay.merge(index, 1, Integer::sum); // Before the look, so that no write escapes both.
-    try {
-      if (indices.find(index).filter(SearchIndex::paused).isPresent()) {
-        throw new Failures.Postponed("Index %s is paused.".formatted(index));
-      }
-      return write.get();
-    } finally {
-      underWay.computeIfPresent(index, (same, count) -> count == 1 ? null : count - 1);
+    Passage passage =
+        () -> underWay.computeIfPresent(index, (same, count) -> count == 1 ? null : count - 1);
+    if (indices.find(index).filter(SearchIndex::paused).isPresent()) {
+      passage.close();
+      throw new Failures.Postponed("Index %s is paused.".formatted(index));
     }
+    return passage;
   }
 }

@@ -1,9 +1,11 @@
 package io.searchsync.apply;
 
-import org.junit.jupiter.api.Test;
-import java.util.List;
-import io.searchsync.base.Json;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.searchsync.base.Json;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
 class BarrierMarkTest {
   /** One partition, and tasks that end in the order of their numbers. */
   private static final class World implements BarrierMark.Stages {
@@ -14,17 +16,35 @@ class BarrierMarkTest {
     long added;
     long finished;
 
-    @Override public long publishedTick() { return published; }
+    @Override
+    public long publishedTick() {
+      return published;
+    }
 
-    @Override public String topicIds() { return topic; }
+    @Override
+    public String topicIds() {
+      return topic;
+    }
 
-    @Override public List<BarrierMark.End> laneEnds() { return List.of(new BarrierMark.End("changes", 0, end)); }
+    @Override
+    public List<BarrierMark.End> laneEnds() {
+      return List.of(new BarrierMark.End("changes", 0, end));
+    }
 
-    @Override public long recordsBefore(List<BarrierMark.End> ends) { return Math.max(0, ends.get(0).offset() - committed); }
+    @Override
+    public long recordsBefore(List<BarrierMark.End> ends) {
+      return Math.max(0, ends.get(0).offset() - committed);
+    }
 
-    @Override public long lastTask() { return added; }
+    @Override
+    public long lastTask() {
+      return added;
+    }
 
-    @Override public long tasksUpTo(long lastTask) { return Math.max(0, lastTask - finished); }
+    @Override
+    public long tasksUpTo(long lastTask) {
+      return Math.max(0, lastTask - finished);
+    }
   }
 
   private final World world = new World();

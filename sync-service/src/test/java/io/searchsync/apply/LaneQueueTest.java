@@ -1,26 +1,33 @@
 package io.searchsync.apply;
 
-import io.searchsync.base.ManualTicker;
-import io.searchsync.kafka.Lane;
-import org.junit.jupiter.api.Test;
-import io.searchsync.kafka.Subject;
-import io.searchsync.kafka.Destination;
-import java.util.List;
-import io.searchsync.kafka.Event;
-import java.util.stream.Stream;
-import io.searchsync.kafka.PartitionProgress;
-import java.time.Duration;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.searchsync.base.ManualTicker;
+import io.searchsync.kafka.Destination;
+import io.searchsync.kafka.Event;
+import io.searchsync.kafka.Lane;
+import io.searchsync.kafka.PartitionProgress;
+import io.searchsync.kafka.Subject;
+import io.searchsync.schema.key.DocumentId;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
 class LaneQueueTest {
   private static final Duration DELAY = Duration.ofSeconds(10);
 
   private final ManualTicker ticker = new ManualTicker();
   private final PartitionProgress partition = new PartitionProgress();
-  private final LaneQueue changes = new LaneQueue(new Destination("goods", 1, Lane.CHANGES), ticker);
-  private final LaneQueue counters = new LaneQueue(new Destination("goods", 1, Lane.COUNTERS), ticker);
+  private final LaneQueue changes =
+      new LaneQueue(new Destination("goods", 1, Lane.CHANGES), ticker);
+  private final LaneQueue counters =
+      new LaneQueue(new Destination("goods", 1, Lane.COUNTERS), ticker);
 
   private static List<Event> events(long tick, String... ids) {
-    return Stream.of(ids).map(id -> new Event(1, tick, tick, new Subject.Document(id, null))).toList();
+    return Stream.of(ids)
+        .map(id -> new Event(1, tick, tick, new Subject.Document(new DocumentId(id), null)))
+        .toList();
   }
 
   private LaneQueue.Batch take(int most) {

@@ -1,5 +1,6 @@
 package io.searchsync.job;
 
+import io.searchsync.control.TaskKind;
 import java.time.Duration;
 import io.searchsync.base.ManualTicker;
 import io.searchsync.control.Task;
@@ -17,8 +18,8 @@ private final ManualTicker ticker = new ManualTicker();
   void aHoldupEndsWhenOtherInstancesHaveMendedAllItsTasks() {
     var holdups = new Holdups(ticker);
     var tasks = new TaskHoldups(holdups);
-    tasks.failed(new Task(1, 7, null, "fan-out", "{}"), new IllegalStateException("hung up"));
-    tasks.failed(new Task(2, 7, null, "fan-out", "{}"), new IllegalStateException("hung up"));
+    tasks.failed(new Task(1, 7, null, TaskKind.FAN_OUT, "{}"), new IllegalStateException("hung up"));
+    tasks.failed(new Task(2, 7, null, TaskKind.FAN_OUT, "{}"), new IllegalStateException("hung up"));
     ticker.advance(Duration.ofSeconds(2));
 
     tasks.forgetMended(ids -> List.of(2L));
@@ -32,13 +33,13 @@ private final ManualTicker ticker = new ManualTicker();
   void anotherTasksSuccessDoesNotHideOneThatKeepsFailing() {
     var holdups = new Holdups(ticker);
     var tasks = new TaskHoldups(holdups);
-    tasks.failed(new Task(1, 7, null, "fan-out", "{}"), new IllegalStateException("locked"));
+    tasks.failed(new Task(1, 7, null, TaskKind.FAN_OUT, "{}"), new IllegalStateException("locked"));
     ticker.advance(Duration.ofSeconds(2));
 
-    tasks.succeeded(new Task(2, 7, null, "fan-out", "{}"));
+    tasks.succeeded(new Task(2, 7, null, TaskKind.FAN_OUT, "{}"));
     assertThat(holdups.lasting()).hasSize(1);
 
-    tasks.succeeded(new Task(1, 7, null, "fan-out", "{}"));
+    tasks.succeeded(new Task(1, 7, null, TaskKind.FAN_OUT, "{}"));
     assertThat(holdups.lasting()).isEmpty();
   }
 }

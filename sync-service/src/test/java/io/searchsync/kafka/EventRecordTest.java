@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import io.searchsync.schema.key.DocumentId;
+import io.searchsync.schema.key.Placement;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Stream;
@@ -18,9 +20,13 @@ class EventRecordTest {
 
   static Stream<Arguments> formatOne() {
     return Stream.of(
-        arguments(new Subject.Document("耳:1", null), "耳:1", "0100" + STAMPS),
-        arguments(new Subject.Document("1", "耳"), "1", "0101" + STAMPS + "e880b3"),
-        arguments(new Subject.Document("1", ""), "1", "0101" + STAMPS),
+        arguments(new Subject.Document(new DocumentId("耳:1"), null), "耳:1", "0100" + STAMPS),
+        arguments(
+            new Subject.Document(new DocumentId("1"), Placement.of("耳")),
+            "1",
+            "0101" + STAMPS + "e880b3"),
+        arguments(
+            new Subject.Document(new DocumentId("1"), Placement.of("")), "1", "0101" + STAMPS),
         arguments(
             new Subject.Link(258, List.of("1", "a\"")),
             "[\"1\",\"a\\\"\"]",
@@ -42,7 +48,9 @@ class EventRecordTest {
   @Test
   void pack() {
     List<Event> events =
-        List.of(event(new Subject.Document("1", null)), event(new Subject.Document("23", "r")));
+        List.of(
+            event(new Subject.Document(new DocumentId("1"), null)),
+            event(new Subject.Document(new DocumentId("23"), Placement.of("r"))));
     String value = "0104" + STAMPS + "000001310000" + "0100023233000172";
     assertThat(decode("1", value)).isEqualTo(events);
     assertThat(

@@ -3,6 +3,8 @@ package io.searchsync.kafka;
 import static org.apache.kafka.clients.producer.internals.BuiltInPartitioner.partitionForKey;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.searchsync.schema.key.DocumentId;
+import io.searchsync.schema.key.Placement;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -31,7 +33,14 @@ class PacksTest {
     assertThat(packs.size()).isLessThan(records.size() / 20);
     assertThat(arrived).hasSameSizeAs(records);
     assertThat(new HashSet<>(arrived))
-        .isEqualTo(new HashSet<>(records.stream().flatMap(alone -> EventRecord.decode(alone.key(), EventRecord.value(List.of(alone))).stream()).toList()));
+        .isEqualTo(
+            new HashSet<>(
+                records.stream()
+                    .flatMap(
+                        alone ->
+                            EventRecord.decode(alone.key(), EventRecord.value(List.of(alone)))
+                                .stream())
+                    .toList()));
   }
 
   @Test
@@ -48,8 +57,8 @@ class PacksTest {
   private static Subject subject(int number, Random random) {
     String text = number + "耳".repeat(random.nextInt(random.nextInt(100) == 0 ? 15_000 : 20));
     return switch (random.nextInt(4)) {
-      case 0 -> new Subject.Document(text, null);
-      case 1 -> new Subject.Document(text, text.substring(1));
+      case 0 -> new Subject.Document(new DocumentId(text), null);
+      case 1 -> new Subject.Document(new DocumentId(text), Placement.of(text.substring(1)));
       case 2 -> new Subject.Link(random.nextInt(300), List.of(text, ""));
       default -> new Subject.Reference(text);
     };

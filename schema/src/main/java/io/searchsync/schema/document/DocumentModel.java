@@ -1,22 +1,5 @@
 package io.searchsync.schema.document;
 
-import io.searchsync.schema.read.KeyRanges;
-import io.searchsync.schema.read.RootQuery;
-import io.searchsync.schema.model.Cascade;
-import io.searchsync.schema.model.TableUse;
-import io.searchsync.schema.model.Fingerprint;
-import io.searchsync.schema.read.FanOut;
-import io.searchsync.schema.model.ValueBinder;
-import io.searchsync.schema.model.Watch;
-import io.searchsync.schema.model.Field;
-import io.searchsync.schema.model.CascadePlanner;
-import io.searchsync.schema.model.Mappings;
-import io.searchsync.schema.read.Dialect;
-import io.searchsync.schema.read.ReadOptions;
-import io.searchsync.schema.read.DocumentReader;
-import io.searchsync.schema.model.BindingProblems;
-import io.searchsync.schema.model.Binder;
-import io.searchsync.schema.read.RowFilter;
 import static java.util.Objects.requireNonNull;
 
 import io.searchsync.schema.InvalidDefinitionException;
@@ -27,6 +10,24 @@ import io.searchsync.schema.catalog.ColumnKind;
 import io.searchsync.schema.catalog.Table;
 import io.searchsync.schema.definition.Definition;
 import io.searchsync.schema.definition.Located;
+import io.searchsync.schema.key.Identity;
+import io.searchsync.schema.model.Binder;
+import io.searchsync.schema.model.BindingProblems;
+import io.searchsync.schema.model.Cascade;
+import io.searchsync.schema.model.CascadePlanner;
+import io.searchsync.schema.model.Field;
+import io.searchsync.schema.model.Fingerprint;
+import io.searchsync.schema.model.Mappings;
+import io.searchsync.schema.model.TableUse;
+import io.searchsync.schema.model.ValueBinder;
+import io.searchsync.schema.model.Watch;
+import io.searchsync.schema.read.Dialect;
+import io.searchsync.schema.read.DocumentReader;
+import io.searchsync.schema.read.FanOut;
+import io.searchsync.schema.read.KeyRanges;
+import io.searchsync.schema.read.ReadOptions;
+import io.searchsync.schema.read.RootQuery;
+import io.searchsync.schema.read.RowFilter;
 import io.searchsync.schema.sql.InvalidSqlException;
 import io.searchsync.schema.sql.SqlExpression;
 import java.sql.Connection;
@@ -181,15 +182,8 @@ public final class DocumentModel {
     return ranges;
   }
 
-  /**
-   * Whether slots rise with the key, as they do for a single integer. Otherwise they are hashes.
-   */
-  public boolean orderedSlots() {
-    return query.orderedSlots;
-  }
-
-  public long slot(String id) {
-    return query.slot(id);
+  public Identity identity() {
+    return query.identity;
   }
 
   /**

@@ -1,15 +1,15 @@
 package io.searchsync.schema.document;
 
+import io.searchsync.schema.InvalidDefinitionException;
+import io.searchsync.schema.key.KeyRange;
+import io.searchsync.schema.key.Rows;
+import io.searchsync.schema.model.BindingProblems;
+import io.searchsync.schema.model.Field;
 import io.searchsync.schema.model.Probe;
 import io.searchsync.schema.model.Watch;
-import io.searchsync.schema.model.Field;
-import io.searchsync.schema.read.RootQuery;
-import io.searchsync.schema.key.Rows;
-import io.searchsync.schema.read.RowLayout;
-import io.searchsync.schema.model.BindingProblems;
 import io.searchsync.schema.read.NodeQuery;
-import io.searchsync.schema.key.KeyRange;
-import io.searchsync.schema.InvalidDefinitionException;
+import io.searchsync.schema.read.RootQuery;
+import io.searchsync.schema.read.RowLayout;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Collections;
@@ -45,7 +45,7 @@ final class Rehearsal {
       attempt(
           watch.place(),
           "leads from a change in " + watch.table().name() + " to its documents",
-          () -> model.fanOut().ids(connection, watch.number(), anyRow, null, 0));
+          () -> model.fanOut().keys(connection, watch.number(), anyRow, null, 0));
     }
     problems.throwIfAny();
   }

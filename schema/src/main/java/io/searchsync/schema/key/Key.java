@@ -29,28 +29,29 @@ public record Key(String alias, List<Column> columns) {
     return IntStream.range(0, columns.size()).mapToObj(this::column).collect(joining(", "));
   }
 
-  /** True for the rows with these ids. */
-  public String among(Collection<String> ids) {
-    String run = run(ids);
+  /** True for the rows whose {@link RowKey} has one of these texts. */
+  public String among(Collection<String> texts) {
+    String run = run(texts);
     return run != null
         ? run
         : in(
-            ids.stream().map(id -> RowKey.parts(id, columns.size())),
+            texts.stream().map(spelled -> new RowKey(spelled).parts(columns.size())),
             (part, text) -> KeyText.literal(columns.get(part), text));
   }
 
   /**
    * Many integers that lie close together, as a range less its gaps: MySQL reads that in one sweep,
-   * and a list in one dive for each. Null for any other ids.
+   * and a list in one dive for each. Null for any other texts.
    */
-  private @Nullable String run(Collection<String> ids) {
-    if (ids.size() < SHORTEST_RUN
+  private @Nullable String run(Collection<String> texts) {
+    if (texts.size() < SHORTEST_RUN
         || columns.size() > 1
         || columns.get(0).kind() != ColumnKind.INTEGER
-        || !ids.stream().allMatch(id -> id.length() <= LONG_DIGITS && KeyText.isInteger(id))) {
+        || !texts.stream()
+            .allMatch(spelled -> spelled.length() <= LONG_DIGITS && KeyText.isInteger(spelled))) {
       return null;
     }
-    long[] keys = ids.stream().mapToLong(Long::parseLong).toArray();
+    long[] keys = texts.stream().mapToLong(Long::parseLong).toArray();
     long first = Arrays.stream(keys).min().orElseThrow();
     long last = Arrays.stream(keys).max().orElseThrow();
     if (last - first >= 2L * keys.length) {
@@ -151,9 +152,9 @@ public record Key(String alias, List<Column> columns) {
     return bounds.toString();
   }
 
-  /** Whether the id could bound a range. One from before a change of the key may not. */
-  public boolean fits(String id) {
-    List<String> parts = RowKey.parts(id, columns.size());
+  /** Whether the key could bound a range. One from before a change of the key may not. */
+  public boolean fits(RowKey key) {
+    List<String> parts = key.parts(columns.size());
     return parts != null
         && IntStream.range(0, parts.size())
             .allMatch(
@@ -166,10 +167,10 @@ public record Key(String alias, List<Column> columns) {
     return column.kind() == ColumnKind.ENUM || column.kind() == ColumnKind.SET;
   }
 
-  private String bound(String id, String operator, String lastOperator) {
-    List<String> parts = RowKey.parts(id, columns.size());
+  private String bound(RowKey key, String operator, String lastOperator) {
+    List<String> parts = key.parts(columns.size());
     if (parts == null) {
-      throw noKey(id);
+      throw noKey(key.text());
     }
     int last = parts.size() - 1;
     String sql = compare(last, lastOperator, parts.get(last));

@@ -28,13 +28,13 @@ public final class KeyCells {
     return texts;
   }
 
-  /** The key spelled as an id, or null if a part is NULL. */
-  public @Nullable String id(byte[][] row) {
+  /** The text of its {@link RowKey}, or null if a part is NULL. */
+  public @Nullable String spelled(byte[][] row) {
     if (cells.length == 1) {
       byte[] cell = row[cells[0]];
       return cell == null ? null : KeyText.of(columns.get(0), cell);
     }
     List<String> texts = texts(row);
-    return texts == null ? null : RowKey.of(texts);
+    return texts == null ? null : RowKey.of(texts).text();
   }
 }

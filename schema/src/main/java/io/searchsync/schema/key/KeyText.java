@@ -1,11 +1,11 @@
 package io.searchsync.schema.key;
 
-import io.searchsync.schema.value.Timestamps;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.searchsync.schema.Sql;
 import io.searchsync.schema.catalog.Column;
 import io.searchsync.schema.catalog.ColumnKind;
+import io.searchsync.schema.value.Timestamps;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.regex.Pattern;

@@ -1,37 +1,45 @@
 package io.searchsync.schema.key;
 
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
-/** A document's {@code _id}, from the key texts of its primary key. */
-public final class RowKey {
-  /** The longest id that the index accepts, in UTF-8 bytes. */
-  public static final int MAX_BYTES = 512;
+/** The value of a row's key, spelled as one text. Ranges and cursors are made of these. */
+public record RowKey(@JsonValue String text) {
+  @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+  public RowKey {}
 
-  private RowKey() {}
-
-  public static String of(List<String> keyTexts) {
+  /**
+   * @param keyTexts one for each column, as {@link KeyText} spells it
+   */
+  public static RowKey of(List<String> keyTexts) {
     if (keyTexts.size() == 1) {
-      return keyTexts.get(0);
+      return new RowKey(keyTexts.get(0));
     }
-    StringJoiner id = new StringJoiner(":");
+    StringJoiner joined = new StringJoiner(":");
     for (String part : keyTexts) {
-      id.add(part.replace("%", "%25").replace(":", "%3A"));
+      joined.add(part.replace("%", "%25").replace(":", "%3A"));
     }
-    return id.toString();
+    return new RowKey(joined.toString());
   }
 
-  /** The key texts that give this id, or null if no key of that many columns does. */
-  public static @Nullable List<String> parts(String id, int columns) {
+  /** The key texts, or null if no key of that many columns is spelled so. */
+  public @Nullable List<String> parts(int columns) {
     if (columns == 1) {
-      return List.of(id);
+      return List.of(text);
     }
     List<String> parts = new ArrayList<>(columns);
-    for (String part : id.split(":", -1)) {
+    for (String part : text.split(":", -1)) {
       parts.add(part.replace("%3A", ":").replace("%25", "%"));
     }
-    return parts.size() == columns && of(parts).equals(id) ? parts : null;
+    return parts.size() == columns && of(parts).equals(this) ? parts : null;
+  }
+
+  @Override
+  public String toString() {
+    return text;
   }
 }

@@ -35,8 +35,8 @@ public final class Slots {
 
   public static KeyRange keys(long fromInclusive, long toExclusive) {
     return new KeyRange(
-        fromInclusive == Long.MIN_VALUE ? null : lastKeyBelow(fromInclusive).toString(),
-        toExclusive == Long.MAX_VALUE ? null : lastKeyBelow(toExclusive).toString());
+        fromInclusive == Long.MIN_VALUE ? null : new RowKey(lastKeyBelow(fromInclusive).toString()),
+        toExclusive == Long.MAX_VALUE ? null : new RowKey(lastKeyBelow(toExclusive).toString()));
   }
 
   private static BigInteger lastKeyBelow(long slot) {

@@ -1,7 +1,5 @@
 package io.searchsync.schema.model;
 
-import io.searchsync.schema.key.Key;
-import io.searchsync.schema.key.KeyText;
 import static java.util.stream.Collectors.joining;
 
 import io.searchsync.schema.catalog.Catalog;
@@ -10,6 +8,8 @@ import io.searchsync.schema.catalog.ForeignKey;
 import io.searchsync.schema.catalog.Table;
 import io.searchsync.schema.catalog.TableName;
 import io.searchsync.schema.catalog.UnreadableTableException;
+import io.searchsync.schema.key.Key;
+import io.searchsync.schema.key.KeyText;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,13 +1,13 @@
 package io.searchsync.schema.model;
 
-import io.searchsync.schema.key.Key;
-import io.searchsync.schema.key.KeyText;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.searchsync.schema.Sql;
 import io.searchsync.schema.catalog.Column;
 import io.searchsync.schema.catalog.ColumnKind;
+import io.searchsync.schema.key.Key;
+import io.searchsync.schema.key.KeyText;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Set;

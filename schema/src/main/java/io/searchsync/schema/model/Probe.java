@@ -1,10 +1,10 @@
 package io.searchsync.schema.model;
 
-import io.searchsync.schema.key.Rows;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.searchsync.schema.catalog.Column;
 import io.searchsync.schema.catalog.ColumnKind;
+import io.searchsync.schema.key.Rows;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;

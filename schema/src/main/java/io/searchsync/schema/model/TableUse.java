@@ -1,10 +1,10 @@
 package io.searchsync.schema.model;
 
-import io.searchsync.schema.key.Key;
 import static java.util.Objects.requireNonNull;
 
 import io.searchsync.schema.catalog.Column;
 import io.searchsync.schema.catalog.Table;
+import io.searchsync.schema.key.Key;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;

@@ -1,6 +1,5 @@
 package io.searchsync.schema.model;
 
-import io.searchsync.schema.value.Misfit;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
@@ -13,6 +12,7 @@ import io.searchsync.schema.sql.Aggregate;
 import io.searchsync.schema.sql.InvalidSqlException;
 import io.searchsync.schema.sql.SqlExpression;
 import io.searchsync.schema.sql.ZonedSql;
+import io.searchsync.schema.value.Misfit;
 import java.sql.SQLException;
 import java.time.ZoneId;
 import java.time.ZoneOffset;

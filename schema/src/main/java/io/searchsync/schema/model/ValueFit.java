@@ -1,15 +1,15 @@
 package io.searchsync.schema.model;
 
-import io.searchsync.schema.value.Timestamps;
+import io.searchsync.schema.catalog.Column;
+import io.searchsync.schema.catalog.ColumnKind;
+import io.searchsync.schema.key.KeyText;
 import io.searchsync.schema.value.CellWriter;
 import io.searchsync.schema.value.CheckedValues;
-import io.searchsync.schema.key.KeyText;
-import io.searchsync.schema.value.ValueFormat;
 import io.searchsync.schema.value.DateFit;
 import io.searchsync.schema.value.MappingKind;
 import io.searchsync.schema.value.Misfit;
-import io.searchsync.schema.catalog.Column;
-import io.searchsync.schema.catalog.ColumnKind;
+import io.searchsync.schema.value.Timestamps;
+import io.searchsync.schema.value.ValueFormat;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;

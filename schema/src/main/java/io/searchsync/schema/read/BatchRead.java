@@ -1,10 +1,12 @@
 package io.searchsync.schema.read;
 
-import io.searchsync.schema.key.Rows;
-import io.searchsync.schema.key.RowKey;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.searchsync.schema.key.DocumentId;
+import io.searchsync.schema.key.Placement;
+import io.searchsync.schema.key.RowKey;
+import io.searchsync.schema.key.Rows;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -21,7 +23,7 @@ final class BatchRead implements RowLayout.Groups {
   /** How much more than its JSON a lone document's fragments may take on the heap. */
   private static final int MAX_OVERHEAD_FACTOR = 8;
 
-  private record Root(String id, @Nullable String routing, Fragment content) {}
+  private record Root(DocumentId id, Placement placement, Fragment content) {}
 
   /** Ends the read of a lone document that has grown past its limit. */
   private static final class Overflow extends RuntimeException {
@@ -41,7 +43,7 @@ final class BatchRead implements RowLayout.Groups {
   private final List<Refusal> refusals = new ArrayList<>();
   private final DocumentAssembler assembler = new DocumentAssembler();
   private int rows;
-  private @Nullable String lastId;
+  private @Nullable RowKey lastKey;
   private @Nullable String reading;
   private long jsonBytes;
   private long overheadBytes;
@@ -57,24 +59,26 @@ final class BatchRead implements RowLayout.Groups {
    * @param wanted the ids to keep: MySQL also finds rows whose key is only equal under a collation
    * @param limit the rows that mean there may be more
    */
-  DocumentBatch read(String sql, Predicate<String> wanted, int limit) throws SQLException {
+  DocumentBatch read(String sql, Predicate<DocumentId> wanted, int limit) throws SQLException {
     Fragment reused = query.layout.children().isEmpty() ? new Fragment(query.branch) : null;
     Rows.each(
         connection,
         sql,
         row -> {
-          String id = requireNonNull(query.id.id(row));
+          var key = new RowKey(requireNonNull(query.keyCells.spelled(row)));
+          DocumentId id = query.identity.idOf(key);
           if (wanted.test(id)) {
+            lastKey = key;
             root(id, row, reused);
           }
         });
     try {
       children(query.layout);
-      waiting.forEach(root -> finish(root.id(), root.routing(), root.content()));
+      waiting.forEach(root -> finish(root.id(), root.placement(), root.content()));
     } catch (Overflow e) {
       refusals.add(tooLarge(waiting.get(0).id(), requireNonNull(reading)));
     }
-    return new DocumentBatch(documents, refusals, rows == limit ? lastId : null);
+    return new DocumentBatch(documents, refusals, rows == limit ? lastKey : null);
   }
 
   /** The node whose query ran last, or null while the root's does. */
@@ -82,31 +86,28 @@ final class BatchRead implements RowLayout.Groups {
     return reading;
   }
 
-  private void root(String id, byte[][] row, @Nullable Fragment reused) {
+  private void root(DocumentId id, byte[][] row, @Nullable Fragment reused) {
     rows++;
-    lastId = id;
-    if (id.isEmpty()
-        || (id.length() > RowKey.MAX_BYTES / 3
-            && id.getBytes(UTF_8).length > RowKey.MAX_BYTES)) {
+
+    if (!id.isIndexable()) {
       refusals.add(
           new Refusal(
               id,
               null,
               "The key is %d bytes as an id, and the index takes 1 to %d. Change the row's key, or leave the row out with `where`."
-                  .formatted(id.getBytes(UTF_8).length, RowKey.MAX_BYTES)));
+                  .formatted(id.text().getBytes(UTF_8).length, DocumentId.MAX_BYTES)));
       return;
     }
-    String value = query.routing == null ? null : query.routing.id(row);
-    String routing = value == null || value.isEmpty() ? null : value;
+    Placement placement = Placement.of(query.routing == null ? null : query.routing.spelled(row));
     Fragment content = reused == null ? new Fragment(query.branch) : reused;
     int overhead = query.layout.write(row, content, this);
     if (reused == null) {
-      waiting.add(new Root(id, routing, content));
+      waiting.add(new Root(id, placement, content));
       jsonBytes += content.json.length();
       overheadBytes += overhead;
       checkBatch(jsonBytes + overheadBytes);
     } else {
-      finish(id, routing, content);
+      finish(id, placement, content);
       content.clear();
     }
   }
@@ -163,7 +164,7 @@ final class BatchRead implements RowLayout.Groups {
     }
   }
 
-  private void finish(String id, @Nullable String routing, Fragment content) {
+  private void finish(DocumentId id, Placement placement, Fragment content) {
     if (content.size() > options.maxDocumentBytes()) {
       refusals.add(tooLarge(id, content.culprit()));
       return;
@@ -174,7 +175,7 @@ final class BatchRead implements RowLayout.Groups {
       return;
     }
     checkBatch(documentBytes + content.size());
-    Document document = assembler.assemble(id, routing, query.slot(id), content);
+    Document document = assembler.assemble(id, placement, query.identity.slot(id), content);
     documentBytes += document.body().length;
     documents.add(document);
   }
@@ -186,7 +187,7 @@ final class BatchRead implements RowLayout.Groups {
     }
   }
 
-  private Refusal tooLarge(String id, String field) {
+  private Refusal tooLarge(DocumentId id, String field) {
     return new Refusal(
         id,
         field,

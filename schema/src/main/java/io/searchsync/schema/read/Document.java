@@ -1,9 +1,10 @@
 package io.searchsync.schema.read;
 
+import io.searchsync.schema.key.DocumentId;
+import io.searchsync.schema.key.Placement;
 import io.searchsync.schema.model.HiddenFields;
 import io.searchsync.schema.model.References;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.json.JsonFactory;
 import tools.jackson.databind.DeserializationFeature;
@@ -17,7 +18,7 @@ import tools.jackson.databind.node.ObjectNode;
  * @param body UTF-8 JSON on one line, hidden fields included; shared, not copied
  */
 @SuppressWarnings("ArrayRecordComponent") // The body goes into a bulk request as it is.
-public record Document(String id, @Nullable String routing, byte[] body, long slot, int checksum) {
+public record Document(DocumentId id, Placement placement, byte[] body, long slot, int checksum) {
   /** The body without its hidden fields, with every digit of its numbers. */
   public JsonNode source() {
     return ((ObjectNode) Parser.JSON.readTree(body))

@@ -1,12 +1,13 @@
 package io.searchsync.schema.read;
 
-import io.searchsync.schema.value.JsonBuffer;
-import io.searchsync.schema.model.HiddenFields;
-import io.searchsync.schema.model.References;
 import com.dynatrace.hash4j.hashing.Hasher64;
 import com.dynatrace.hash4j.hashing.Hashing;
+import io.searchsync.schema.key.DocumentId;
+import io.searchsync.schema.key.Placement;
+import io.searchsync.schema.model.HiddenFields;
+import io.searchsync.schema.model.References;
+import io.searchsync.schema.value.JsonBuffer;
 import java.util.TreeSet;
-import org.jspecify.annotations.Nullable;
 
 /** Makes documents of filled fragments, reusing one buffer. */
 final class DocumentAssembler {
@@ -18,7 +19,7 @@ final class DocumentAssembler {
   private final JsonBuffer json = new JsonBuffer();
   private final TreeSet<String> terms = new TreeSet<>();
 
-  Document assemble(String id, @Nullable String routing, long slot, Fragment content) {
+  Document assemble(DocumentId id, Placement placement, long slot, Fragment content) {
     json.clear();
     terms.clear();
     content.expand(json, terms);
@@ -32,10 +33,10 @@ final class DocumentAssembler {
     int checksum =
         (int)
             HASH.hashLongLongLongToLong(
-                HASH.hashCharsToLong(id),
-                routing == null ? 0 : HASH.hashCharsToLong(routing),
+                HASH.hashCharsToLong(id.text()),
+                placement.equals(Placement.BY_ID) ? 0 : HASH.hashCharsToLong(placement.value()),
                 HASH.hashBytesToLong(json.array(), 0, json.length()));
     json.put(SLOT).number(slot).put(CHECKSUM).number(checksum).put('}');
-    return new Document(id, routing, json.toArray(), slot, checksum);
+    return new Document(id, placement, json.toArray(), slot, checksum);
   }
 }

@@ -1,12 +1,13 @@
 package io.searchsync.schema.read;
 
+import io.searchsync.schema.key.RowKey;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The outcome of one read.
  *
- * @param resumeAfter for a range, the id of the last row read; null when the range is exhausted
+ * @param resumeAfter for a range, the key of the last row read; null when the range is exhausted
  */
 public record DocumentBatch(
-    List<Document> documents, List<Refusal> refusals, @Nullable String resumeAfter) {}
+    List<Document> documents, List<Refusal> refusals, @Nullable RowKey resumeAfter) {}

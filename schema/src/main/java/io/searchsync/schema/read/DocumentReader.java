@@ -1,9 +1,10 @@
 package io.searchsync.schema.read;
 
-import io.searchsync.schema.model.Field;
-import io.searchsync.schema.key.Rows;
-import io.searchsync.schema.key.RowKey;
+import io.searchsync.schema.key.DocumentId;
 import io.searchsync.schema.key.KeyRange;
+import io.searchsync.schema.key.RowKey;
+import io.searchsync.schema.key.Rows;
+import io.searchsync.schema.model.Field;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -38,17 +39,18 @@ public final class DocumentReader {
    *
    * @throws BatchTooLargeException if several ids must be read in smaller batches
    */
-  public DocumentBatch byIds(Connection connection, Collection<String> ids) throws SQLException {
+  public DocumentBatch byIds(Connection connection, Collection<DocumentId> ids)
+      throws SQLException {
     if (ids.isEmpty()) {
       return new DocumentBatch(List.of(), List.of(), null);
     }
-    Set<String> wanted = new HashSet<>(ids);
+    Set<DocumentId> wanted = new HashSet<>(ids);
     BatchRead read = new BatchRead(connection, query, options);
     try {
       return read.read(query.byIds(ids), wanted::contains, -1);
     } catch (SQLException e) {
       requireOneBadRow(e, wanted.size());
-      String id = wanted.iterator().next();
+      DocumentId id = wanted.iterator().next();
       String field = read.reading() != null ? read.reading() : failingField(connection, id);
       return new DocumentBatch(
           List.of(),
@@ -76,21 +78,18 @@ public final class DocumentReader {
       requireOneBadRow(e, limit);
       // The bad value may be in a later row, met while skipping rows that fail `where`. Step one
       // key on.
-      List<String> next = ids(connection, range, null, 1);
-      DocumentBatch one = byIds(connection, next);
+      List<RowKey> next = keys(connection, range, null, 1);
+      DocumentBatch one = byIds(connection, query.identity.idsOf(next));
       return new DocumentBatch(
           one.documents(), one.refusals(), next.isEmpty() ? null : next.get(0));
     }
   }
 
-  /**
-   * The first ids in the range, in key order, whether or not they pass the definition's {@code
-   * where}.
-   */
-  public List<String> ids(
+  /** The first keys in the range, whether or not they pass the definition's {@code where}. */
+  public List<RowKey> keys(
       Connection connection, KeyRange range, @Nullable RowFilter filter, int limit)
       throws SQLException {
-    return Rows.ids(
+    return Rows.keys(
         connection,
         query.key,
         false,
@@ -102,21 +101,22 @@ public final class DocumentReader {
   }
 
   /** Whether a row has this id, whether or not it passes {@code where}. */
-  public boolean exists(Connection connection, String id) throws SQLException {
-    return Rows.ids(connection, query.key, false, rowOf(id)).contains(id);
+  public boolean exists(Connection connection, DocumentId id) throws SQLException {
+    return Rows.keys(connection, query.key, false, rowOf(id)).contains(query.identity.keyOf(id));
   }
 
   /**
    * The queries that build one document, in order. Values that earlier rows supply show as {@code
    * (...)}.
    */
-  public List<String> statements(String id) {
+  public List<String> statements(DocumentId id) {
     List<String> statements = new ArrayList<>(List.of(query.byIds(List.of(id))));
-    List<String> parts = RowKey.parts(id, query.key.columns().size());
+    RowKey key = query.identity.keyOf(id);
+    List<String> parts = key.parts(query.key.columns().size());
     for (NodeQuery node : query.layout.children()) {
       statements.add(
           parts != null && node.parentKey().equals(query.key)
-              ? node.sql(List.of(id))
+              ? node.sql(List.of(key.text()))
               : node.outline());
       outline(node.layout(), statements);
     }
@@ -130,11 +130,11 @@ public final class DocumentReader {
     }
   }
 
-  private String rowOf(String id) {
-    return query.from + " WHERE " + query.key.among(List.of(id));
+  private String rowOf(DocumentId id) {
+    return query.from + " WHERE " + query.among(List.of(id));
   }
 
-  private @Nullable String failingField(Connection connection, String id) throws SQLException {
+  private @Nullable String failingField(Connection connection, DocumentId id) throws SQLException {
     for (Field field : query.branch.fields()) {
       if (field instanceof Field.Scalar scalar && scalar.type().position() < 0) {
         try {

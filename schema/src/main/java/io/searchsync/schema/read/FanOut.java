@@ -1,9 +1,10 @@
 package io.searchsync.schema.read;
 
 import io.searchsync.schema.key.Key;
-import io.searchsync.schema.model.TableUse;
-import io.searchsync.schema.key.Rows;
 import io.searchsync.schema.key.KeyRange;
+import io.searchsync.schema.key.RowKey;
+import io.searchsync.schema.key.Rows;
+import io.searchsync.schema.model.TableUse;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Collection;
@@ -23,20 +24,20 @@ public final class FanOut {
   }
 
   /**
-   * One page of distinct ids in key order, ignoring the definition's {@code where} and {@code
-   * limit}. The changed rows need not exist any more.
+   * One page of distinct keys of the root table, in order, ignoring the definition's {@code where}
+   * and {@code limit}. The changed rows need not exist any more.
    *
    * @param links for each changed row, the key texts of the watch's link columns
    */
-  public List<String> ids(
+  public List<RowKey> keys(
       Connection connection,
       int watch,
       Collection<List<String>> links,
-      @Nullable String afterId,
+      @Nullable RowKey after,
       int limit)
       throws SQLException {
-    Key id = uses.get(0).primaryKey();
-    if (afterId != null && !id.fits(afterId)) {
+    Key key = uses.get(0).primaryKey();
+    if (after != null && !key.fits(after)) {
       return List.of();
     }
     return find(
@@ -44,21 +45,21 @@ public final class FanOut {
         watch,
         links,
         " AND "
-            + id.within(new KeyRange(afterId, null))
+            + key.within(new KeyRange(after, null))
             + " ORDER BY "
-            + id.list()
+            + key.list()
             + " LIMIT "
             + limit);
   }
 
-  /** As {@link #ids}, in any order, which lets MySQL stop at the limit. */
-  public List<String> someIds(
+  /** As {@link #keys}, in any order, which lets MySQL stop at the limit. */
+  public List<RowKey> someKeys(
       Connection connection, int watch, Collection<List<String>> links, int limit)
       throws SQLException {
     return find(connection, watch, links, " LIMIT " + limit);
   }
 
-  private List<String> find(
+  private List<RowKey> find(
       Connection connection, int watch, Collection<List<String>> links, String ending)
       throws SQLException {
     if (links.isEmpty()) {
@@ -72,14 +73,14 @@ public final class FanOut {
         above = above.parent) {
       joins.insert(0, above.joinClause());
     }
-    Key id = root.primaryKey();
-    Key matched = changed.parent == null ? id : changed.parentKey();
+    Key key = root.primaryKey();
+    Key matched = changed.parent == null ? key : changed.parentKey();
     String where =
         matched.in(
                 links.stream().filter(link -> link.size() == matched.columns().size()),
                 changed.join::literal)
             + changed.join.parentsThatCanMatch(matched);
-    return Rows.ids(
-        connection, id, !joins.isEmpty(), root.from() + joins + " WHERE " + where + ending);
+    return Rows.keys(
+        connection, key, !joins.isEmpty(), root.from() + joins + " WHERE " + where + ending);
   }
 }

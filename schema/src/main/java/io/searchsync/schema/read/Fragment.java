@@ -1,7 +1,8 @@
 package io.searchsync.schema.read;
 
-import io.searchsync.schema.value.JsonBuffer;
+import io.searchsync.schema.key.DocumentId;
 import io.searchsync.schema.model.Field;
+import io.searchsync.schema.value.JsonBuffer;
 import io.searchsync.schema.value.Misfit;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -89,7 +90,7 @@ final class Fragment {
   }
 
   /** The refusal of its document, if a value at any depth does not fit its mapping. */
-  @Nullable Refusal misfit(String id) {
+  @Nullable Refusal misfit(DocumentId id) {
     if (unfit != null) {
       return new Refusal(id, unfit.field(), unfit.cause().about(unfit.field()));
     }

@@ -1,10 +1,11 @@
 package io.searchsync.schema.read;
 
-import io.searchsync.schema.key.Rows;
-import io.searchsync.schema.key.Slots;
-import io.searchsync.schema.key.KeyRange;
 import io.searchsync.schema.catalog.Catalog;
 import io.searchsync.schema.catalog.TableName;
+import io.searchsync.schema.key.KeyRange;
+import io.searchsync.schema.key.RowKey;
+import io.searchsync.schema.key.Rows;
+import io.searchsync.schema.key.Slots;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -20,12 +21,12 @@ public final class KeyRanges {
   }
 
   /**
-   * The id of the row that many after the given id, or after the start; null if there are fewer.
+   * The key of the row that many after the given key, or after the start; null if there are fewer.
    */
-  public @Nullable String boundary(Connection connection, @Nullable String after, int rows)
+  public @Nullable RowKey boundary(Connection connection, @Nullable RowKey after, int rows)
       throws SQLException {
-    List<String> ids =
-        Rows.ids(
+    List<RowKey> keys =
+        Rows.keys(
             connection,
             query.key,
             false,
@@ -35,7 +36,7 @@ public final class KeyRanges {
                 + query.page(1)
                 + " OFFSET "
                 + (rows - 1));
-    return ids.isEmpty() ? null : ids.get(0);
+    return keys.isEmpty() ? null : keys.get(0);
   }
 
   /** Roughly how many rows the root table has. */
@@ -46,7 +47,7 @@ public final class KeyRanges {
 
   /** The keys whose slots are in the range. The extremes of {@code long} mean unbounded. */
   public KeyRange ofSlots(long fromInclusive, long toExclusive) {
-    if (!query.orderedSlots) {
+    if (!query.identity.hasOrderedSlots()) {
       throw new IllegalStateException("Only a single integer key has ordered slots.");
     }
     return Slots.keys(fromInclusive, toExclusive);

@@ -1,13 +1,13 @@
 package io.searchsync.schema.read;
 
-import io.searchsync.schema.key.Key;
-import io.searchsync.schema.model.TableUse;
-import io.searchsync.schema.model.Field;
-import io.searchsync.schema.key.SelectList;
-import io.searchsync.schema.key.KeyCells;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import io.searchsync.schema.key.Key;
+import io.searchsync.schema.key.KeyCells;
+import io.searchsync.schema.key.SelectList;
+import io.searchsync.schema.model.Field;
+import io.searchsync.schema.model.TableUse;
 import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 
@@ -91,6 +91,6 @@ public final class NodeQuery {
 
   /** The parent key that a row belongs to. */
   @Nullable String parentOf(byte[][] row) {
-    return matchCells.id(row);
+    return matchCells.spelled(row);
   }
 }

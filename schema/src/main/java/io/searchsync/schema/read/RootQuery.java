@@ -1,14 +1,14 @@
 package io.searchsync.schema.read;
 
-import io.searchsync.schema.key.Key;
-import io.searchsync.schema.model.Field;
-import io.searchsync.schema.key.SelectList;
-import io.searchsync.schema.key.Slots;
-import io.searchsync.schema.model.TableUse;
-import io.searchsync.schema.key.KeyRange;
-import io.searchsync.schema.key.KeyCells;
 import io.searchsync.schema.catalog.Column;
-import io.searchsync.schema.catalog.ColumnKind;
+import io.searchsync.schema.key.DocumentId;
+import io.searchsync.schema.key.Identity;
+import io.searchsync.schema.key.Key;
+import io.searchsync.schema.key.KeyCells;
+import io.searchsync.schema.key.KeyRange;
+import io.searchsync.schema.key.SelectList;
+import io.searchsync.schema.model.Field;
+import io.searchsync.schema.model.TableUse;
 import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -17,10 +17,10 @@ import org.jspecify.annotations.Nullable;
 public final class RootQuery {
   public final Field.Branch branch;
   public final Key key;
-  final KeyCells id;
+  final KeyCells keyCells;
   final @Nullable KeyCells routing;
   public final RowLayout layout;
-  public final boolean orderedSlots;
+  public final Identity identity;
 
   /** The table, held to its primary key: any other index would make each page sort all matches. */
   final String from;
@@ -33,10 +33,10 @@ public final class RootQuery {
     TableUse use = branch.use();
     key = use.primaryKey();
     SelectList selection = new SelectList();
-    id = selection.add(key);
+    keyCells = selection.add(key);
     routing = routingColumn == null ? null : selection.add(use.key(List.of(routingColumn)));
     layout = new RowLayout(branch, selection, options, dialect);
-    orderedSlots = key.columns().size() == 1 && key.columns().get(0).kind() == ColumnKind.INTEGER;
+    identity = new Identity(key.columns());
     from = use.from() + " FORCE INDEX (PRIMARY)";
     head =
         "SELECT "
@@ -47,8 +47,12 @@ public final class RootQuery {
             + (use.where == null ? "" : use.where + " AND ");
   }
 
-  public String byIds(Collection<String> ids) {
-    return head + key.among(ids);
+  public String byIds(Collection<DocumentId> ids) {
+    return head + among(ids);
+  }
+
+  String among(Collection<DocumentId> ids) {
+    return key.among(ids.stream().map(id -> identity.keyOf(id).text()).toList());
   }
 
   public String range(KeyRange range, int limit) {
@@ -57,9 +61,5 @@ public final class RootQuery {
 
   String page(int limit) {
     return " ORDER BY " + key.list() + " LIMIT " + limit;
-  }
-
-  public long slot(String documentId) {
-    return orderedSlots ? Slots.ordered(documentId) : Slots.hashed(documentId);
   }
 }

@@ -1,17 +1,17 @@
 package io.searchsync.schema.read;
 
-import io.searchsync.schema.value.JsonBuffer;
-import io.searchsync.schema.value.CellWriter;
-import io.searchsync.schema.model.Field;
-import io.searchsync.schema.key.SelectList;
-import io.searchsync.schema.model.TableUse;
-import io.searchsync.schema.value.Misfit;
-import io.searchsync.schema.model.References;
-import io.searchsync.schema.key.KeyCells;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.searchsync.schema.catalog.Column;
 import io.searchsync.schema.catalog.ColumnKind;
+import io.searchsync.schema.key.KeyCells;
+import io.searchsync.schema.key.SelectList;
+import io.searchsync.schema.model.Field;
+import io.searchsync.schema.model.References;
+import io.searchsync.schema.model.TableUse;
+import io.searchsync.schema.value.CellWriter;
+import io.searchsync.schema.value.JsonBuffer;
+import io.searchsync.schema.value.Misfit;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -103,7 +103,7 @@ public final class RowLayout {
           write(member, cell, fragment);
         }
       } else if (members[i] instanceof Child child) {
-        fragment.hole(groups.of(child.node(), child.key().id(row)));
+        fragment.hole(groups.of(child.node(), child.key().spelled(row)));
         overhead += Fragment.OVERHEAD;
       }
     }

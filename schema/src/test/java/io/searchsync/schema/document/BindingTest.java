@@ -10,6 +10,7 @@ import io.searchsync.ops.servers.SharedServers;
 import io.searchsync.ops.servers.SqlSession;
 import io.searchsync.schema.InvalidDefinitionException;
 import io.searchsync.schema.Problem;
+import io.searchsync.schema.key.DocumentId;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -157,7 +158,9 @@ class BindingTest {
     assertThat(model.watches())
         .extracting(watch -> watch.link().get(0).name() + " " + watch.direct())
         .containsExactly("id true", "parent_id true", "id false");
-    assertThat(model.reader().statements("2")).hasSize(3).allMatch(sql -> sql.startsWith("SELECT"));
+    assertThat(model.reader().statements(new DocumentId("2")))
+        .hasSize(3)
+        .allMatch(sql -> sql.startsWith("SELECT"));
   }
 
   @Test

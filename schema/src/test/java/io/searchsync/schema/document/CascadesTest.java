@@ -1,13 +1,13 @@
 package io.searchsync.schema.document;
 
-import io.searchsync.schema.model.Watch;
-import io.searchsync.schema.model.Cascade;
-import io.searchsync.schema.key.RowKey;
-import io.searchsync.schema.model.References;
-import io.searchsync.schema.key.KeyRange;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.searchsync.schema.key.KeyRange;
+import io.searchsync.schema.key.RowKey;
+import io.searchsync.schema.model.Cascade;
+import io.searchsync.schema.model.References;
+import io.searchsync.schema.model.Watch;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -215,8 +215,8 @@ class CascadesTest {
                 : List.of(old);
         found.addAll(
             watch.direct()
-                ? links.stream().map(RowKey::of).toList()
-                : model.fanOut().ids(root, watch.number(), links, null, 99));
+                ? Shop.texts(links.stream().map(RowKey::of).toList())
+                : Shop.texts(model.fanOut().keys(root, watch.number(), links, null, 99)));
       }
     }
   }
@@ -252,7 +252,7 @@ class CascadesTest {
         .reader()
         .range(connection, KeyRange.ALL, 99)
         .documents()
-        .forEach(document -> bodies.put(document.id(), new String(document.body(), UTF_8)));
+        .forEach(document -> bodies.put(document.id().text(), new String(document.body(), UTF_8)));
     return bodies;
   }
 }

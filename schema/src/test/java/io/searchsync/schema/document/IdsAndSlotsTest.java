@@ -1,12 +1,12 @@
 package io.searchsync.schema.document;
 
-import io.searchsync.schema.value.JsonBuffer;
-import io.searchsync.schema.key.Slots;
-import io.searchsync.schema.key.RowKey;
-import io.searchsync.schema.key.KeyRange;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.searchsync.schema.key.KeyRange;
+import io.searchsync.schema.key.RowKey;
+import io.searchsync.schema.key.Slots;
+import io.searchsync.schema.value.JsonBuffer;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.List;
@@ -38,7 +38,7 @@ class IdsAndSlotsTest {
 
   @Property(seed = "1")
   void idGivesBackItsKey(@ForAll("keys") List<String> key) {
-    assertThat(RowKey.parts(RowKey.of(key), 3)).isEqualTo(key);
+    assertThat(RowKey.of(key).parts(3)).isEqualTo(key);
   }
 
   @Property(seed = "2")
@@ -57,8 +57,8 @@ class IdsAndSlotsTest {
       for (long to = from; to <= slot + 3; to++) {
         KeyRange range = Slots.keys(from, to);
         boolean inside =
-            key.compareTo(new BigInteger(range.after())) > 0
-                && key.compareTo(new BigInteger(range.upTo())) <= 0;
+            key.compareTo(new BigInteger(range.after().text())) > 0
+                && key.compareTo(new BigInteger(range.upTo().text())) <= 0;
         assertThat(inside).isEqualTo(from <= slot && slot < to);
       }
     }
@@ -73,8 +73,8 @@ class IdsAndSlotsTest {
 
   @Test
   void onlyTheCanonicalSpellingIsAnId() {
-    assertThat(RowKey.of(List.of("a:b", "5%"))).isEqualTo("a%3Ab:5%25");
+    assertThat(RowKey.of(List.of("a:b", "5%"))).hasToString("a%3Ab:5%25");
     assertThat(Stream.of("1", "1:2:3", "%3a:1", "%:1"))
-        .allMatch(id -> RowKey.parts(id, 2) == null);
+        .allMatch(id -> new RowKey(id).parts(2) == null);
   }
 }

@@ -1,11 +1,11 @@
 package io.searchsync.schema.document;
 
-import io.searchsync.schema.model.Watch;
-import io.searchsync.schema.key.RowKey;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.searchsync.ops.samples.RandomTables;
 import io.searchsync.ops.samples.RandomTree;
+import io.searchsync.schema.key.RowKey;
+import io.searchsync.schema.model.Watch;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -60,9 +60,11 @@ class RandomTreesTest {
       patched.keySet().removeAll(stale);
       model
           .reader()
-          .byIds(shop.connection, stale)
+          .byIds(shop.connection, Shop.ids(stale))
           .documents()
-          .forEach(document -> patched.put(document.id(), Shop.json(document.source().toString())));
+          .forEach(
+              document ->
+                  patched.put(document.id().text(), Shop.json(document.source().toString())));
       before = shop.sources(model);
       assertThat(patched).as(yaml).isEqualTo(before);
     }
@@ -87,20 +89,27 @@ class RandomTreesTest {
                           .toList())
               .toList();
       if (watch.direct()) {
-        links.forEach(link -> ids.add(RowKey.of(link)));
+        links.forEach(link -> ids.add(RowKey.of(link).text()));
         continue;
       }
-      assertThat(model.fanOut().someIds(shop.connection, watch.number(), links, 999))
+      assertThat(Shop.texts(model.fanOut().someKeys(shop.connection, watch.number(), links, 999)))
           .containsExactlyInAnyOrderElementsOf(
-              model.fanOut().ids(shop.connection, watch.number(), links, null, 999));
-      List<String> page = model.fanOut().ids(shop.connection, watch.number(), links, null, 2);
+              Shop.texts(model.fanOut().keys(shop.connection, watch.number(), links, null, 999)));
+      List<String> page =
+          Shop.texts(model.fanOut().keys(shop.connection, watch.number(), links, null, 2));
       while (!page.isEmpty()) {
         assertThat(page).doesNotHaveDuplicates();
         ids.addAll(page);
         page =
-            model
-                .fanOut()
-                .ids(shop.connection, watch.number(), links, page.get(page.size() - 1), 2);
+            Shop.texts(
+                model
+                    .fanOut()
+                    .keys(
+                        shop.connection,
+                        watch.number(),
+                        links,
+                        new RowKey(page.get(page.size() - 1)),
+                        2));
       }
     }
     return ids;

@@ -1,16 +1,18 @@
 package io.searchsync.schema.document;
 
-import io.searchsync.schema.read.DocumentBatch;
-import io.searchsync.schema.read.Document;
-import io.searchsync.schema.read.Refusal;
-import io.searchsync.schema.read.BatchTooLargeException;
-import io.searchsync.schema.read.ReadOptions;
-import io.searchsync.schema.key.KeyRange;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.searchsync.ops.samples.Numbers;
 import io.searchsync.ops.servers.MySqlVersion;
+import io.searchsync.schema.key.DocumentId;
+import io.searchsync.schema.key.KeyRange;
+import io.searchsync.schema.key.RowKey;
+import io.searchsync.schema.read.BatchTooLargeException;
+import io.searchsync.schema.read.Document;
+import io.searchsync.schema.read.DocumentBatch;
+import io.searchsync.schema.read.ReadOptions;
+import io.searchsync.schema.read.Refusal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -50,9 +52,9 @@ class ReaderLimitsTest {
   }
 
   private static Refusal refusal(DocumentModel model, String id) throws SQLException {
-    DocumentBatch batch = model.reader().byIds(shop.connection, List.of(id));
+    DocumentBatch batch = model.reader().byIds(shop.connection, Shop.ids(List.of(id)));
     assertThat(batch.documents()).isEmpty();
-    assertThat(batch.refusals()).extracting(Refusal::id).containsExactly(id);
+    assertThat(batch.refusals()).extracting(refusal -> refusal.id().text()).containsExactly(id);
     return batch.refusals().get(0);
   }
 
@@ -62,12 +64,15 @@ class ReaderLimitsTest {
 
     DocumentBatch batch = model.reader().range(shop.connection, KeyRange.ALL, 4);
 
-    assertThat(batch.documents()).extracting(Document::id).containsExactly("1", "4");
+    assertThat(batch.documents())
+        .extracting(document -> document.id().text())
+        .containsExactly("1", "4");
     assertThat(batch.refusals())
         .extracting(refusal -> refusal.id() + " " + refusal.field())
         .containsExactly("2 title", "3 body");
-    assertThat(batch.resumeAfter()).isEqualTo("4");
-    assertThatThrownBy(() -> model.reader().byIds(shop.connection, List.of("4", "5", "6")))
+    assertThat(batch.resumeAfter()).hasToString("4");
+    assertThatThrownBy(
+            () -> model.reader().byIds(shop.connection, Shop.ids(List.of("4", "5", "6"))))
         .isInstanceOf(BatchTooLargeException.class);
   }
 
@@ -86,14 +91,15 @@ class ReaderLimitsTest {
     DocumentModel model =
         shop.bind("{table: skus, fields: {self: {one: skus, join: {id: id}, value: id}}}");
 
-    List<Document> documents = model.reader().byIds(shop.connection, asked).documents();
+    List<Document> documents = model.reader().byIds(shop.connection, Shop.ids(asked)).documents();
 
     assertThat(documents)
-        .extracting(Document::id)
+        .extracting(document -> document.id().text())
         .containsExactlyInAnyOrderElementsOf(
             asked.stream().filter(id -> Integer.parseInt(id) > 0).toList());
     assertThat(documents)
-        .allMatch(document -> document.source().get("self").asString().equals(document.id()));
+        .allMatch(
+            document -> document.source().get("self").asString().equals(document.id().text()));
   }
 
   @Test
@@ -103,7 +109,7 @@ class ReaderLimitsTest {
             "{table: goods, fields: {skus: {many: skus, join: {id: goods_id}, fields: [id, note]}}}",
             SMALL);
 
-    assertThatThrownBy(() -> model.reader().byIds(shop.connection, List.of("1", "4")))
+    assertThatThrownBy(() -> model.reader().byIds(shop.connection, Shop.ids(List.of("1", "4"))))
         .isInstanceOf(BatchTooLargeException.class);
     assertThat(refusal(model, "1").field()).isEqualTo("skus");
     assertThat(refusal(model, "2").field()).isEqualTo("skus.note");
@@ -145,13 +151,14 @@ class ReaderLimitsTest {
     assertThatThrownBy(() -> model.reader().range(shop.connection, KeyRange.ALL, 5))
         .isInstanceOf(BatchTooLargeException.class);
     assertThat(refusal(model, "2").field()).isEqualTo("next");
-    DocumentBatch step = model.reader().range(shop.connection, new KeyRange("1", null), 1);
+    DocumentBatch step =
+        model.reader().range(shop.connection, new KeyRange(new RowKey("1"), null), 1);
     assertThat(step.refusals())
         .extracting(Refusal::cause)
         .singleElement()
         .asString()
         .contains("out of range");
-    assertThat(step.resumeAfter()).isEqualTo("2");
+    assertThat(step.resumeAfter()).hasToString("2");
     if (!MySqlVersion.selected().isMariaDb()) { // It gives NULL for text that is no JSON.
       assertThat(
               refusal(shop.bind("{table: goods, fields: {x: {sql: JSON_LENGTH(title)}}}"), "1")
@@ -168,11 +175,16 @@ class ReaderLimitsTest {
 
     DocumentBatch batch = model.reader().range(shop.connection, KeyRange.ALL, 9);
 
-    assertThat(batch.refusals()).extracting(Refusal::id).containsExactly("", "耳".repeat(171));
-    assertThat(batch.documents()).extracting(Document::id).containsExactly("AB", "z".repeat(512));
-    assertThat(model.reader().byIds(shop.connection, List.of("ab")).documents()).isEmpty();
-    assertThat(model.reader().exists(shop.connection, "ab")).isFalse();
-    assertThat(model.reader().exists(shop.connection, "AB")).isTrue();
+    assertThat(batch.refusals())
+        .extracting(refusal -> refusal.id().text())
+        .containsExactly("", "耳".repeat(171));
+    assertThat(batch.documents())
+        .extracting(document -> document.id().text())
+        .containsExactly("AB", "z".repeat(512));
+    assertThat(model.reader().byIds(shop.connection, Shop.ids(List.of("ab"))).documents())
+        .isEmpty();
+    assertThat(model.reader().exists(shop.connection, new DocumentId("ab"))).isFalse();
+    assertThat(model.reader().exists(shop.connection, new DocumentId("AB"))).isTrue();
   }
 
   @Test
@@ -180,25 +192,27 @@ class ReaderLimitsTest {
     DocumentModel model = shop.bind("{table: goods, where: id = 1, fields: [id]}");
 
     assertThat(model.ranges().estimate(shop.connection)).isEqualTo(6);
-    assertThat(model.ranges().boundary(shop.connection, "2", 3)).isEqualTo("5");
-    assertThat(model.ranges().boundary(shop.connection, "4", 3)).isNull();
+    assertThat(model.ranges().boundary(shop.connection, new RowKey("2"), 3)).hasToString("5");
+    assertThat(model.ranges().boundary(shop.connection, new RowKey("4"), 3)).isNull();
     assertThat(
-            model
-                .reader()
-                .ids(
-                    shop.connection,
-                    model.ranges().ofSlots(2, 6),
-                    model.filter("id = 1 OR id > 3"),
-                    9))
+            Shop.texts(
+                model
+                    .reader()
+                    .keys(
+                        shop.connection,
+                        model.ranges().ofSlots(2, 6),
+                        model.filter("id = 1 OR id > 3"),
+                        9)))
         .containsExactly("4", "5");
     assertThat(
-            model
-                .reader()
-                .ids(
-                    shop.connection,
-                    model.ranges().ofSlots(Long.MIN_VALUE + 1, Long.MAX_VALUE - 1),
-                    null,
-                    9))
+            Shop.texts(
+                model
+                    .reader()
+                    .keys(
+                        shop.connection,
+                        model.ranges().ofSlots(Long.MIN_VALUE + 1, Long.MAX_VALUE - 1),
+                        null,
+                        9)))
         .hasSize(6);
     assertThatThrownBy(() -> model.filter("titel = 1"))
         .hasMessageContaining("Did you mean 'title'?");
@@ -218,12 +232,14 @@ class ReaderLimitsTest {
     assertThat(
             model
                 .reader()
-                .range(shop.connection, new KeyRange("z:100219", "a:50000"), 3)
+                .range(
+                    shop.connection, new KeyRange(new RowKey("z:100219"), new RowKey("a:50000")), 3)
                 .documents())
-        .extracting(Document::id)
+        .extracting(document -> document.id().text())
         .containsExactly("z:100220", "a:101", "a:102");
     assertThat(rowsRead() - before).as("rows read for a range").isLessThan(10);
-    assertThat(model.reader().byIds(shop.connection, List.of("a:101", "z:201")).documents())
+    assertThat(
+            model.reader().byIds(shop.connection, Shop.ids(List.of("a:101", "z:201"))).documents())
         .hasSize(2);
 
     assertThat(rowsRead() - before).isLessThan(20);

@@ -1,9 +1,5 @@
 package io.searchsync.schema.document;
 
-import io.searchsync.schema.read.DocumentBatch;
-import io.searchsync.schema.key.KeyRange;
-import io.searchsync.schema.read.Document;
-import io.searchsync.schema.read.ReadOptions;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -15,6 +11,12 @@ import io.searchsync.ops.servers.SharedServers;
 import io.searchsync.schema.SourceSession;
 import io.searchsync.schema.catalog.Catalog;
 import io.searchsync.schema.definition.DefinitionParser;
+import io.searchsync.schema.key.DocumentId;
+import io.searchsync.schema.key.KeyRange;
+import io.searchsync.schema.key.RowKey;
+import io.searchsync.schema.read.Document;
+import io.searchsync.schema.read.DocumentBatch;
+import io.searchsync.schema.read.ReadOptions;
 import java.io.ByteArrayOutputStream;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -22,6 +24,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -57,6 +60,14 @@ final class Shop implements AutoCloseable {
     return RestClient.JSON.readTree(text);
   }
 
+  static List<DocumentId> ids(Collection<String> texts) {
+    return texts.stream().map(DocumentId::new).toList();
+  }
+
+  static List<String> texts(List<RowKey> keys) {
+    return keys.stream().map(RowKey::text).toList();
+  }
+
   static SearchClient search() {
     return new SearchClient(SharedServers.search());
   }
@@ -75,7 +86,7 @@ final class Shop implements AutoCloseable {
   /** Every document, read a few rows at a time. */
   List<Document> documents(DocumentModel model, int page) throws SQLException {
     List<Document> documents = new ArrayList<>();
-    String after = null;
+    RowKey after = null;
     do {
       DocumentBatch batch = model.reader().range(connection, new KeyRange(after, null), page);
       assertThat(batch.refusals()).isEmpty();
@@ -90,12 +101,12 @@ final class Shop implements AutoCloseable {
   Map<String, JsonNode> sources(DocumentModel model) throws SQLException {
     Map<String, JsonNode> sources = new LinkedHashMap<>();
     documents(model, 7)
-        .forEach(document -> sources.put(document.id(), json(document.source().toString())));
+        .forEach(document -> sources.put(document.id().text(), json(document.source().toString())));
     return sources;
   }
 
   Document document(DocumentModel model, String id) throws SQLException {
-    DocumentBatch batch = model.reader().byIds(connection, List.of(id));
+    DocumentBatch batch = model.reader().byIds(connection, ids(List.of(id)));
     assertThat(batch.refusals()).isEmpty();
     assertThat(batch.documents()).as("documents with id %s", id).hasSize(1);
     return batch.documents().get(0);
@@ -116,7 +127,7 @@ final class Shop implements AutoCloseable {
     ByteArrayOutputStream bulk = new ByteArrayOutputStream();
     for (Document document : documents(model, 100)) {
       ObjectNode action = JsonNodeFactory.instance.objectNode();
-      action.putObject("index").put("_id", document.id());
+      action.putObject("index").put("_id", document.id().text());
       bulk.writeBytes((action + "\n").getBytes(UTF_8));
       bulk.writeBytes(document.body());
       bulk.write('\n');

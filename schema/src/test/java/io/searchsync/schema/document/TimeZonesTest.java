@@ -1,12 +1,12 @@
 package io.searchsync.schema.document;
 
-import io.searchsync.schema.read.Document;
-import io.searchsync.schema.read.ReadOptions;
-import io.searchsync.schema.key.KeyRange;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.searchsync.schema.InvalidDefinitionException;
+import io.searchsync.schema.key.KeyRange;
+import io.searchsync.schema.read.Document;
+import io.searchsync.schema.read.ReadOptions;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.time.OffsetDateTime;
@@ -115,13 +115,14 @@ class TimeZonesTest {
                 """
                 {"changed": "9999-12-31T23:59:59+08:00", "paris": null, "latest": "9999-12-31T23:59:59+08:00", "order": [4]}"""));
     assertThat(
-            model
-                .reader()
-                .ids(
-                    shop.connection,
-                    new KeyRange(null, null),
-                    model.filter("DAY(ts) = 5 AND ts = '2031-04-05 00:07:08+02:00'"),
-                    9))
+            Shop.texts(
+                model
+                    .reader()
+                    .keys(
+                        shop.connection,
+                        new KeyRange(null, null),
+                        model.filter("DAY(ts) = 5 AND ts = '2031-04-05 00:07:08+02:00'"),
+                        9)))
         .containsExactly("1");
   }
 

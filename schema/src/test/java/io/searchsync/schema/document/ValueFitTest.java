@@ -1,14 +1,13 @@
 package io.searchsync.schema.document;
 
-import io.searchsync.schema.read.DocumentBatch;
-import io.searchsync.schema.read.Document;
-import io.searchsync.schema.read.Refusal;
-import io.searchsync.schema.read.ReadOptions;
-import io.searchsync.schema.key.KeyRange;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.searchsync.schema.InvalidDefinitionException;
+import io.searchsync.schema.key.KeyRange;
+import io.searchsync.schema.read.DocumentBatch;
+import io.searchsync.schema.read.ReadOptions;
+import io.searchsync.schema.read.Refusal;
 import java.sql.SQLException;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -206,7 +205,10 @@ class ValueFitTest {
                 .reader()
                 .range(shop.connection, new KeyRange(null, null), 9);
 
-        assertThat(batch.documents()).as(one[2]).extracting(Document::id).containsExactly("2");
+        assertThat(batch.documents())
+            .as(one[2])
+            .extracting(document -> document.id().text())
+            .containsExactly("2");
         assertThat(batch.refusals()).extracting(Refusal::field).containsExactly(path);
         assertThat(batch.refusals().get(0).cause()).contains(one[4]);
       }
@@ -277,7 +279,7 @@ class ValueFitTest {
     for (String value : changed) {
       links.add(List.of(value));
     }
-    return model.fanOut().ids(shop.connection, 1, links, null, 99);
+    return Shop.texts(model.fanOut().keys(shop.connection, 1, links, null, 99));
   }
 
   private static List<String[]> rows(String table) {

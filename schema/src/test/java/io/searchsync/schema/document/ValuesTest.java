@@ -1,8 +1,5 @@
 package io.searchsync.schema.document;
 
-import io.searchsync.schema.model.HiddenFields;
-import io.searchsync.schema.key.KeyRange;
-import io.searchsync.schema.read.Document;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,6 +8,9 @@ import io.searchsync.ops.samples.SampleType.Value;
 import io.searchsync.ops.servers.MySqlVersion;
 import io.searchsync.ops.servers.SearchVersion;
 import io.searchsync.schema.catalog.ColumnKind;
+import io.searchsync.schema.key.KeyRange;
+import io.searchsync.schema.key.RowKey;
+import io.searchsync.schema.model.HiddenFields;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -97,16 +97,23 @@ class ValuesTest {
                     Stream.of("1", "2")
                         .map(n -> key.replace("%", "%25").replace(":", "%3A") + ":" + n))
             .toList();
-    assertThat(shop.documents(model, 1)).extracting(Document::id).isEqualTo(keys);
-    assertThat(shop.documents(composite, 1)).extracting(Document::id).isEqualTo(pairs);
-    assertThat(model.reader().byIds(shop.connection, keys).documents())
-        .extracting(Document::routing)
+    assertThat(shop.documents(model, 1))
+        .extracting(document -> document.id().text())
+        .isEqualTo(keys);
+    assertThat(shop.documents(composite, 1))
+        .extracting(document -> document.id().text())
+        .isEqualTo(pairs);
+    assertThat(model.reader().byIds(shop.connection, Shop.ids(keys)).documents())
+        .extracting(document -> document.placement().routing())
         .containsExactlyInAnyOrderElementsOf(keys);
-    assertThat(composite.reader().byIds(shop.connection, pairs).documents()).hasSameSizeAs(pairs);
+    assertThat(composite.reader().byIds(shop.connection, Shop.ids(pairs)).documents())
+        .hasSameSizeAs(pairs);
     assertThat(
             model
                 .reader()
-                .byIds(shop.connection, List.of("nonsense", "😈", "' OR 1=1 -- ", "2031-13-45", ""))
+                .byIds(
+                    shop.connection,
+                    Shop.ids(List.of("nonsense", "😈", "' OR 1=1 -- ", "2031-13-45", "")))
                 .documents())
         .isEmpty();
     for (int i = 0; i < keys.size(); i++) {
@@ -118,11 +125,21 @@ class ValuesTest {
                   .formatted(value.json())));
       assertSame(
           shop.document(composite, pairs.get(2 * i)).source().get("a"), Shop.json(value.json()));
-      assertThat(model.fanOut().ids(shop.connection, 1, List.of(List.of(value.key())), null, 9))
+      assertThat(
+              Shop.texts(
+                  model.fanOut().keys(shop.connection, 1, List.of(List.of(value.key())), null, 9)))
           .containsExactly(value.key());
-      assertThat(composite.fanOut().ids(shop.connection, 1, List.of(List.of(value.key())), null, 9))
+      assertThat(
+              Shop.texts(
+                  composite
+                      .fanOut()
+                      .keys(shop.connection, 1, List.of(List.of(value.key())), null, 9)))
           .isEqualTo(pairs.subList(2 * i, 2 * i + 2));
-      assertThat(model.reader().ids(shop.connection, new KeyRange(null, value.key()), null, 9))
+      assertThat(
+              Shop.texts(
+                  model
+                      .reader()
+                      .keys(shop.connection, new KeyRange(null, new RowKey(value.key())), null, 9)))
           .isEqualTo(keys.subList(0, i + 1));
     }
     if (model.root().primaryKey().get(0).kind() == ColumnKind.ENUM) {

@@ -1,4 +1,4 @@
-package io.searchsync.write;
+package io.searchsync.search;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -12,21 +12,21 @@ final class BulkBody extends ByteArrayOutputStream {
   private static final byte[] DELETE = "{\"delete\":{\"_id\":\"".getBytes(UTF_8);
   private static final byte[] ROUTING = "\",\"routing\":\"".getBytes(UTF_8);
 
-  BulkBody(List<Operation> operations) {
-    super(operations.stream().mapToInt(Operation::approximateBytes).sum());
+  BulkBody(List<? extends BulkAction> actions) {
+    super(actions.stream().mapToInt(BulkAction::approximateBytes).sum());
     long version = 0;
     byte[] ending = {};
-    for (Operation operation : operations) {
-      if (operation.version() != version) {
-        version = operation.version();
+    for (BulkAction action : actions) {
+      if (action.version() != version) {
+        version = action.version();
         ending =
             ("\",\"version\":" + version + ",\"version_type\":\"external\"}}\n").getBytes(UTF_8);
       }
-      byte[] body = operation.body();
+      byte[] body = action.body();
       writeBytes(body == null ? DELETE : INDEX);
-      writeBytes(JsonStringEncoder.getInstance().quoteAsUTF8(operation.id()));
-      String routing = operation.routing();
-      if (routing != null && !routing.isEmpty()) {
+      writeBytes(JsonStringEncoder.getInstance().quoteAsUTF8(action.id().text()));
+      String routing = action.placement().routing();
+      if (routing != null) {
         writeBytes(ROUTING);
         writeBytes(JsonStringEncoder.getInstance().quoteAsUTF8(routing));
       }

@@ -1,0 +1,108 @@
+package io.searchsync.index;
+
+import io.searchsync.control.ControlSchema;
+import io.searchsync.control.DeadLetters;
+import io.searchsync.control.Debts;
+import io.searchsync.control.Generations;
+import io.searchsync.control.Indices;
+import io.searchsync.control.Job;
+import io.searchsync.control.KeptCopies;
+import io.searchsync.control.UsedTables;
+import io.searchsync.schema.document.DocumentModel;
+import io.searchsync.search.PhysicalIndices;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.LongFunction;
+import org.springframework.stereotype.Component;
+
+/**
+ * The only way for generations to begin, change state and be forgotten. Each change is one
+ * transaction under its index's lock, with whatever else the caller does in it.
+ */
+@Component
+class Lifecycle {
+  private final ControlSchema control;
+  private final Indices indices;
+  private final Generations generations;
+  private final DeadLetters deadLetters;
+  private final KeptCopies keptCopies;
+  private final UsedTables usedTables;
+  private final Debts debts;
+
+  Lifecycle(
+      ControlSchema control,
+      Indices indices,
+      Generations generations,
+      DeadLetters deadLetters,
+      KeptCopies keptCopies,
+      UsedTables usedTables,
+      Debts debts) {
+    this.control = control;
+    this.indices = indices;
+    this.generations = generations;
+    this.deadLetters = deadLetters;
+    this.keptCopies = keptCopies;
+    this.usedTables = usedTables;
+    this.debts = debts;
+  }
+
+  void change(String index, Consumer<IndexStates> change) {
+    control.transaction(() -> change.accept(lock(index)));
+  }
+
+  /** As {@link #change}, with a result. */
+  <T> T decide(String index, Function<IndexStates, T> decision) {
+    return control.transaction(() -> decision.apply(lock(index)));
+  }
+
+  /**
+   * Adds a generation in the state BUILDING, and its index if that is new.
+   *
+   * @param makeWay comes first, and throws if no build may begin
+   * @param build starts the job for the generation with that id
+   */
+  Job begin(
+      DocumentModel model,
+      PhysicalIndices.Created created,
+      Consumer<IndexStates> makeWay,
+      LongFunction<Job> build) {
+    String index = model.definition().name();
+    return control.transaction(
+        () -> {
+          indices.add(index);
+          makeWay.accept(lock(index));
+          indices.takeToRebuild(index);
+          return build.apply(
+              generations.add(model, created.name(), created.uuid(), created.inherited().toJson()));
+        });
+  }
+
+  /**
+   * Deletes what is stored of a retired generation. Its own row goes last, so that a crash leaves
+   * nothing behind.
+   */
+  void forget(long generation) {
+    deadLetters.forget(generation);
+    keptCopies.forget(generation);
+    usedTables.forget(generation);
+    debts.forget(generation);
+    generations.delete(generation);
+  }
+
+  /** Whether a removed index was deleted, having no generation left. */
+  boolean forgetIfEmpty(String index) {
+    return decide(
+        index,
+        states -> {
+          if (states.isEmpty()) {
+            indices.delete(index);
+          }
+          return states.isEmpty();
+        });
+  }
+
+  private IndexStates lock(String index) {
+    indices.lock(index);
+    return new IndexStates(generations.states(index), generations::setState);
+  }
+}

@@ -26,7 +26,10 @@ public record Candidates(List<String> suspects, List<SlotRange> ranges, boolean 
         unslotted || other.unslotted);
   }
 
-  /** The same candidates in parts that each make one sweep at most; no part if there are no candidates. */
+  /**
+   * The same candidates in parts that each make one sweep at most; no part if there are no
+   * candidates.
+   */
   public List<Candidates> split(int maxSuspects) {
     var parts = new ArrayList<Candidates>();
     for (int n = 0;

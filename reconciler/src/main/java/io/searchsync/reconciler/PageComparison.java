@@ -22,7 +22,8 @@ public final class PageComparison {
    * @param met for hashed slots, the slot of each copy that the page's ids led to; see {@link
    *     SlotTally}
    */
-  public record Result(Candidates candidates, int checked, @Nullable SlotRange rest, List<Long> met) {}
+  public record Result(
+      Candidates candidates, int checked, @Nullable SlotRange rest, List<Long> met) {}
 
   private record Block(SlotRange range, List<Expected> documents) {
     boolean equalTo(Digest found) {
@@ -61,7 +62,8 @@ public final class PageComparison {
         last ? range.to() : page.stream().mapToLong(Expected::slot).max().orElse(range.from());
     List<Expected> whole = page.stream().filter(document -> document.slot() < end).toList();
     Candidates candidates = compare(cut(new SlotRange(range.from(), end), whole), null, slot -> {});
-    return new Result(candidates, whole.size(), last ? null : new SlotRange(end, range.to()), List.of());
+    return new Result(
+        candidates, whole.size(), last ? null : new SlotRange(end, range.to()), List.of());
   }
 
   /**
@@ -71,7 +73,8 @@ public final class PageComparison {
   public Result hashed(List<Expected> page) {
     var met = new ArrayList<Long>();
     Candidates candidates = compare(cut(SlotRange.ALL, page), ids(page.stream()), met::add);
-    return new Result(new Candidates(candidates.suspects(), List.of(), false), page.size(), null, met);
+    return new Result(
+        new Candidates(candidates.suspects(), List.of(), false), page.size(), null, met);
   }
 
   private static List<String> ids(Stream<Expected> documents) {

@@ -2,8 +2,8 @@ package io.searchsync.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.searchsync.ops.process.Command;
 import io.searchsync.base.Json;
+import io.searchsync.ops.process.Command;
 import io.searchsync.scenario.Scenario;
 import java.io.IOException;
 import java.net.URI;

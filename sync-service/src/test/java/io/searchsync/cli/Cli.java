@@ -2,8 +2,8 @@ package io.searchsync.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.searchsync.ops.process.Command;
 import io.searchsync.base.Json;
+import io.searchsync.ops.process.Command;
 import java.io.StringWriter;
 import java.nio.file.Path;
 import java.util.Map;

@@ -2,6 +2,7 @@ package io.searchsync.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.searchsync.base.Json;
 import io.searchsync.config.ConfigFile;
 import io.searchsync.ops.driver.SearchClient;
 import io.searchsync.ops.driver.Service;
@@ -11,7 +12,6 @@ import io.searchsync.ops.samples.Numbers;
 import io.searchsync.ops.servers.Database;
 import io.searchsync.ops.servers.Names;
 import io.searchsync.ops.servers.SharedServers;
-import io.searchsync.base.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -56,6 +56,7 @@ final class HeapWatch {
 
   /** The first quarter of the samples is warm-up. */
   void assertFlat() {
+    assertThat(megabytes).as("samples of one process: " + this).hasSizeGreaterThan(1);
     assertThat(megabytes.get(megabytes.size() - 1))
         .as("live heap: " + this)
         .isLessThanOrEqualTo(megabytes.get(megabytes.size() / 4) + SLACK_MB);

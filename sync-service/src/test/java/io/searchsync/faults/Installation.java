@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.searchsync.ops.driver.Service;
 import io.searchsync.ops.process.Await;
+import io.searchsync.ops.samples.Numbers;
 import io.searchsync.ops.servers.Database;
 import io.searchsync.ops.servers.SearchServer;
 import io.searchsync.ops.servers.SqlSession;
@@ -12,8 +13,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import tools.jackson.databind.JsonNode;
 
 /** A service with one index, and no scheduled pass that could hide a lost change. */
@@ -39,19 +38,7 @@ final class Installation implements AutoCloseable {
 
   /** SQL for a table of the numbers 1 to {@code count}, in the column n. */
   static String numbers(int count) {
-    String digit =
-        "(SELECT 0 d"
-            + IntStream.range(1, 10)
-                .mapToObj(d -> " UNION ALL SELECT " + d)
-                .collect(Collectors.joining())
-            + ")";
-    String sum = "1";
-    String tables = "";
-    for (int unit = 1; unit <= count; unit *= 10) {
-      sum += " + %d * t%d.d".formatted(unit, unit);
-      tables += "%s %s t%d".formatted(unit == 1 ? "" : ",", digit, unit);
-    }
-    return "(SELECT %s AS n FROM %s HAVING n <= %d) numbers".formatted(sum, tables, count);
+    return Numbers.upTo(count) + " numbers";
   }
 
   static void createGoods(SqlSession session, int rows) {
@@ -106,7 +93,7 @@ final class Installation implements AutoCloseable {
     return """
         UPDATE goods SET price = price + 1 WHERE id BETWEEN %d AND %d;
         DELETE FROM goods WHERE id = %d;
-        INSERT INTO goods VALUES (-%d, 'new', 1)"""
+        INSERT INTO goods (id, title, price) VALUES (-%d, 'new', 1)"""
         .formatted(first, first + rows - 1, first, first);
   }
 
@@ -191,7 +178,11 @@ final class Installation implements AutoCloseable {
 
   @Override
   public void close() {
-    service.close();
+    try (service) {
+      if (service.isAlive()) {
+        shop.assertNoUnexpectedRepair();
+      }
+    }
     shop.close();
   }
 }

@@ -46,6 +46,7 @@ class SoakIT {
         var external = new Installation(database, OwnServers.search()).on(OwnServers.kafka())) {
       external.withControlSchema("second");
       for (Installation sync : List.of(embedded, external)) {
+        sync.shop.allowRepairs(); // SoakRepairs judges them.
         sync.define(SoakShop.DEFINITION, SoakShop.EXPECTED)
             .service
             .through(toMysql)
@@ -90,6 +91,10 @@ class SoakIT {
         }
         heaps.forEach(heap -> heap.sample(elapsed.get()));
       }
+      // A process that was killed in the last round has only one sample so far.
+      shop.writeFor(Duration.ofSeconds(2));
+      compare(both, repairs, false);
+      heaps.forEach(heap -> heap.sample(elapsed.get()));
     } finally {
       System.out.printf(
           "soak: seed %d, %d s, %d transactions, %s%n",

@@ -1,25 +1,26 @@
 package io.searchsync.job;
 
-import io.searchsync.control.TaskKind;
-import java.time.Duration;
-import io.searchsync.base.ManualTicker;
-import io.searchsync.control.Task;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.searchsync.ops.process.Await;
 import io.searchsync.base.Holdups;
+import io.searchsync.base.ManualTicker;
+import io.searchsync.control.Task;
+import io.searchsync.control.TaskKind;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class TaskHoldupsTest {
-private final ManualTicker ticker = new ManualTicker();
+  private final ManualTicker ticker = new ManualTicker();
 
   @Test
   void aHoldupEndsWhenOtherInstancesHaveMendedAllItsTasks() {
     var holdups = new Holdups(ticker);
     var tasks = new TaskHoldups(holdups);
-    tasks.failed(new Task(1, 7, null, TaskKind.FAN_OUT, "{}"), new IllegalStateException("hung up"));
-    tasks.failed(new Task(2, 7, null, TaskKind.FAN_OUT, "{}"), new IllegalStateException("hung up"));
+    tasks.failed(
+        new Task(1, 7, null, TaskKind.FAN_OUT, "{}"), new IllegalStateException("hung up"));
+    tasks.failed(
+        new Task(2, 7, null, TaskKind.FAN_OUT, "{}"), new IllegalStateException("hung up"));
     ticker.advance(Duration.ofSeconds(2));
 
     tasks.forgetMended(ids -> List.of(2L));

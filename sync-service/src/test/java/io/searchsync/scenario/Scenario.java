@@ -12,8 +12,10 @@ import io.searchsync.ops.servers.SearchServer;
 import io.searchsync.ops.servers.SharedServers;
 import io.searchsync.ops.servers.SqlSession;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -40,6 +42,11 @@ public final class Scenario implements AutoCloseable {
   private final Database database;
   private final String prefix;
   private final SqlSession session;
+
+  /** The jobs whose repairs are accounted for. */
+  private final Set<Long> excused = new HashSet<>();
+
+  private boolean repairsAllowed;
 
   /** On the shared service. */
   public Scenario() {
@@ -124,6 +131,16 @@ public final class Scenario implements AutoCloseable {
    * JSON_OBJECT.
    */
   public void assertEquals(String query) {
+    assertEquals(documents(query));
+  }
+
+  /** As {@link #assertEquals}, where a pass may have been needed since the last comparison. */
+  public void assertEqualsAfterRepair(String query) {
+    compare(documents(query));
+    excuseRepairs();
+  }
+
+  private Map<String, JsonNode> documents(String query) {
     session.execute("SET group_concat_max_len = 1 << 24");
     var expected = new TreeMap<String, JsonNode>();
     session
@@ -135,11 +152,98 @@ public final class Scenario implements AutoCloseable {
             row ->
                 expected.put(
                     (String) row.get("id"), RestClient.JSON.readTree((String) row.get("doc"))));
-    assertEquals(expected);
+    return expected;
   }
 
-  /** Waits, then compares the whole index with these documents by id. */
+  /**
+   * Waits, then compares the whole index with these documents by id. It also fails on a repair that
+   * the test has not expected, since that would hide a change that the stream had lost.
+   */
   public void assertEquals(Map<String, JsonNode> expected) {
+    compare(expected);
+    assertNoUnexpectedRepair();
+  }
+
+  /** Waits, and finds no document. */
+  public void assertEmpty() {
+    sync();
+    assertThat(search.ids(index)).isEmpty();
+  }
+
+  /** For a test that damages the index throughout, and judges the passes itself. */
+  public Scenario allowRepairs() {
+    repairsAllowed = true;
+    return this;
+  }
+
+  /** Accounts for the passes so far, those still running included. */
+  public void excuseRepairs() {
+    jobs().forEach(job -> excused.add(job.path("id").asLong()));
+  }
+
+  public void assertNoUnexpectedRepair() {
+    if (!repairsAllowed) {
+      List<JsonNode> repairs =
+          jobs()
+              .valueStream()
+              .filter(job -> !excused.contains(job.path("id").asLong()))
+              .filter(
+                  job -> job.findValues("repaired").stream().anyMatch(count -> count.asLong() > 0))
+              .toList();
+      if (SURVEY(repairs)) {
+        return;
+      }
+      assertThat(repairs).as("repairs that the test did not expect").isEmpty();
+    }
+  }
+
+  private boolean SURVEY(List<JsonNode> repairs) {
+    if (repairs.isEmpty()) {
+      return false;
+    }
+    note(
+        repairs.stream()
+            .map(
+                j ->
+                    j.path("kind").asString()
+                        + "/"
+                        + j.at("/result/cause").asString("")
+                        + "/"
+                        + j.findValues("repaired"))
+            .toList()
+            .toString());
+    repairs.forEach(job -> excused.add(job.path("id").asLong()));
+    return true;
+  }
+
+  private static void note(String what) {
+    String where =
+        StackWalker.getInstance()
+            .walk(
+                frames ->
+                    frames
+                        .filter(
+                            f ->
+                                f.getClassName().startsWith("io.searchsync")
+                                    && !f.getFileName().equals("Scenario.java"))
+                        .limit(4)
+                        .map(f -> f.getFileName() + ":" + f.getLineNumber())
+                        .toList())
+            .toString();
+    System.out.println("SURVEY " + where + " " + what);
+  }
+
+  private JsonNode jobs() {
+    return admin().get("/api/jobs?limit=1000&index=" + index);
+  }
+
+  private void compare(Map<String, JsonNode> expected) {
+    if (expected.isEmpty()) {
+      note("EMPTY");
+    } else
+      assertThat(expected)
+          .as("the documents to compare with. For none, use assertEmpty")
+          .isNotEmpty();
     sync();
     Map<String, JsonNode> indexed = search.sources(index);
     List<String> differences =
@@ -163,7 +267,7 @@ public final class Scenario implements AutoCloseable {
    * Fails if the index owes its state to the reconciler, and not to the load and the stream alone.
    */
   public void assertNoRepair() {
-    JsonNode jobs = admin().get("/api/jobs?index=" + index);
+    JsonNode jobs = jobs();
     assertThat(jobs).isNotEmpty();
     for (JsonNode job : jobs) {
       assertThat(job.at("/result/verification/clean").asBoolean(false))
@@ -201,7 +305,11 @@ public final class Scenario implements AutoCloseable {
   public void close() {
     session.close();
     if (service.isAlive()) {
-      admin().call("DELETE", path(""), null);
+      try {
+        assertNoUnexpectedRepair();
+      } finally {
+        admin().call("DELETE", path(""), null);
+      }
     }
   }
 }

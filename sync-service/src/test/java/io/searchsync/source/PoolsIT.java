@@ -62,7 +62,9 @@ class PoolsIT {
         "SET GLOBAL sql_safe_updates = %d /*!50708 , GLOBAL max_execution_time = %d */ /*M! , GLOBAL max_statement_time = %s */";
     shop.sql(limits.formatted(1, 200, "0.2"));
     ConfigFile config = ConfigFile.read(shop.service.configFile(), Map.of());
-try (Pools pools = newPools(); var state = new StateOnSource(config, new Mysql(config), new ServerChecks(config)); Connection control = state.connections().getConnection();
+    try (Pools pools = newPools();
+        var state = new StateOnSource(config, new Mysql(config), new ServerChecks(config));
+        Connection control = state.connections().getConnection();
         Statement statement = control.createStatement()) {
       assertThat(statement.executeUpdate("UPDATE installation SET name = name")).isOne();
       long interrupted = pools.snapshot(connection -> number(connection, "SELECT SLEEP(0.3)"));

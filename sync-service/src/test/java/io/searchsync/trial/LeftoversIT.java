@@ -1,15 +1,15 @@
 package io.searchsync.trial;
 
-import io.searchsync.search.Leftovers;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.searchsync.base.Json;
 import io.searchsync.config.ConfigFile;
 import io.searchsync.ops.driver.SearchClient;
 import io.searchsync.ops.servers.Names;
 import io.searchsync.ops.servers.SharedServers;
-import io.searchsync.base.Json;
 import io.searchsync.scenario.SharedService;
+import io.searchsync.search.Leftovers;
 import io.searchsync.search.SearchCluster;
 import java.io.IOException;
 import java.util.Map;

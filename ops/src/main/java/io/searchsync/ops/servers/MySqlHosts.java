@@ -67,7 +67,7 @@ final class MySqlHosts {
       common.add("--user=root");
     }
 
-    Path messages = mysqld.getParent().resolveSibling("share/mysql");
+    Path messages = mysqld.resolveSibling("../share/mysql").normalize();
     if (version == MySqlVersion.MYSQL_5_7 && Files.isDirectory(messages)) {
       common.add("--lc-messages-dir=" + messages); // conda-forge's build looks elsewhere.
     }

@@ -32,7 +32,7 @@ public class ControlSchema {
   private final TransactionTemplate transactions;
 
   /** Set while the thread is in a transaction. */
-  private final ThreadLocal<Set<Runnable>> afterCommit = new ThreadLocal<>();
+  private static final ThreadLocal<Set<Runnable>> afterCommit = new ThreadLocal<>();
 
   private volatile String installation = "";
   private volatile String serverIdentitySql = "";

@@ -15,11 +15,13 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class IndexStatesTest {
+  private static final List<Generation.State> STATES = List.of(Generation.State.values());
+
   /** States are given by their first letters, for generations 0, 1 and so on; x is RETIRED. */
   private static String after(String before, Consumer<IndexStates> transition) {
     var states = new HashMap<Long, Generation.State>();
     for (int i = 0; i < before.length(); i++) {
-      states.put((long) i, Generation.State.values()["brspx".indexOf(before.charAt(i))]);
+      states.put((long) i, STATES.get("brspx".indexOf(before.charAt(i))));
     }
     var stored = new StringBuilder(before);
     transition.accept(
@@ -29,8 +31,7 @@ class IndexStatesTest {
               assertThat(reason != null || state != Generation.State.RETIRED)
                   .as("a retirement says why")
                   .isTrue();
-              stored.setCharAt(
-                  (int) id, "brspx".charAt(List.of(Generation.State.values()).indexOf(state)));
+              stored.setCharAt((int) id, "brspx".charAt(STATES.indexOf(state)));
             }));
     return stored.toString();
   }

@@ -26,7 +26,7 @@ public final class Loop implements AutoCloseable {
   private final Semaphore wakeUps = new Semaphore(0);
   private volatile boolean closed;
 
-  /** Failures of {@code step} are the caller's to report; see {@link Troubles#reporting}. */
+  /** Failures of {@code step} are the caller's to report; see {@link Holdups#reporting}. */
   public Loop(String name, Duration rest, Step step) {
     thread = new Thread(() -> repeat(rest, step), name);
     thread.setDaemon(true);

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An XA transaction's rows are logged at PREPARE and become visible at COMMIT, which logs none. So
- * its found are kept, to be published again then.
+ * its findings are kept, to be published again then.
  */
 final class PreparedTransactions {
   private static final int MOST_SUBJECTS = 100_000;

@@ -17,7 +17,7 @@ final class PublishQueue {
     long oldestCommitMillis;
 
     /**
-     * The rest is as of the last event read. Only a position that follows a batch's found may be
+     * The rest is as of the last event read. Only a position that follows a batch's findings may be
      * stored.
      */
     CaptureState.@Nullable Position position;

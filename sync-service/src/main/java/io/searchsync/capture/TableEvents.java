@@ -125,7 +125,7 @@ final class TableEvents {
   }
 
   /**
-   * @param newLayout only then are doubts looked into. Looking changes the followed, so two
+   * @param newLayout only then are doubts looked into. Looking changes what is followed, so two
    *     doubtful tables would otherwise make each other bind again with every transaction.
    */
   private Mapped map(ByteBuffer body, boolean newLayout, Unpublished found) throws IOException {

@@ -87,7 +87,6 @@ public class Reindexer {
     requireIdle(index);
   }
 
-  /* */
   void stopUnasked(String index, IndexStates states, String reason) {
     unasked(index)
         .ifPresent(

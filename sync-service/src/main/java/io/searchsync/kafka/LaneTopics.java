@@ -73,15 +73,19 @@ public class LaneTopics {
   }
 
   public String name(String index, Lane lane) {
-    String name =
+    return named(
         indices
             .find(index)
             .or(
                 () ->
                     indices.removed().stream().filter(one -> one.name().equals(index)).findFirst())
             .map(SearchIndex::topicName)
-            .orElse(index);
-    return prefix() + "." + name + "." + lane.name().toLowerCase(Locale.ROOT);
+            .orElse(index),
+        lane);
+  }
+
+  private String named(String topicName, Lane lane) {
+    return prefix() + "." + topicName + "." + lane.name().toLowerCase(Locale.ROOT);
   }
 
   /**
@@ -177,13 +181,14 @@ public class LaneTopics {
     }
   }
 
-  public void delete(String index) {
-    lost.forget(index);
+  public void delete(SearchIndex removed) {
+    lost.forget(removed.name());
+    String topicName = Objects.requireNonNullElse(removed.topicName(), removed.name());
     try {
       KafkaCluster.await(
           kafka
               .admin()
-              .deleteTopics(Stream.of(Lane.values()).map(lane -> name(index, lane)).toList())
+              .deleteTopics(Stream.of(Lane.values()).map(lane -> named(topicName, lane)).toList())
               .all());
     } catch (UnknownTopicOrPartitionException | AuthorizationException notOurs) {
       // Already gone, or made by an operator who keeps them.

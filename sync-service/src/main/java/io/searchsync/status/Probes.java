@@ -66,8 +66,8 @@ class Probes {
               unordered.set(false);
             }
           } catch (SQLException | RuntimeException e) {
-            timeline.reconnect(); // New connections may reach a new primary, and take up mended
-            // settings.
+            // New connections may reach a new primary, and take up mended settings.
+            timeline.reconnect();
             throw e;
           }
         });

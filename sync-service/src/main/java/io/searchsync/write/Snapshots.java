@@ -16,6 +16,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.springframework.stereotype.Component;
 
@@ -102,38 +103,50 @@ public class Snapshots {
   private <T> Snapshot<T> inSnapshot(
       long generationId, long tick, boolean needsTables, Read<T> read) {
     Generation generation = generation(generationId);
-    return timeline.snapshot(
-        tick,
-        (connection, moment) -> {
-          Generations.Marks marks = generations.marks(generationId);
-          Bound bound = bound(connection, generation, marks.schemaEpoch());
-          if (needsTables) {
-            locks.requireFree(connection, bound.tables());
-          }
-          try {
-            return new Snapshot<>(
-                generation, bound.model(), moment, marks, read.from(connection, bound.model()));
-          } catch (SQLException e) {
-            if (e.getErrorCode() == LockWaitException.CODE) {
-              throw locks.blame(connection, bound.tables(), e);
-            }
-            models.invalidate(
-                generationId); // Binding again names a dropped column or a lost grant.
-            throw e;
-          }
-        });
+    while (true) {
+      Optional<Snapshot<T>> snapshot =
+          timeline.snapshot(
+              tick,
+              (connection, moment) -> attempt(connection, moment, generation, needsTables, read));
+      if (snapshot.isPresent()) {
+        return snapshot.get();
+      }
+    }
   }
 
-  private Bound bound(Connection connection, Generation generation, int schemaEpoch)
+  /** Empty if the definition had to be bound first. */
+  private <T> Optional<Snapshot<T>> attempt(
+      Connection connection,
+      Timeline.Moment moment,
+      Generation generation,
+      boolean needsTables,
+      Read<T> read)
       throws SQLException {
+    Generations.Marks marks = generations.marks(generation.id());
     Bound bound = models.getIfPresent(generation.id());
     if (bound == null
-        || bound.schemaEpoch() != schemaEpoch
+        || bound.schemaEpoch() != marks.schemaEpoch()
         || !bound.physicalName().equals(generation.physicalName())) {
-      bound = bind(connection, generation, schemaEpoch);
-      models.put(generation.id(), bound);
+      // This snapshot is older than the marks, and may lack the DDL that raised the epoch.
+      connection.rollback();
+      models.put(generation.id(), bind(connection, generation, marks.schemaEpoch()));
+      return Optional.empty();
     }
-    return bound;
+    if (needsTables) {
+      locks.requireFree(connection, bound.tables());
+    }
+    try {
+      return Optional.of(
+          new Snapshot<>(
+              generation, bound.model(), moment, marks, read.from(connection, bound.model())));
+    } catch (SQLException e) {
+      if (e.getErrorCode() == LockWaitException.CODE) {
+        throw locks.blame(connection, bound.tables(), e);
+      }
+      // Binding again names a dropped column or a lost grant.
+      models.invalidate(generation.id());
+      throw e;
+    }
   }
 
   private Bound bind(Connection connection, Generation generation, int schemaEpoch)

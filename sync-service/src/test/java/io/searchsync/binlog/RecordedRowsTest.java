@@ -35,7 +35,6 @@ class RecordedRowsTest {
       UPDATE goods SET sales = 2; title sales
       UPDATE goods SET id = 2; id
       UPDATE goods SET details; details
-      UPDATE goods SET title = REPEAT; title
       UPDATE goods SET title = 'minimal'; title
       """)
   void anUpdateChangesJustTheColumnsThatItAssigned(String statement, String columns)

@@ -82,7 +82,7 @@ class RowRouterTest {
       UPDATE goods SET seller; CHANGES 1 from 'ann'
       UPDATE goods SET id = 2; CHANGES 1 from 'bob', CHANGES 2
       DELETE FROM goods; CHANGES 18446744073709551615 from ''
-      UPDATE goods SET title = 'minimal'; CHANGES 2, owed: a session logged rows without the column seller
+      UPDATE goods SET title = 'minimal'; CHANGES 2 from '', owed: a session logged rows without the column seller
       """)
   void aRoutedDocumentsEventSaysWhereItLay(String statement, String expected) throws IOException {
     assertThat(route(statement, GOODS.column("seller").orElseThrow(), Cascade.Reach.REFERENCE))

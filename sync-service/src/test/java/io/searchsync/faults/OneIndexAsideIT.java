@@ -53,7 +53,7 @@ class OneIndexAsideIT {
       List<String> twins = List.of(sync.index + ".b", sync.index + "_b");
       sync.service.define(refused, BRANDS);
       twins.forEach(twin -> sync.service.define(twin, BRANDS));
-      sync.service.start();
+      sync.service.set("searchsync.reindex.drop-delay", "1s").start();
       sync.change(0);
       sync.shop.sync();
       assertFollow(sync, twins, "b");
@@ -80,6 +80,13 @@ class OneIndexAsideIT {
       assertFollow(sync, twins, "e");
       sync.assertRecovers();
       assertThat(sync.passes()).isEmpty();
+
+      twins.forEach(twin -> sync.shop.admin().delete("/api/indices/" + twin));
+      sync.service.await(
+          "the topics of both to go",
+          () ->
+              Await.unchecked(() -> admin.listTopics().names().get()).stream()
+                  .noneMatch(topic -> twins.stream().anyMatch(topic::contains)));
     } finally {
       kafka.server().close();
       kafka.network().close();

@@ -9,11 +9,13 @@ import io.searchsync.schema.catalog.ColumnKind;
 import io.searchsync.schema.key.Key;
 import io.searchsync.schema.key.KeyText;
 import java.math.BigInteger;
+import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,16 +65,27 @@ public record Join(List<Column> parent, List<Column> own, Set<Column> ownCollati
         .collect(joining(" AND "));
   }
 
-  /** SQL to append to a condition that finds parents by {@link #literal}. */
-  public String parentsThatCanMatch(Key parentKey) {
-    return IntStream.range(0, own.size())
-        .filter(i -> spells(parent.get(i), own.get(i)))
-        .mapToObj(i -> isWholeNumber(parentKey.column(i)))
-        .collect(joining());
+  /**
+   * SQL that is true for the parents that rows with these key texts in the own columns would join.
+   */
+  public String parentsOf(Key parentKey, Collection<List<String>> links) {
+    List<List<String>> fitting = links.stream().filter(link -> link.size() == own.size()).toList();
+    // MariaDB misses rows of a list of tuples that has another collation than its columns.
+    String found =
+        ownCollation.isEmpty() || own.size() == 1 || fitting.isEmpty()
+            ? parentKey.in(fitting.stream(), this::literal)
+            : fitting.stream()
+                .map(link -> parentKey.in(Stream.of(link), this::literal))
+                .collect(joining(" OR ", "(", ")"));
+    return found
+        + IntStream.range(0, own.size())
+            .filter(i -> spells(parent.get(i), own.get(i)))
+            .mapToObj(i -> isWholeNumber(parentKey.column(i)))
+            .collect(joining());
   }
 
   /** A literal that matches the parent's column as the own column holding that value would. */
-  public @Nullable String literal(int part, String keyText) {
+  private @Nullable String literal(int part, String keyText) {
     Column column = own.get(part);
     if (spells(column, parent.get(part))) {
       Matcher number = WHOLE_NUMBER.matcher(keyText);

@@ -75,11 +75,7 @@ public final class FanOut {
     }
     Key key = root.primaryKey();
     Key matched = changed.parent == null ? key : changed.parentKey();
-    String where =
-        matched.in(
-                links.stream().filter(link -> link.size() == matched.columns().size()),
-                changed.join::literal)
-            + changed.join.parentsThatCanMatch(matched);
+    String where = changed.join.parentsOf(matched, links);
     return Rows.keys(
         connection, key, !joins.isEmpty(), root.from() + joins + " WHERE " + where + ending);
   }

@@ -253,4 +253,28 @@ class ReaderLimitsTest {
       return status.getLong(2);
     }
   }
+
+  @Test
+  void aChangeReachesItsParentsThroughACompositeJoinAcrossCollations() throws SQLException {
+    shop.db.execute(
+        """
+      CREATE TABLE parents (id INT PRIMARY KEY, n INT, code VARCHAR(4) COLLATE utf8mb4_general_ci);
+      CREATE TABLE children (id INT PRIMARY KEY, n INT, code VARCHAR(4) COLLATE utf8mb4_bin);
+      INSERT INTO parents VALUES (1, 5, 'a'), (2, 5, 'á')""");
+    DocumentModel model =
+        shop.bind(
+            "{table: parents, fields: {count: {many: children, join: {n: n, code: code}, aggregate: COUNT(*)}}}");
+
+    assertThat(
+            Shop.texts(
+                model
+                    .fanOut()
+                    .keys(
+                        shop.connection,
+                        1,
+                        List.of(List.of("5", "A"), List.of("5", "a ")),
+                        null,
+                        9)))
+        .containsExactly("1");
+  }
 }

@@ -14,7 +14,7 @@ class RedoTest {
   private static final Stale A = Stale.of(new DocumentId("a"));
   private static final Stale B = Stale.of(new DocumentId("b"));
   private static final Stale LATE = new Stale(new DocumentId("late"), Placement.BY_ID);
-  private static final SearchException QUEUE_FULL = outage(429, "es_rejected_execution_exception");
+  private final SearchException queueFull = outage(429, "es_rejected_execution_exception");
 
   private final Redo redo = new Redo(List.of(), List.of(A, B));
 
@@ -29,7 +29,7 @@ class RedoTest {
 
   @Test
   void whatARoundCouldNotSettleFollowsTheRestOfThatRound() {
-    turnAway(A, QUEUE_FULL);
+    turnAway(A, queueFull);
     assertThat(redo.advance(1)).isZero();
     assertThat(redo.pending()).containsExactly(B);
     assertThat(redo.unsettled()).containsExactly(A.id());
@@ -42,14 +42,14 @@ class RedoTest {
 
   @Test
   void aFullQueueGetsFiveRoundsThatSettleNothing() {
-    turnAway(A, QUEUE_FULL);
+    turnAway(A, queueFull);
     redo.advance(2);
     for (int round = 1; round < 5; round++) {
-      turnAway(A, QUEUE_FULL);
+      turnAway(A, queueFull);
       redo.advance(1);
     }
-    turnAway(A, QUEUE_FULL);
-    assertThatThrownBy(() -> redo.advance(1)).isSameAs(QUEUE_FULL);
+    turnAway(A, queueFull);
+    assertThatThrownBy(() -> redo.advance(1)).isSameAs(queueFull);
   }
 
   @Test

@@ -16,6 +16,7 @@ COPY --from=build /layers/dependencies/ /opt/searchsync/
 COPY --from=build /layers/snapshot-dependencies/ /opt/searchsync/
 COPY --from=build /layers/application/ /opt/searchsync/
 COPY ops/searchsync /opt/searchsync/bin/
+COPY ops/few-cores.directives /opt/searchsync/ops/
 
 ENV PATH=/opt/searchsync/bin:$PATH \
     SEARCHSYNC_CONFIG=/etc/searchsync/searchsync.yml \

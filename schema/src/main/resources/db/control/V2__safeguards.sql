@@ -78,7 +78,7 @@ CREATE TABLE task_subject (
 ) ENGINE InnoDB DEFAULT CHARSET utf8mb4 COLLATE utf8mb4_bin;
 
 -- Someone waits for the index, so counters stamped up to this tick do not sit out their delay.
-ALTER TABLE search_index ADD hurried_tick BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE search_index ADD awaited_tick BIGINT NOT NULL DEFAULT 0;
 
 -- What stands for the index in its topics' names, where Kafka refuses its own name.
 ALTER TABLE search_index ADD topic_name VARCHAR(200) NULL;

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public record Candidates(List<String> suspects, List<SlotRange> ranges, boolean unslotted) {
   public static final Candidates NONE = new Candidates(List.of(), List.of(), false);
 
-  /** Every write from outside loses the slot, so each pass follows this lead once. */
+  /** Every write from outside loses the slot, so each pass checks this candidate once. */
   public static final Candidates UNSLOTTED = new Candidates(List.of(), List.of(), true);
 
   public Candidates plus(Candidates other) {

@@ -234,14 +234,14 @@ public class Indices {
   /** Tells other instances that someone waits for the index's counters up to this tick. */
   public void setAwaitedTick(String index, long tick) {
     control
-        .sql("UPDATE search_index SET hurried_tick = ? WHERE name = ?")
+        .sql("UPDATE search_index SET awaited_tick = ? WHERE name = ?")
         .params(tick, index)
         .update();
   }
 
   public List<Map.Entry<String, Long>> awaitedTicks() {
     return control
-        .sql("SELECT name, hurried_tick FROM search_index")
+        .sql("SELECT name, awaited_tick FROM search_index")
         .query((row, n) -> Map.entry(row.getString(1), row.getLong(2)))
         .list();
   }

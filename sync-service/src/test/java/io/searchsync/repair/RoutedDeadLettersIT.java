@@ -14,7 +14,7 @@ import tools.jackson.databind.JsonNode;
 /** A row changes its routing value in the same update that gets its document refused. */
 class RoutedDeadLettersIT {
   private static final String EXPECTED =
-      "SELECT id, JSON_OBJECT('shop', shop, 'code', code, 'extra', JSON_EXTRACT(extra, '$')) AS doc FROM $goods";
+      "SELECT id, JSON_OBJECT('shop', shop, 'code', code, 'extra', CAST(extra AS SIGNED) * 2) AS doc FROM $goods";
 
   @AutoClose private final Scenario shop = new Scenario();
 
@@ -32,12 +32,12 @@ class RoutedDeadLettersIT {
         fields:
           shop:
           code: {mapping: {type: integer}}
-          extra: {sql: "JSON_EXTRACT(extra, '$') + 0"}
+          extra: {sql: "CAST(extra AS SIGNED) * 2"}
         """);
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"code = 'no number'", "extra = 'no JSON'"})
+  @ValueSource(strings = {"code = 'no number'", "extra = '9223372036854775807'"})
   void theLastGoodCopyStaysUntilItIsReplaced(String damage) {
     Map<String, JsonNode> before = shop.search.sources(shop.index);
     shop.sql("UPDATE $goods SET shop = shop + 100, " + damage);

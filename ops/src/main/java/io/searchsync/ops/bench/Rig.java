@@ -1,5 +1,6 @@
 package io.searchsync.ops.bench;
 
+import io.searchsync.ops.servers.SharedServers;
 import io.searchsync.ops.driver.Release;
 import io.searchsync.ops.driver.SearchClient;
 import io.searchsync.ops.driver.Service;
@@ -30,7 +31,8 @@ record Rig(
     Service service =
         new Service(database, searchServer, Tuning.REAL)
             .jvm(options.jvmFlags.toArray(String[]::new));
-    return release == null ? service : service.from(release);
+    if (options.externalKafka) { service.set("searchsync.kafka.bootstrap-servers", SharedServers.kafka().bootstrapServers()); }
+return release == null ? service : service.from(release);
   }
 
   /** Starts a stopped contender and lets it catch up. Times that if the workload was asked for. */

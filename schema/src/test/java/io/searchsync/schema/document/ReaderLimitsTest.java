@@ -258,12 +258,12 @@ class ReaderLimitsTest {
   void aChangeReachesItsParentsThroughACompositeJoinAcrossCollations() throws SQLException {
     shop.db.execute(
         """
-      CREATE TABLE parents (id INT PRIMARY KEY, n INT, code VARCHAR(4) COLLATE utf8mb4_general_ci);
-      CREATE TABLE children (id INT PRIMARY KEY, n INT, code VARCHAR(4) COLLATE utf8mb4_bin);
+      CREATE TABLE parents (id INT PRIMARY KEY, a INT, code VARCHAR(4) COLLATE utf8mb4_general_ci);
+      CREATE TABLE children (id INT PRIMARY KEY, a INT, code VARCHAR(4) COLLATE utf8mb4_bin);
       INSERT INTO parents VALUES (1, 5, 'a'), (2, 5, 'á')""");
     DocumentModel model =
         shop.bind(
-            "{table: parents, fields: {count: {many: children, join: {n: n, code: code}, aggregate: COUNT(*)}}}");
+            "{table: parents, fields: {count: {many: children, join: {a: a, code: code}, aggregate: COUNT(*)}}}");
 
     assertThat(
             Shop.texts(

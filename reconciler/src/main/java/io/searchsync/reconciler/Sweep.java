@@ -3,8 +3,8 @@ package io.searchsync.reconciler;
 import java.util.List;
 
 /**
- * A part of the index to list, because it may hold strays: copies that no row of the source
- * leads to.
+ * A part of the index to list, because it may hold strays: copies that no row of the source leads
+ * to.
  *
  * @param unslotted whether the copies with no slot belong to it too
  * @param position where the listing goes on, in the index side's own terms; 0 at first

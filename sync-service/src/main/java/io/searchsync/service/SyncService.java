@@ -27,6 +27,7 @@ public class SyncService {
     config.settings(); // Wrong settings are told before anything is created.
     new DefinitionFolder(config).requireReadable();
     var folder = new DataFolder(config);
+    CompilerDirectives.load();
 
     ConfigurableApplicationContext context = launch(config, folder);
     try {

@@ -25,10 +25,11 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
-import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.datasource.IsolationLevelDataSourceAdapter;
@@ -42,9 +43,6 @@ public class Mysql {
 
   private static final Set<Integer> LOGIN_REFUSED =
       Set.of(1045, 1130, 1251, 1524, 1698, 1820, 1862, 3118, 3159, 3955);
-
-  /** Other failures of a handshake, such as a connection that is cut, can pass. */
-  private static final Pattern OLD_TLS = Pattern.compile("protocol.version|handshake_failure");
 
   private final ConfigFile config;
   private final MysqlSettings settings;
@@ -145,12 +143,21 @@ public class Mysql {
                     settings.address(),
                     Failures.rootMessage(cause)));
       }
-      if (cause instanceof SSLException
-          && OLD_TLS.matcher(String.valueOf(cause.getMessage())).find()) {
+      if (cause instanceof SSLException && handshakeFailsAgain()) {
         throw new BadInputException(
             "%s: MySQL at %s offers only TLS that Java no longer speaks (%s). Give the server TLS 1.2, or on a trusted network set mysql.ssl-mode to disabled."
                 .formatted(config.place("mysql.ssl-mode"), settings.address(), cause.getMessage()));
       }
+    }
+  }
+
+  /** A server with only old TLS may just hang up, as a network that is cut does once. */
+  private boolean handshakeFailsAgain() {
+    try (Connection unused = DriverManager.getConnection(url(), properties(Pools.ANSWER))) {
+      return false;
+    } catch (SQLException e) {
+      return Stream.<Throwable>iterate(e, Objects::nonNull, Throwable::getCause)
+          .anyMatch(SSLException.class::isInstance);
     }
   }
 

@@ -144,7 +144,7 @@ class CascadesIT {
             "CREATE TABLE $depots (id INT PRIMARY KEY); INSERT INTO $depots SELECT id FROM $tags",
             "SET foreign_key_checks = 1; DELETE FROM $depots WHERE id = 1")) {
       shop.sql(change);
-      shop.assertEquals(EXPECTED);
+      shop.assertEqualsAfterRepair(EXPECTED);
     }
   }
 }

@@ -40,6 +40,7 @@ class HiddenChangesIT {
 
   @Test
   void rowsThatDdlMoves() {
+    shop.allowRepairs();
     converges("ALTER TABLE $goods DROP PARTITION b");
     converges("ALTER TABLE $goods TRUNCATE PARTITION c");
     shop.sql(
@@ -53,6 +54,7 @@ class HiddenChangesIT {
 
   @Test
   void swapsDdlAndXaAcrossARestart() {
+    shop.allowRepairs();
     try (SqlSession committing = shop.session().newSession();
         SqlSession abandoning = shop.session().newSession()) {
       shop.sql(
@@ -126,6 +128,7 @@ class HiddenChangesIT {
 
   @Test
   void ddlThatChangesValuesAndLeavesTheTypesAsTheyWere() {
+    shop.allowRepairs();
     shop.sql(
         "SET sql_mode = ''; UPDATE $goods SET price = 1000 WHERE id = 1; UPDATE $goods SET price = NULL WHERE id = 2");
     shop.assertEquals(EXPECTED);
@@ -136,6 +139,7 @@ class HiddenChangesIT {
 
   @Test
   void sessionsThatLogTooLittle() {
+    shop.allowRepairs();
     converges(
         "SET binlog_row_image = MINIMAL; UPDATE $skus SET stock = 9 WHERE id = 1; DELETE FROM $skus WHERE id = 2");
     converges(
@@ -152,6 +156,7 @@ class HiddenChangesIT {
 
   @Test
   void usedColumnsThatChangeOrGo() {
+    shop.allowRepairs();
     converges("ALTER TABLE $goods MODIFY price VARCHAR(20)");
     shop.sql("UPDATE $goods SET price = 'ask' WHERE id = 1");
     shop.sync();

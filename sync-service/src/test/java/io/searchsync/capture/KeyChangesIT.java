@@ -44,7 +44,7 @@ class KeyChangesIT {
     shop.admin().call("PATCH", jobPath + "?rate=0", null);
 
     shop.admin().awaitSuccess(job);
-    shop.assertEquals(
+    shop.assertEqualsAfterRepair(
         "SELECT CONCAT(shop, ':', id) AS id, JSON_OBJECT('brand', 'old') AS doc FROM $goods");
     shop.admin().awaitState(shop.index, "live");
   }

@@ -7,7 +7,6 @@ import io.searchsync.ops.servers.SqlSession;
 import io.searchsync.scenario.PrivateService;
 import io.searchsync.scenario.Scenario;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -77,7 +76,7 @@ class KeysIT {
         UPDATE $goods SET seller = 'h', a = 'moved' WHERE v = 3""");
     shop.assertEquals(expected);
     shop.sql("DELETE FROM $goods");
-    shop.assertEquals(Map.of());
+    shop.assertEmpty();
     shop.assertNoRepair();
   }
 

@@ -50,7 +50,7 @@ class LoggedStatementsIT {
     shop.assertNoRepair();
 
     inSession("gbk", "TRUNCATE `$goods乣`");
-    shop.assertEquals(EXPECTED);
+    shop.allowRepairs().assertEmpty();
     shop.sql("INSERT INTO $goods乣 VALUES (5, 'e')");
     shop.assertEquals(EXPECTED);
   }

@@ -73,7 +73,7 @@ class RestoredTablesIT {
   }
 
   private static Scenario live() {
-    Scenario shop = PrivateService.scenario();
+    Scenario shop = PrivateService.scenario().allowRepairs();
     shop.sql(GOODS + "; " + BRANDS + "; INSERT INTO $brands VALUES (1, 'old')");
     IntStream.rangeClosed(1, ROWS)
         .forEach(id -> shop.sql("INSERT INTO $goods VALUES (?, 1, 1)", id));

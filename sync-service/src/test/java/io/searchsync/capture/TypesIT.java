@@ -96,7 +96,7 @@ class TypesIT {
     shop.sql(script(holders, "UPDATE $holders SET c%2$d = %3$s WHERE id = %1$d"));
     shop.assertEquals(documents(holders, types.size(), Value::json, "1"));
     shop.sql("DELETE FROM $holders");
-    shop.assertEquals(Map.of());
+    shop.assertEmpty();
     shop.sql(insertHolders);
     shop.assertEquals(documents(holders, types.size(), Value::json, "1"));
     shop.assertNoRepair();
@@ -138,7 +138,7 @@ class TypesIT {
     shop.sql("UPDATE " + table + " SET n = n + 10");
     part.assertEquals(keyed(types, 10, 2));
     shop.sql("DELETE FROM " + table);
-    part.assertEquals(Map.of());
+    part.assertEmpty();
     shop.sql(insert);
     part.assertEquals(keyed(types, 0, 1));
     assertThat(part.deadLetters()).isEmpty();

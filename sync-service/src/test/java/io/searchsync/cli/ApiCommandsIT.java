@@ -128,7 +128,7 @@ class ApiCommandsIT {
 
     assertThat(repair.out()).contains("1 stale", "1 repaired");
     assertThat(repair.err()).startsWith("reconcile").endsWith("\r\033[K");
-    shop.assertEquals("SELECT id, JSON_OBJECT('title', title) AS doc FROM $goods");
+    shop.assertEqualsAfterRepair("SELECT id, JSON_OBJECT('title', title) AS doc FROM $goods");
   }
 
   @Test

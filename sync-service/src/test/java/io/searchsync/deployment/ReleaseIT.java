@@ -83,6 +83,15 @@ class ReleaseIT {
             .singleElement()
             .asString()
             .contains("source: shared objects file");
+        if (Runtime.getRuntime().availableProcessors() <= 2) {
+          assertThat(
+                  Command.of(
+                          Child.jdkTool("jcmd"),
+                          Long.toString(service.handle().pid()),
+                          "Compiler.directives_print")
+                      .check())
+              .contains("JsonBuffer");
+        }
         assertThat(service.terminate()).isIn(0, 143);
         assertThat(service.log().lines().map(RestClient.JSON::readTree))
             .allMatch(line -> line.has("@timestamp") && line.at("/log/level").isString())

@@ -91,7 +91,7 @@ class BinlogFaultsIT {
     sync.assertStalls("MySQL");
     network.restore();
 
-    sync.assertRecovers();
+    sync.assertRecoversByRepair();
     assertThat(sync.passes().get(0)).contains("stored position");
   }
 
@@ -141,6 +141,8 @@ class BinlogFaultsIT {
     network.cut();
     restore.run();
     sync.change(5);
+    network.restore();
+    sync.assertRecoversByRepair();
   }
 
   @Test
@@ -153,6 +155,7 @@ class BinlogFaultsIT {
     restore.run();
     sync.change(7);
     sync.service.start();
+    sync.assertRecoversByRepair();
   }
 
   @Test

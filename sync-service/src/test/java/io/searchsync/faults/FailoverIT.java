@@ -83,7 +83,7 @@ class FailoverIT {
           () ->
               sync.shop.search.document(sync.index, "99").orElseThrow().path("price").asInt() == 0);
 
-      sync.assertRecovers();
+      sync.assertRecoversByRepair();
       assertThat(sync.passes()).isNotEmpty();
       sync.change(2);
       sync.assertRecovers();

@@ -127,6 +127,16 @@ final class Installation implements AutoCloseable {
   /** The index gets equal to MySQL and the state back to live, with no help and no dead letter. */
   void assertRecovers() {
     shop.assertEquals(expected);
+    assertLive();
+  }
+
+  /** The same, after a fault that owes a repair. */
+  void assertRecoversByRepair() {
+    shop.assertEqualsAfterRepair(expected);
+    assertLive();
+  }
+
+  private void assertLive() {
     JsonNode status = shop.admin().awaitState(index, "live");
     assertThat(status.path("deadLetters").asLong(0)).isZero();
     service.await("health to be up", () -> probe("") == 200);

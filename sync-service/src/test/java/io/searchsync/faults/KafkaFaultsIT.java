@@ -64,7 +64,7 @@ class KafkaFaultsIT {
 
       Await.unchecked(() -> admin.deleteTopics(List.of(topic)).all().get());
       sync.change(2);
-      sync.assertRecovers();
+      sync.assertRecoversByRepair();
       sync.change(3);
       sync.assertRecovers();
     }
@@ -152,6 +152,6 @@ class KafkaFaultsIT {
 
   private static void resume(Installation sync) {
     sync.service.start().admin().post(sync.shop.path("/resume"));
-    sync.assertRecovers();
+    sync.assertRecoversByRepair();
   }
 }

@@ -38,7 +38,7 @@ class LargeEventsIT {
       assertThat(sync.passes()).isEmpty();
 
       sync.database.execute("UPDATE goods SET price = 8, photo = REPEAT('x', 60e6) WHERE id = 50");
-      sync.assertRecovers();
+      sync.assertRecoversByRepair();
       assertThat(sync.passes()).singleElement().asString().contains("goods was too large");
     }
   }

@@ -181,7 +181,7 @@ class WhileStoppedIT {
   @Test
   void aChangedColumnIsFoundAlsoUnderAGenerationOfTheFirstRelease() {
     for (Scenario shop : List.of(altered, ofFirstRelease)) {
-      shop.assertEquals(PRICES_SQL);
+      shop.allowRepairs().assertEquals(PRICES_SQL);
       assertThat(search.count(shop.index + "*")).isEqualTo(2);
       assertThat(search.get("/" + shop.index + "/_count?q=price:%3E19.5").path("count").asInt())
           .isEqualTo(1);
@@ -195,7 +195,7 @@ class WhileStoppedIT {
     restore(restoredOver, "POST", "/_close");
 
     for (Scenario shop : List.of(restoredOver, restoredAnew)) {
-      shop.assertEquals(PRICES_SQL);
+      shop.assertEqualsAfterRepair(PRICES_SQL);
       assertThat(jobs(shop, "reindex")).hasSize(1);
       assertThat(jobs(shop, "reconcile").findValuesAsString("cause"))
           .containsExactly("its index was restored from a snapshot");

@@ -90,7 +90,7 @@ class DefinitionFilesIT {
 
       // Both instances see that the mapping is outdated, and one builds.
       goods.sql("ALTER TABLE $goods MODIFY code INT");
-      goods.scenario.assertEquals(CODES_SQL);
+      goods.scenario.allowRepairs().assertEquals(CODES_SQL);
       assertThat(goods.admin.get("/api/jobs?kind=reindex&index=" + goods.index)).hasSize(3);
 
       forgotten.sql("DELETE FROM $goods WHERE id = 1");

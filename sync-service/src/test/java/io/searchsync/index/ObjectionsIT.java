@@ -107,6 +107,7 @@ class ObjectionsIT {
 
   @Test
   void driftThatOutlastsARepairFailsTheVerification() {
+    shop.scenario.allowRepairs();
     HeldBulk load = OperatedService.PROXY.holdNextBulk(body -> body.contains(shop.index));
     HeldBulk repair = OperatedService.PROXY.holdNextBulk(body -> body.contains("first drift"));
     JsonNode job = shop.apply("", CODES);
@@ -126,6 +127,7 @@ class ObjectionsIT {
 
   @Test
   void writesThatAreSkippedDuringEveryPassLeaveTheAlias() {
+    shop.scenario.allowRepairs();
     JsonNode job = shop.apply("?rate=2", CODES);
     String path = "/api/jobs/" + job.path("id");
     shop.await("the first pass", () -> shop.admin.get(path).path("result").has("verification"));
@@ -151,6 +153,7 @@ class ObjectionsIT {
 
   @Test
   void whatTheBinlogHidDuringTheLoadIsMendedBeforeTheSwitch() {
+    shop.scenario.allowRepairs();
     HeldBulk load = OperatedService.PROXY.holdNextBulk(body -> body.contains(shop.index));
     JsonNode job = shop.apply("", CODES);
     load.awaitArrival();

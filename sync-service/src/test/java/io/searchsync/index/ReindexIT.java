@@ -164,7 +164,7 @@ class ReindexIT {
 
     shop.admin.awaitSuccess(rollback);
     assertThat(shop.search.count(first)).isEqualTo(ROWS - 1);
-    shop.scenario.assertEquals(TITLES_SQL);
+    shop.scenario.assertEqualsAfterRepair(TITLES_SQL);
   }
 
   @Test

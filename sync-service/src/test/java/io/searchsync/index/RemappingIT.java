@@ -23,6 +23,7 @@ class RemappingIT {
 
   @BeforeEach
   void indexWholePrices() {
+    shop.scenario.allowRepairs();
     shop.sql("ALTER TABLE $goods ADD price INT DEFAULT 19");
     first = shop.live(PRICES).behindAlias();
   }

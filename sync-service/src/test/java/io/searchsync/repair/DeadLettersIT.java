@@ -115,7 +115,7 @@ class DeadLettersIT {
     shop.unlogged("UPDATE $goods SET code = '0'");
     replay("");
 
-    shop.scenario.assertEquals(
+    shop.scenario.assertEqualsAfterRepair(
         "SELECT id, JSON_OBJECT('title', title, 'code', code, 'address', '10.0.0.1') AS doc FROM $goods");
     assertThat(shop.scenario.status().path("deadLettersOverflowed").asBoolean()).isFalse();
     assertThat(ids("")).isEmpty();

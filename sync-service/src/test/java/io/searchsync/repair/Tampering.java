@@ -2,10 +2,10 @@ package io.searchsync.repair;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.searchsync.ops.samples.Numbers;
 import io.searchsync.scenario.Scenario;
 import java.util.List;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import tools.jackson.databind.JsonNode;
 
 /** Changes behind the service's back, and the counts that a pass must then report. */
@@ -25,19 +25,12 @@ final class Tampering {
   private final Scenario shop;
 
   Tampering(Scenario shop) {
-    this.shop = shop;
+    this.shop = shop.allowRepairs();
   }
 
   /** SQL for the numbers 1 to {@code count}, in column {@code n}. */
   static String numbers(int count) {
-    String digits =
-        "(SELECT 0 d"
-            + IntStream.range(1, 50)
-                .mapToObj(d -> " UNION ALL SELECT " + d)
-                .collect(Collectors.joining())
-            + ")";
-    return "(SELECT 1 + a.d + 50 * b.d + 2500 * c.d AS n FROM %1$s a, %1$s b, %1$s c HAVING n <= %2$d) numbers"
-        .formatted(digits, count);
+    return Numbers.upTo(count) + " numbers";
   }
 
   void unlogged(String statements) {

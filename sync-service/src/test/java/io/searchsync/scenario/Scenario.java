@@ -137,7 +137,7 @@ public final class Scenario implements AutoCloseable {
   /** As {@link #assertEquals}, where a pass may have been needed since the last comparison. */
   public void assertEqualsAfterRepair(String query) {
     compare(documents(query));
-    excuseRepairs();
+    jobs().forEach(job -> excused.add(job.path("id").asLong()));
   }
 
   private Map<String, JsonNode> documents(String query) {
@@ -170,15 +170,10 @@ public final class Scenario implements AutoCloseable {
     assertThat(search.ids(index)).isEmpty();
   }
 
-  /** For a test that damages the index throughout, and judges the passes itself. */
+  /** For a test that plants damage, or hides changes from the binlog, throughout. */
   public Scenario allowRepairs() {
     repairsAllowed = true;
     return this;
-  }
-
-  /** Accounts for the passes so far, those still running included. */
-  public void excuseRepairs() {
-    jobs().forEach(job -> excused.add(job.path("id").asLong()));
   }
 
   public void assertNoUnexpectedRepair() {
@@ -190,47 +185,9 @@ public final class Scenario implements AutoCloseable {
               .filter(
                   job -> job.findValues("repaired").stream().anyMatch(count -> count.asLong() > 0))
               .toList();
-      if (SURVEY(repairs)) {
-        return;
-      }
+
       assertThat(repairs).as("repairs that the test did not expect").isEmpty();
     }
-  }
-
-  private boolean SURVEY(List<JsonNode> repairs) {
-    if (repairs.isEmpty()) {
-      return false;
-    }
-    note(
-        repairs.stream()
-            .map(
-                j ->
-                    j.path("kind").asString()
-                        + "/"
-                        + j.at("/result/cause").asString("")
-                        + "/"
-                        + j.findValues("repaired"))
-            .toList()
-            .toString());
-    repairs.forEach(job -> excused.add(job.path("id").asLong()));
-    return true;
-  }
-
-  private static void note(String what) {
-    String where =
-        StackWalker.getInstance()
-            .walk(
-                frames ->
-                    frames
-                        .filter(
-                            f ->
-                                f.getClassName().startsWith("io.searchsync")
-                                    && !f.getFileName().equals("Scenario.java"))
-                        .limit(4)
-                        .map(f -> f.getFileName() + ":" + f.getLineNumber())
-                        .toList())
-            .toString();
-    System.out.println("SURVEY " + where + " " + what);
   }
 
   private JsonNode jobs() {
@@ -238,12 +195,10 @@ public final class Scenario implements AutoCloseable {
   }
 
   private void compare(Map<String, JsonNode> expected) {
-    if (expected.isEmpty()) {
-      note("EMPTY");
-    } else
-      assertThat(expected)
-          .as("the documents to compare with. For none, use assertEmpty")
-          .isNotEmpty();
+
+    assertThat(expected)
+        .as("the documents to compare with. For none, use assertEmpty")
+        .isNotEmpty();
     sync();
     Map<String, JsonNode> indexed = search.sources(index);
     List<String> differences =

@@ -124,7 +124,8 @@ class OpenSearchIT {
           .hasSize(1);
 
       shop.search.delete("/" + shop.index + "/_doc/2");
-      assertThat(shop.admin().reconcile(shop.index, true).path("repaired").asInt()).isEqualTo(1);
+      assertThat(shop.allowRepairs().admin().reconcile(shop.index, true).path("repaired").asInt())
+          .isEqualTo(1);
       assertThat(
               shop.search
                   .get("/" + shop.index + "/_settings")

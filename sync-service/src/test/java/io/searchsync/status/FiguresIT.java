@@ -46,7 +46,7 @@ class FiguresIT {
     try (Scenario shop = live()) {
       shop.sql("ALTER TABLE $goods DROP price; DELETE FROM $goods WHERE id = 1");
       awaitLag(shop, 1);
-      shop.sql("ALTER TABLE $goods ADD price INT");
+      shop.allowRepairs().sql("ALTER TABLE $goods ADD price INT");
       assertCaughtUp(shop);
     }
   }

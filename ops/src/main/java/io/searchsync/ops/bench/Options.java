@@ -66,10 +66,12 @@ final class Options {
       description = "Run searchsync by java -jar, and not through the release's launcher.")
   boolean jar;
 
-  @Option(names = "--external-kafka", description = "Give searchsync a broker in a process of its own, and not the embedded one.")
-boolean externalKafka;
+  @Option(
+      names = "--external-kafka",
+      description = "Give searchsync a broker in a process of its own, and not the embedded one.")
+  boolean externalKafka;
 
-@Option(names = "--jvm", paramLabel = "FLAG", description = "A further JVM flag for searchsync.")
+  @Option(names = "--jvm", paramLabel = "FLAG", description = "A further JVM flag for searchsync.")
   List<String> jvmFlags = new ArrayList<>();
 
   @Option(

@@ -1,6 +1,5 @@
 package io.searchsync.ops.bench;
 
-import io.searchsync.ops.servers.SharedServers;
 import io.searchsync.ops.driver.Release;
 import io.searchsync.ops.driver.SearchClient;
 import io.searchsync.ops.driver.Service;
@@ -8,6 +7,7 @@ import io.searchsync.ops.process.Await;
 import io.searchsync.ops.servers.Database;
 import io.searchsync.ops.servers.MySqlServer;
 import io.searchsync.ops.servers.SearchServer;
+import io.searchsync.ops.servers.SharedServers;
 import io.searchsync.ops.servers.Tuning;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,8 +31,10 @@ record Rig(
     Service service =
         new Service(database, searchServer, Tuning.REAL)
             .jvm(options.jvmFlags.toArray(String[]::new));
-    if (options.externalKafka) { service.set("searchsync.kafka.bootstrap-servers", SharedServers.kafka().bootstrapServers()); }
-return release == null ? service : service.from(release);
+    if (options.externalKafka) {
+      service.set("searchsync.kafka.bootstrap-servers", SharedServers.kafka().bootstrapServers());
+    }
+    return release == null ? service : service.from(release);
   }
 
   /** Starts a stopped contender and lets it catch up. Times that if the workload was asked for. */

@@ -107,7 +107,7 @@ record Rig(
         Duration.ofMinutes(30),
         () ->
             search
-                    .get("/_stats/merge?filter_path=_all.total")
+                    .get("/_stats/merge?expand_wildcards=open,hidden&filter_path=_all.total")
                     .at("/_all/total/merges/current")
                     .asInt(0)
                 == 0);

@@ -39,7 +39,8 @@ final class WriteWatch implements AutoCloseable {
   WriteWatch(SearchClient search, String index, Supplier<Map<String, Double>> gauges) {
     this.search = search;
     this.gauges = gauges;
-    this.path = "/" + index + "*/_stats/indexing?expand_wildcards=open,hidden&filter_path=_all.primaries";
+    this.path =
+        "/" + index + "*/_stats/indexing?expand_wildcards=open,hidden&filter_path=_all.primaries";
     this.before = total();
     this.polling = Daemons.run(this::poll);
   }

@@ -34,7 +34,7 @@ final class DocumentAssembler {
         (int)
             HASH.hashLongLongLongToLong(
                 HASH.hashCharsToLong(id.text()),
-                placement.equals(Placement.BY_ID) ? 0 : HASH.hashCharsToLong(placement.value()),
+                placement.routing() == null ? 0 : HASH.hashCharsToLong(placement.value()),
                 HASH.hashBytesToLong(json.array(), 0, json.length()));
     json.put(SLOT).number(slot).put(CHECKSUM).number(checksum).put('}');
     return new Document(id, placement, json.toArray(), slot, checksum);

@@ -134,21 +134,27 @@ public class Mysql {
           "%s: MySQL at %s does not offer TLS. Switch it on there, or set ssl-mode to preferred."
               .formatted(config.place("mysql.ssl-mode"), settings.address()));
     }
-    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-      if (cause instanceof GeneralSecurityException) {
-        throw new BadInputException(
-            "%s: the certificate of MySQL at %s is not trusted: %s. Name the authority that signed it, and a host that it lists."
-                .formatted(
-                    config.place("mysql.ca-certificate"),
-                    settings.address(),
-                    Failures.rootMessage(cause)));
-      }
-      if (cause instanceof SSLException && handshakeFailsAgain()) {
-        throw new BadInputException(
-            "%s: MySQL at %s offers only TLS that Java no longer speaks (%s). Give the server TLS 1.2, or on a trusted network set mysql.ssl-mode to disabled."
-                .formatted(config.place("mysql.ssl-mode"), settings.address(), cause.getMessage()));
-      }
+    if (causedBy(failure, GeneralSecurityException.class)) {
+      throw new BadInputException(
+          "%s: the certificate of MySQL at %s is not trusted: %s. Name the authority that signed it, and a host that it lists."
+              .formatted(
+                  config.place("mysql.ca-certificate"),
+                  settings.address(),
+                  Failures.rootMessage(failure)));
     }
+    if (causedBy(failure, SSLException.class) && handshakeFailsAgain()) {
+      throw new BadInputException(
+          "%s: MySQL at %s offers only TLS that Java no longer speaks (%s). Give the server TLS 1.2, or on a trusted network set mysql.ssl-mode to disabled."
+              .formatted(
+                  config.place("mysql.ssl-mode"),
+                  settings.address(),
+                  Failures.rootMessage(failure)));
+    }
+  }
+
+  private static boolean causedBy(Throwable failure, Class<? extends Throwable> type) {
+    return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+        .anyMatch(type::isInstance);
   }
 
   /** A server with only old TLS may just hang up, as a network that is cut does once. */
@@ -156,8 +162,7 @@ public class Mysql {
     try (Connection unused = DriverManager.getConnection(url(), properties(Pools.ANSWER))) {
       return false;
     } catch (SQLException e) {
-      return Stream.<Throwable>iterate(e, Objects::nonNull, Throwable::getCause)
-          .anyMatch(SSLException.class::isInstance);
+      return causedBy(e, SSLException.class);
     }
   }
 

@@ -91,7 +91,7 @@ class TasksLaneIT {
         TRUNCATE $goods"""
             .formatted(control, generation));
 
-    shop.assertEquals(EXPECTED);
+    shop.allowRepairs().assertEmpty();
     shop.service.await("the retry", () -> shop.deadLetters().isEmpty());
     assertThat(
             shop.number(

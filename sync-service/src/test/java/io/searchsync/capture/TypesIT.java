@@ -42,7 +42,8 @@ class TypesIT {
   TypesIT(boolean gtid) {
     shop = gtid ? PrivateService.scenario() : new Scenario();
     keys = SampleType.keys(gtid ? PrivateService.ZONE : ZoneOffset.UTC);
-    shop.sql("SET time_zone = '-03:00', sql_mode = 'STRICT_ALL_TABLES,ALLOW_INVALID_DATES'");
+    shop.sql(
+        "SET time_zone = '-03:00', sql_mode = 'STRICT_ALL_TABLES,ALLOW_INVALID_DATES', explicit_defaults_for_timestamp = ON");
   }
 
   /** A looked-up row leads to one document alone, so no other type's change can cover for it. */

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Traffic vanishes and the sockets stay open, so only the service's own timeouts can tell. */
-@Tag("once")
+@Tag("long")
 class SilentDropIT {
   @Test
   void eachServerIsBlamedAndTheSyncResumes() {

@@ -151,7 +151,7 @@ class PassLifecycleIT {
     } finally {
       shop.sql("DROP TRIGGER " + trigger);
     }
-    shop.assertEquals(Map.of());
+    shop.assertEmpty();
   }
 
   @Test

@@ -104,7 +104,8 @@ class SecuredServersIT {
     shop.assertEquals(EXPECTED);
 
     shop.search.put("/" + shop.index + "/_doc/orphan", "{\"price\": 1}");
-    assertThat(shop.admin().reconcile(shop.index, true).path("repaired").asInt()).isEqualTo(1);
+    assertThat(shop.allowRepairs().admin().reconcile(shop.index, true).path("repaired").asInt())
+        .isEqualTo(1);
     assertThat(shop.admin().get(shop.path("/search")).path("hits")).hasSize(1);
     assertThat(shop.admin().get(shop.path("/documents/a")).path("verdict").asString())
         .isEqualTo("equal");

@@ -118,16 +118,17 @@ class SeveralInstancesIT {
           "{table: $goods, where: id < 100, counter-delay: %s, fields: {price: {counter: true}}}";
       String expected = "SELECT id, JSON_OBJECT('price', price) AS doc FROM $goods WHERE id < 100";
       counted.define(definition.formatted("1h"));
-      second.await(
-          "both instances to write",
-          () -> {
-            double byFirst = first.admin().metric(WRITTEN, counted.index);
-            double bySecond = second.admin().metric(WRITTEN, counted.index);
-            shop.sql("UPDATE $goods SET price = price + 1 WHERE id < 100");
-            counted.assertEquals(expected);
-            return first.admin().metric(WRITTEN, counted.index) > byFirst
-                && second.admin().metric(WRITTEN, counted.index) > bySecond;
-          });
+      // However the group has shared out the partitions, one of the two lacks some of them.
+      for (Service asked : List.of(first, second, first, second)) {
+        shop.sql("UPDATE $goods SET price = price + 1 WHERE id < 100");
+        asked.admin().sync(counted.index);
+        assertThat(
+                counted.search.sources(counted.index).values().stream()
+                    .mapToLong(document -> document.path("price").asLong())
+                    .sum())
+            .isEqualTo(shop.number("SELECT SUM(price) FROM $goods WHERE id < 100"));
+      }
+      counted.assertEquals(expected);
 
       counted.define(definition.formatted("0s").replace("100", "101"));
       String counters = topicPrefix + "." + counted.index + ".counters";

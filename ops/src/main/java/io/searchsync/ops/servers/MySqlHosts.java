@@ -67,9 +67,11 @@ final class MySqlHosts {
       common.add("--user=root");
     }
 
-    Path messages = mysqld.resolveSibling("../share/mysql").normalize();
-    if (version == MySqlVersion.MYSQL_5_7 && Files.isDirectory(messages)) {
-      common.add("--lc-messages-dir=" + messages); // conda-forge's build looks elsewhere.
+    Path home = mysqld.resolveSibling("..").normalize();
+    if (version == MySqlVersion.MYSQL_5_7 && Files.isDirectory(home.resolve("conda-meta"))) {
+      // conda-forge's build looks for both elsewhere.
+      common.add("--lc-messages-dir=" + home.resolve("share/mysql"));
+      common.add("--plugin-dir=" + home.resolve("lib/plugin"));
     }
 
     var initialize = new ArrayList<>(common);

@@ -191,8 +191,9 @@ class ValuesTest {
         });
     assertThat(Shop.find(index, "{\"term\": {\"c0.keyword\": \"18446744073709551615\"}}"))
         .containsExactly("2");
-    // MariaDB's columns have no fixed SRID, and Elasticsearch 7 cannot index GeoJSON points.
-    if (!MARIADB && SearchVersion.selected() != SearchVersion.ELASTICSEARCH_7_17) {
+    // Only MySQL 8's columns have a fixed SRID, and Elasticsearch 7 cannot index GeoJSON points.
+    if (MySqlVersion.selected().isMySql8OrLater()
+        && SearchVersion.selected() != SearchVersion.ELASTICSEARCH_7_17) {
       assertThat(
               Shop.find(
                   index,

@@ -3,6 +3,8 @@ package io.searchsync.base;
 import io.searchsync.config.BadInputException;
 import io.searchsync.schema.InvalidDefinitionException;
 import java.sql.SQLException;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.apache.kafka.common.KafkaException;
 import org.springframework.dao.DataAccessException;
 import org.springframework.transaction.TransactionException;
@@ -46,6 +48,11 @@ public final class Failures {
       }
     }
     return component + rootMessage(failure);
+  }
+
+  public static boolean causedBy(Throwable failure, Class<? extends Throwable> type) {
+    return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+        .anyMatch(type::isInstance);
   }
 
   public static String rootMessage(Throwable failure) {

@@ -215,14 +215,11 @@ public class SearchCluster implements AutoCloseable {
                 .formatted(
                     config.place(apiKey ? "elasticsearch.api-key" : "elasticsearch.password")));
       }
-      for (Throwable cause = e; cause != null; cause = cause.getCause()) {
-        if (cause instanceof GeneralSecurityException
-            || cause instanceof SSLPeerUnverifiedException) {
-          throw new BadInputException(
-              "%s: the cluster's certificate is not trusted: %s. Name the authority that signed it, and a host that it lists."
-                  .formatted(
-                      config.place("elasticsearch.ca-certificate"), Failures.rootMessage(cause)));
-        }
+      if (Failures.causedBy(e, GeneralSecurityException.class)
+          || Failures.causedBy(e, SSLPeerUnverifiedException.class)) {
+        throw new BadInputException(
+            "%s: the cluster's certificate is not trusted: %s. Name the authority that signed it, and a host that it lists."
+                .formatted(config.place("elasticsearch.ca-certificate"), Failures.rootMessage(e)));
       }
       if (e.status() != 403 && e.status() != 404) {
         throw e;

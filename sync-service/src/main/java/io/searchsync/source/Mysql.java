@@ -25,11 +25,9 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
-import java.util.stream.Stream;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.datasource.IsolationLevelDataSourceAdapter;
@@ -134,7 +132,7 @@ public class Mysql {
           "%s: MySQL at %s does not offer TLS. Switch it on there, or set ssl-mode to preferred."
               .formatted(config.place("mysql.ssl-mode"), settings.address()));
     }
-    if (causedBy(failure, GeneralSecurityException.class)) {
+    if (Failures.causedBy(failure, GeneralSecurityException.class)) {
       throw new BadInputException(
           "%s: the certificate of MySQL at %s is not trusted: %s. Name the authority that signed it, and a host that it lists."
               .formatted(
@@ -142,7 +140,7 @@ public class Mysql {
                   settings.address(),
                   Failures.rootMessage(failure)));
     }
-    if (causedBy(failure, SSLException.class) && handshakeFailsAgain()) {
+    if (Failures.causedBy(failure, SSLException.class) && handshakeFailsAgain()) {
       throw new BadInputException(
           "%s: MySQL at %s offers only TLS that Java no longer speaks (%s). Give the server TLS 1.2, or on a trusted network set mysql.ssl-mode to disabled."
               .formatted(
@@ -152,17 +150,12 @@ public class Mysql {
     }
   }
 
-  private static boolean causedBy(Throwable failure, Class<? extends Throwable> type) {
-    return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
-        .anyMatch(type::isInstance);
-  }
-
   /** A server with only old TLS may just hang up, as a network that is cut does once. */
   private boolean handshakeFailsAgain() {
     try (Connection unused = DriverManager.getConnection(url(), properties(Pools.ANSWER))) {
       return false;
     } catch (SQLException e) {
-      return causedBy(e, SSLException.class);
+      return Failures.causedBy(e, SSLException.class);
     }
   }
 

@@ -222,8 +222,7 @@ class LocalCommandsIT {
     shop.execute(
         """
         INSERT INTO goods (id, brand_id) SELECT 100 + n, 1 FROM\s"""
-            + Numbers.upTo(1600)
-            + " numbers");
+            + Numbers.table(1600));
     unstarted.define(
         index,
         """

@@ -48,8 +48,7 @@ class ConsoleIT {
         CREATE TABLE goods (id INT PRIMARY KEY, title VARCHAR(99), price INT, weight VARCHAR(99));
         INSERT goods SELECT n, CONCAT(ELT(1 + n % 3, 'Travel kettle', 'Studio headphones', 'Desk lamp'), ' M', n), 20, '500'
         FROM\s"""
-            + Numbers.upTo(900)
-            + " numbers");
+            + Numbers.table(900));
     service.start();
     browser = new Browser(service.url());
   }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.searchsync.config.ConfigFile;
 import io.searchsync.ops.driver.TcpProxy;
 import io.searchsync.ops.process.Await;
+import io.searchsync.ops.samples.Numbers;
 import io.searchsync.ops.servers.Database;
 import io.searchsync.ops.servers.MySqlServer;
 import io.searchsync.ops.servers.MySqlVersion;
@@ -99,7 +100,7 @@ class BinlogFaultsIT {
   void writesToOtherTablesMoveThePosition() {
     List<String> passes = sync.passes();
     database.execute("CREATE TABLE unwatched (id INT PRIMARY KEY); FLUSH BINARY LOGS");
-    database.execute("INSERT INTO unwatched SELECT n FROM " + Installation.numbers(5000));
+    database.execute("INSERT INTO unwatched SELECT n FROM " + Numbers.table(5000));
     List<String> files = database.strings("SHOW BINARY LOGS");
     String stored = "SELECT binlog_file FROM " + database.controlSchema() + ".capture";
     sync.service.await(

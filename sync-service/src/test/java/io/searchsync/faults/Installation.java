@@ -36,14 +36,10 @@ final class Installation implements AutoCloseable {
     shop.defineInFile("{table: goods, fields: [title, price]}");
   }
 
-  /** SQL for a table of the numbers 1 to {@code count}, in the column n. */
-  static String numbers(int count) {
-    return Numbers.upTo(count) + " numbers";
-  }
-
   static void createGoods(SqlSession session, int rows) {
     session.execute("CREATE TABLE goods (id INT PRIMARY KEY, title MEDIUMTEXT, price INT)");
-    session.execute("INSERT INTO goods SELECT n, CONCAT('item ', n), 0 FROM " + numbers(rows));
+    session.execute(
+        "INSERT INTO goods SELECT n, CONCAT('item ', n), 0 FROM " + Numbers.table(rows));
   }
 
   /** Instead of the plain table of goods. */

@@ -2,6 +2,7 @@ package io.searchsync.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.searchsync.ops.samples.Numbers;
 import io.searchsync.ops.servers.MySqlServer;
 import io.searchsync.ops.servers.MySqlVersion;
 import io.searchsync.ops.servers.SharedServers;
@@ -31,7 +32,7 @@ class LargeEventsIT {
             SET binlog_transaction_compression = ON, block_encryption_mode = 'aes-128-cbc'; BEGIN;
             INSERT INTO files SELECT AES_ENCRYPT(REPEAT('x', 1e6), n, RANDOM_BYTES(16)) FROM %s;
             UPDATE goods SET price = 7; COMMIT; SET binlog_transaction_compression = OFF"""
-                .formatted(Installation.numbers(400)));
+                .formatted(Numbers.table(400)));
       }
       sync.change(0);
       sync.assertRecovers();

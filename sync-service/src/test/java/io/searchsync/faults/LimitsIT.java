@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.searchsync.ops.driver.HeldBulk;
 import io.searchsync.ops.driver.SearchProxy;
 import io.searchsync.ops.process.Await;
+import io.searchsync.ops.samples.Numbers;
 import io.searchsync.ops.servers.Database;
 import io.searchsync.ops.servers.MySqlServer;
 import io.searchsync.ops.servers.SharedServers;
@@ -88,7 +89,7 @@ class LimitsIT {
 
     sync.database.execute(
         "INSERT INTO goods SELECT n + 1, CONCAT('item ', n + 1), (n + 1) % 1000 FROM "
-            + Installation.numbers(rows));
+            + Numbers.table(rows));
     sync.shop.admin().sync(sync.index, Await.PATIENCE.multipliedBy(5));
 
     // Too many to hold in the test's own heap, so each is judged by the rule that made its row.

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.searchsync.ops.driver.HeldBulk;
 import io.searchsync.ops.driver.SearchProxy;
 import io.searchsync.ops.process.Await;
+import io.searchsync.ops.samples.Numbers;
 import io.searchsync.ops.servers.Database;
 import io.searchsync.ops.servers.SharedServers;
 import java.time.Duration;
@@ -134,7 +135,7 @@ class SearchFaultsIT {
     try {
       // More than the writers' queues hold, and for longer than the group's timeouts.
       database.execute(
-          "INSERT INTO goods SELECT 1000000 + n, 'bulk', 1 FROM " + Installation.numbers(150_000));
+          "INSERT INTO goods SELECT 1000000 + n, 'bulk', 1 FROM " + Numbers.table(150_000));
       sync.assertStalls("Elasticsearch");
       Await.pause(Duration.ofMinutes(2));
       sync.assertStalls("Elasticsearch");

@@ -2,6 +2,7 @@ package io.searchsync.faults;
 
 import io.searchsync.ops.driver.Daemons;
 import io.searchsync.ops.process.Await;
+import io.searchsync.ops.samples.Numbers;
 import io.searchsync.ops.servers.Database;
 import io.searchsync.ops.servers.SqlSession;
 import java.sql.SQLException;
@@ -75,11 +76,7 @@ final class SoakShop {
         INSERT INTO skus SELECT n, 1 + n %% %5$d, n %% 5 FROM %3$s;
         INSERT INTO goods_tags SELECT n, 1 + n %% %4$d FROM %2$s"""
             .formatted(
-                Installation.numbers(LABELS),
-                Installation.numbers(GOODS),
-                Installation.numbers(SKUS),
-                LABELS,
-                GOODS));
+                Numbers.table(LABELS), Numbers.table(GOODS), Numbers.table(SKUS), LABELS, GOODS));
   }
 
   void startWriting() {

@@ -2,6 +2,7 @@ package io.searchsync.repair;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.searchsync.ops.samples.Numbers;
 import io.searchsync.repair.Tampering.Counts;
 import io.searchsync.scenario.Scenario;
 import java.util.Random;
@@ -27,7 +28,7 @@ class DriftIT {
     shop.sql(
         "CREATE TABLE $goods (id INT PRIMARY KEY, title VARCHAR(50), price DECIMAL(30, 20), stock INT);"
             + "INSERT INTO $goods SELECT n, CONCAT('item ', n), n, 5 FROM "
-            + Tampering.numbers(3000)
+            + Numbers.table(3000)
             + ";"
             + "UPDATE $goods SET title = NULL WHERE id = 700; INSERT INTO $goods VALUES (-900, 'below', 1, 1), (900000, 'above', 1, 1)");
     shop.define("{table: $goods, settings: {number_of_shards: 3}, fields: [title, price, stock]}");
@@ -103,7 +104,7 @@ class DriftIT {
             + ", n INT, title VARCHAR(50)); INSERT INTO $goods SELECT "
             + value
             + ", n, 'old' FROM "
-            + Tampering.numbers(2500));
+            + Numbers.table(2500));
     shop.define("{table: $goods, settings: {number_of_shards: 2}, fields: [title]}");
 
     tamper.put("stranger", "{}");
@@ -135,7 +136,7 @@ class DriftIT {
     shop.sql(
         "CREATE TABLE $goods (id INT PRIMARY KEY, seller INT, listed BOOLEAN); CREATE TABLE $skus (id INT PRIMARY KEY, goods_id INT, stock INT, KEY (goods_id));"
             + "INSERT INTO $goods SELECT n, n % 10, TRUE FROM "
-            + Tampering.numbers(50)
+            + Numbers.table(50)
             + "; INSERT INTO $skus SELECT id, id, 1 FROM $goods");
     shop.define(
         """
@@ -217,7 +218,7 @@ class DriftIT {
         "CREATE TABLE $goods (id "
             + keyType
             + " PRIMARY KEY, title VARCHAR(9)); INSERT INTO $goods SELECT n, 'old' FROM "
-            + Tampering.numbers(1500));
+            + Numbers.table(1500));
     // A small window makes every listing take several pages.
     shop.define(
         "{table: $goods, settings: {number_of_shards: 3, max_result_window: 300}, fields: [title]}");
@@ -237,7 +238,7 @@ class DriftIT {
         "CREATE TABLE $goods (id "
             + keyType
             + " PRIMARY KEY, title VARCHAR(20), listed BOOLEAN); INSERT INTO $goods SELECT n, 'old', TRUE FROM "
-            + Tampering.numbers(2000));
+            + Numbers.table(2000));
     shop.define("{table: $goods, where: listed, fields: [title]}");
     tamper.delete("2000");
 

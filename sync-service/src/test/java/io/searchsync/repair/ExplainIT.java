@@ -3,6 +3,7 @@ package io.searchsync.repair;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.searchsync.ops.driver.RestClient;
+import io.searchsync.ops.samples.Numbers;
 import io.searchsync.scenario.Scenario;
 import java.util.List;
 import java.util.Map;
@@ -63,7 +64,7 @@ class ExplainIT {
   void resyncRewritesOnlyTheChosenDocuments() {
     shop.sql(
         "CREATE TABLE $goods (id INT PRIMARY KEY, seller INT, title VARCHAR(9)); INSERT INTO $goods SELECT n, n, 'old' FROM "
-            + Tampering.numbers(20));
+            + Numbers.table(20));
     shop.define(
         "{table: $goods, routing: seller, settings: {number_of_shards: 3}, fields: [title]}");
     tamper.unlogged("UPDATE $goods SET title = 'new', seller = 0; DELETE FROM $goods WHERE id = 3");

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.searchsync.ops.driver.SearchProxy;
 import io.searchsync.ops.driver.Service;
 import io.searchsync.ops.process.Await;
+import io.searchsync.ops.samples.Numbers;
 import io.searchsync.ops.servers.Database;
 import io.searchsync.ops.servers.SharedServers;
 import io.searchsync.ops.servers.SqlSession;
@@ -54,7 +55,7 @@ class PassLifecycleIT {
         "CREATE TABLE $goods (id "
             + keyType
             + " PRIMARY KEY, title VARCHAR(9)); INSERT INTO $goods SELECT n, 'old' FROM "
-            + Tampering.numbers(rows));
+            + Numbers.table(rows));
     scenario.define("{table: $goods, fields: [title]}");
   }
 

@@ -2,7 +2,6 @@ package io.searchsync.repair;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.searchsync.ops.samples.Numbers;
 import io.searchsync.scenario.Scenario;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -26,11 +25,6 @@ final class Tampering {
 
   Tampering(Scenario shop) {
     this.shop = shop.allowRepairs();
-  }
-
-  /** SQL for the numbers 1 to {@code count}, in column {@code n}. */
-  static String numbers(int count) {
-    return Numbers.upTo(count) + " numbers";
   }
 
   void unlogged(String statements) {

@@ -37,9 +37,7 @@ class SegmentReplicationIT {
 
       for (int round = 1; round <= 3; round++) {
         shop.sql(
-            "INSERT INTO $goods SELECT n + 1000 * ?, SHA2(RAND(n), 512) FROM "
-                + Numbers.upTo(300)
-                + " numbers",
+            "INSERT INTO $goods SELECT n + 1000 * ?, SHA2(RAND(n), 512) FROM " + Numbers.table(300),
             round);
         assertReplicaIsCurrent(shop);
         shop.sql("DELETE FROM $goods WHERE id % 10 = ?", round);

@@ -24,4 +24,9 @@ public final class Numbers {
     return "(SELECT %s AS n FROM %s HAVING n <= %d)"
         .formatted(sum, String.join(", ", tables), last);
   }
+
+  /** The same, under the alias {@code numbers}. */
+  public static String table(int last) {
+    return upTo(last) + " numbers";
+  }
 }

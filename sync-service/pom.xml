@@ -14,7 +14,8 @@
 
   <properties>
     <aws.version>2.54.19</aws.version>
-    <test.excluded>long</test.excluded>
+    <test.excluded>long,read-only</test.excluded>
+    <test.mode />
     <console.libraries>${project.build.outputDirectory}/static/console/lib</console.libraries>
   </properties>
 
@@ -81,6 +82,10 @@
     <dependency>
       <groupId>org.flywaydb</groupId>
       <artifactId>flyway-mysql</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.xerial</groupId>
+      <artifactId>sqlite-jdbc</artifactId>
     </dependency>
 
     <dependency>
@@ -337,7 +342,7 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <argLine>${test.jvm}</argLine>
+          <argLine>${test.jvm} ${test.mode}</argLine>
           <excludedGroups>${test.excluded}</excludedGroups>
           <!-- Much of a test is waiting. Each fork has servers of its own. -->
           <forkCount>2</forkCount>
@@ -352,6 +357,15 @@
       <id>soak</id>
       <properties>
         <test.excluded />
+      </properties>
+    </profile>
+
+    <!-- Runs the tests with the three grants for reading, an embedded state and a read-only replica. -->
+    <profile>
+      <id>read-only</id>
+      <properties>
+        <test.excluded>long,state-on-source</test.excluded>
+        <test.mode>-Dservers.read-only=true</test.mode>
       </properties>
     </profile>
 

@@ -145,3 +145,26 @@ tests:
             exp_annotations:
               summary: If capture stops now, MySQL purges unread changes in 2h 0m 0s.
               runbook_url: docs/runbook.md#binlog-retention-running-short
+
+  - name: a replica that is stopped alerts as that, and one that runs behind as lagging
+    interval: 1m
+    input_series:
+      - {series: 'searchsync_replica_stopped{job="searchsync", role="scans", server="db-3:3306"}', values: 1x10}
+      - {series: 'searchsync_replica_lag_seconds{job="searchsync", role="scans", server="db-3:3306"}', values: 300x10}
+      - {series: 'searchsync_replica_stopped{job="searchsync", role="source", server="db-2:3306"}', values: 0x10}
+      - {series: 'searchsync_replica_lag_seconds{job="searchsync", role="source", server="db-2:3306"}', values: 90x10}
+    alert_rule_test:
+      - alertname: SearchsyncReplicaStopped
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: {job: searchsync, role: scans, server: "db-3:3306", severity: warning}
+            exp_annotations:
+              summary: Loads and passes are paused on db-3:3306.
+              runbook_url: docs/runbook.md#a-replica-is-stopped-or-behind
+      - alertname: SearchsyncReplicaLagging
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: {job: searchsync, role: source, server: "db-2:3306", severity: warning}
+            exp_annotations:
+              summary: The replica db-2:3306 is 1m 30s behind.
+              runbook_url: docs/runbook.md#a-replica-is-stopped-or-behind

@@ -69,3 +69,21 @@ groups:
         annotations:
           summary: If capture stops now, MySQL purges unread changes in {{ $value | humanizeDuration }}.
           runbook_url: docs/runbook.md#binlog-retention-running-short
+
+      - alert: SearchsyncReplicaStopped
+        expr: max by (job, role, server) (searchsync_replica_stopped) == 1
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: '{{ if eq $labels.role "scans" }}Loads and passes are paused on{{ else }}Replication has stopped on{{ end }} {{ $labels.server }}.'
+          runbook_url: docs/runbook.md#a-replica-is-stopped-or-behind
+
+      - alert: SearchsyncReplicaLagging
+        expr: |
+          max by (job, role, server) (searchsync_replica_lag_seconds) > 20
+            unless max by (job, role, server) (searchsync_replica_stopped) == 1
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: The replica {{ $labels.server }} is {{ $value | humanizeDuration }} behind.
+          runbook_url: docs/runbook.md#a-replica-is-stopped-or-behind

@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 import org.springframework.boot.convert.DurationStyle;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.ResponseEntity;
@@ -63,9 +64,12 @@ class IndexController {
   @Operation(summary = "Wait until everything committed so far is searchable")
   @PostMapping("/{name}/wait")
   CompletableFuture<IndexStatus> await(
-      @PathVariable String name, @RequestParam(defaultValue = "30s") String timeout) {
+      @PathVariable String name,
+      @RequestParam(defaultValue = "30s") String timeout,
+      @RequestParam(required = false) @Nullable String gtid) {
     return indexWait.await(
         name,
+        gtid,
         duration(timeout),
         waitingFor ->
             new ResponseStatusException(

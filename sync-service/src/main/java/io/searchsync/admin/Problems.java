@@ -9,6 +9,7 @@ import io.searchsync.control.Jobs;
 import io.searchsync.control.NoSuchIndex;
 import io.searchsync.index.Conflict;
 import io.searchsync.schema.InvalidDefinitionException;
+import io.searchsync.source.Upstream;
 import io.searchsync.status.IndexWait;
 import java.util.Locale;
 import java.util.stream.Collectors;
@@ -37,7 +38,11 @@ import org.springframework.web.servlet.resource.NoResourceFoundException;
 class Problems extends ResponseEntityExceptionHandler {
   private static final Logger log = LoggerFactory.getLogger(Problems.class);
 
-  @ExceptionHandler({BadInputException.class, InvalidDefinitionException.class})
+  @ExceptionHandler({
+    BadInputException.class,
+    InvalidDefinitionException.class,
+    Upstream.UnfitGtids.class
+  })
   ProblemDetail badInput(RuntimeException e) {
     return ProblemDetail.forStatusAndDetail(HttpStatus.BAD_REQUEST, e.getMessage());
   }

@@ -70,7 +70,7 @@ public class Barrier {
    */
   public void await(long generation, Consumer<String> waiting) {
     List<TableCreations.Renewal> renewals = tables.renewals(generation);
-    BarrierMark mark = null;
+    BarrierMark mark = begin();
     for (int round = 0; ; round++) {
       mark = advance(current(generation), mark, EnumSet.allOf(Lane.class), CAUSED_BY_CHANGES);
       if (mark.waitingFor() == null) {
@@ -78,8 +78,28 @@ public class Barrier {
         return;
       }
       waiting.accept(mark.waitingFor());
-      Pause.millis(Math.min(100, 10 + 5L * round));
+      Pause.millis(pollMillis(round));
     }
+  }
+
+  /**
+   * Blocks until no change can fall between a snapshot that is opened from now on and the stream.
+   * Where the binlog shows the generation's own row, that is so from the start.
+   *
+   * @param stillWanted run before each pause; it may throw to give up
+   */
+  public void awaitFollowed(long generation, Runnable stillWanted) {
+    for (int round = 0; timeline.echo().isEmpty() && !current(generation).followed(); round++) {
+      if (round == 0) {
+        var unused = timeline.barrierTick();
+      }
+      stillWanted.run();
+      Pause.millis(pollMillis(round));
+    }
+  }
+
+  private static long pollMillis(int round) {
+    return Math.min(100, 10 + 5L * round);
   }
 
   Generation current(long generation) {
@@ -89,12 +109,14 @@ public class Barrier {
         .orElseThrow(() -> new GenerationGone(generation));
   }
 
+  BarrierMark begin() {
+    return BarrierMark.at(timeline.barrierTick());
+  }
+
   /** Goes as far as it can without waiting, and refreshes the index once the barrier is passed. */
   BarrierMark advance(
-      Generation generation, @Nullable BarrierMark from, Set<Lane> lanes, Set<TaskKind> taskKinds) {
-    BarrierMark mark =
-        (from == null ? BarrierMark.at(timeline.barrierTick()) : from)
-            .advance(new Stages(generation, lanes, taskKinds));
+      Generation generation, BarrierMark from, Set<Lane> lanes, Set<TaskKind> taskKinds) {
+    BarrierMark mark = from.advance(new Stages(generation, lanes, taskKinds));
     if (mark.passed()) {
       physical.refresh(generation.physicalName());
     }

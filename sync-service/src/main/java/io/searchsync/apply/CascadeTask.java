@@ -10,10 +10,12 @@ import io.searchsync.search.PhysicalIndices;
 import io.searchsync.search.Searches;
 import io.searchsync.write.DocumentWriter;
 import io.searchsync.write.Stale;
+import io.searchsync.write.WriteGate;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
@@ -45,13 +47,16 @@ class CascadeTask implements TaskHandler {
   private final Barrier barrier;
   private final PhysicalIndices physical;
   private final DocumentWriter writer;
+  private final WriteGate gate;
 
   CascadeTask(
       Tasks tasks,
       Barrier barrier,
       PhysicalIndices physical,
       DocumentWriter writer,
-      Searches searches) {
+      Searches searches,
+      WriteGate gate) {
+    this.gate = gate;
     this.searches = searches;
     this.physical = physical;
     this.tasks = tasks;
@@ -75,9 +80,11 @@ class CascadeTask implements TaskHandler {
     if (spec.mark() == null) {
       spec = withLaterCascades(task, spec);
     }
-    BarrierMark mark =
-        barrier.advance(generation, spec.mark(), Set.of(Lane.CHANGES), EARLIER_WRITERS);
-    if (!mark.passed()) {
+    BarrierMark from = Objects.requireNonNullElseGet(spec.mark(), barrier::begin);
+    // Asked first, since passing the barrier is what makes the writes searchable.
+    boolean settled = gate.isSettledBefore(from.tick(), generation.id());
+    BarrierMark mark = barrier.advance(generation, from, Set.of(Lane.CHANGES), EARLIER_WRITERS);
+    if (!settled || !mark.passed()) {
       return Outcome.later(new Spec(spec.terms(), mark), PAUSE);
     }
     searches.withReferences(

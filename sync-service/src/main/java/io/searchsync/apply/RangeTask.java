@@ -92,8 +92,9 @@ public class RangeTask implements TaskHandler {
     int rows = rowsPerRange(job.current().total(), job.instances());
     RowKey upTo =
         snapshots
-            .read(
+            .scan(
                 job.current().generation(),
+                job.current().id(),
                 0,
                 (connection, model) ->
                     Optional.ofNullable(model.ranges().boundary(connection, after, rows)))
@@ -128,8 +129,7 @@ public class RangeTask implements TaskHandler {
   @Override
   public Outcome step(Task task, int pageSize, long tick) {
     KeyRange range = task.spec(KeyRange.class);
-    DocumentWriter.Page page =
-        writer.writeRange(snapshots.generation(task.generation()), range, pageSize, tick);
+    DocumentWriter.Page page = writer.writeRange(task, range, pageSize, tick);
     return page.rest() == null
         ? Outcome.finished(page.rows())
         : Outcome.more(page.rest(), page.rows());

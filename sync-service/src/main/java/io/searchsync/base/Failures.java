@@ -8,6 +8,7 @@ import java.util.stream.Stream;
 import org.apache.kafka.common.KafkaException;
 import org.springframework.dao.DataAccessException;
 import org.springframework.transaction.TransactionException;
+import org.sqlite.SQLiteException;
 
 /** Says in one line, for the operator, which component failed and how. */
 public final class Failures {
@@ -42,7 +43,7 @@ public final class Failures {
       if (cause instanceof SQLException
           || cause instanceof DataAccessException
           || cause instanceof TransactionException) {
-        component = "MySQL: ";
+        component = cause instanceof SQLiteException ? "The embedded state: " : "MySQL: ";
       } else if (cause instanceof KafkaException) {
         component = "Kafka: ";
       }

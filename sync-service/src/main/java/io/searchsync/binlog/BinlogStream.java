@@ -9,8 +9,8 @@ import io.debezium.embedded.Connect;
 import io.debezium.engine.DebeziumEngine;
 import io.searchsync.base.Pause;
 import io.searchsync.base.Threads;
-import io.searchsync.config.MysqlSettings;
-import io.searchsync.control.CaptureState;
+import io.searchsync.config.MysqlLogin;
+import io.searchsync.control.Position;
 import io.searchsync.source.Mysql;
 import java.io.EOFException;
 import java.io.IOException;
@@ -51,7 +51,7 @@ public final class BinlogStream implements AutoCloseable {
 
   public BinlogStream(
       Mysql mysql,
-      CaptureState.Position from,
+      Position from,
       RawEvents.Listener listener,
       Runnable onProgress,
       Consumer<Throwable> onFailure) {
@@ -121,7 +121,7 @@ public final class BinlogStream implements AutoCloseable {
   }
 
   private static Properties properties(Mysql mysql, ConnectorChoice choice, String attachmentKey) {
-    MysqlSettings settings = mysql.settings();
+    MysqlLogin settings = mysql.login();
     var properties = new Properties();
     properties.put("name", "searchsync");
     properties.put(
@@ -157,7 +157,7 @@ public final class BinlogStream implements AutoCloseable {
     properties.put("snapshot.locking.mode", "none");
     properties.put("schema.history.internal", "io.debezium.relational.history.MemorySchemaHistory");
     properties.put("offset.storage", "org.apache.kafka.connect.storage.MemoryOffsetBackingStore");
-    // A position is trusted only on the server that gave it, so GTIDs would add nothing.
+    // A position is trusted only on the server that gave it, so the engine needs no GTIDs.
     properties.put("gtid.ignore.on.recovery", "true");
 
     // Both would retry for ever, unseen. Capture rebuilds the engine instead.

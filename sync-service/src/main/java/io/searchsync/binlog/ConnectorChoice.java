@@ -1,7 +1,8 @@
 package io.searchsync.binlog;
 
 import io.searchsync.base.Failures;
-import io.searchsync.config.MysqlSettings;
+import io.searchsync.config.MysqlLogin;
+import io.searchsync.source.Flavor;
 import io.searchsync.source.Mysql;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -12,9 +13,9 @@ import java.util.Locale;
 /** Which of Debezium's connectors suits the server, and that connector's word for the TLS mode. */
 record ConnectorChoice(Class<?> connector, String sslMode) {
   static ConnectorChoice of(Mysql mysql) {
-    MysqlSettings.SslMode mode = mysql.settings().effectiveSslMode();
+    MysqlLogin.SslMode mode = mysql.login().effectiveSslMode();
     try (Connection connection = mysql.connect()) {
-      if (!connection.getMetaData().getDatabaseProductVersion().contains("MariaDB")) {
+      if (Flavor.of(connection) == Flavor.MYSQL) {
         return new ConnectorChoice(
             DebeziumHooks.ForMySql.class, mode.name().toLowerCase(Locale.ROOT));
       }

@@ -18,7 +18,7 @@ import io.debezium.pipeline.spi.OffsetContext;
 import io.debezium.pipeline.spi.Offsets;
 import io.debezium.pipeline.spi.Partition;
 import io.debezium.spi.snapshot.Snapshotter;
-import io.searchsync.control.CaptureState;
+import io.searchsync.control.Position;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -43,13 +43,13 @@ public final class DebeziumHooks {
   /** What one engine's hooks need, found by a key in its configuration. */
   static final class Attachment implements AutoCloseable {
     final String key = UUID.randomUUID().toString();
-    private final CaptureState.Position position;
+    private final Position position;
     private final Consumer<BinaryLogClient> beforeConnect;
     private final CompletableFuture<ChangeEventSourceCoordinator<?, ?>> coordinator =
         new CompletableFuture<>();
     private volatile @Nullable Thread starter;
 
-    Attachment(CaptureState.Position position, Consumer<BinaryLogClient> beforeConnect) {
+    Attachment(Position position, Consumer<BinaryLogClient> beforeConnect) {
       this.position = position;
       this.beforeConnect = beforeConnect;
       ATTACHMENTS.put(key, this);

@@ -86,6 +86,7 @@ public final class RawEvents {
     int most = type == EventType.QUERY ? largest / TEXT_FACTOR : largest;
     if (type == EventType.TRANSACTION_PAYLOAD) {
       unwrap(body);
+      listener.accept(new RawEvent(header, buffer(0), true)); // Only it tells where they end.
     } else if (body.remaining > most) {
       listener.accept(new RawEvent(header, read(body, Math.min(most, BEGINNING_BYTES)), false));
     } else {

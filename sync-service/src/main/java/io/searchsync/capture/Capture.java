@@ -9,8 +9,10 @@ import io.searchsync.binlog.CellSpelling;
 import io.searchsync.control.CaptureState;
 import io.searchsync.control.ControlSchema;
 import io.searchsync.control.Debts;
+import io.searchsync.control.Generation;
 import io.searchsync.control.Generations;
 import io.searchsync.control.Indices;
+import io.searchsync.control.Position;
 import io.searchsync.control.StreamMeters;
 import io.searchsync.kafka.KafkaCluster;
 import io.searchsync.kafka.LaneProducer;
@@ -22,6 +24,8 @@ import io.searchsync.source.TableCreations;
 import io.searchsync.source.Timeline;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -57,6 +61,9 @@ public class Capture {
   /** As of the last attempt, or null before the first. Belongs to the loop's thread. */
   private @Nullable Boolean capturing;
 
+  /** Of the latest run. */
+  private volatile @Nullable Beats beats;
+
   Capture(
       Mysql mysql,
       Pools pools,
@@ -89,6 +96,7 @@ public class Capture {
   }
 
   public void start() {
+    timeline.awaited().listen(() -> Optional.ofNullable(beats).ifPresent(Beats::hurry));
     loop.start();
   }
 
@@ -118,35 +126,39 @@ public class Capture {
   }
 
   private void capture() throws InterruptedException {
-    timeline.tick(); // Begins a new era if this is another server, or an older state of it.
-    long era = timeline.era();
-    if (state.progress().era() != era) {
-      jumpToHead(era, "MySQL failed over or was restored");
-    }
-    CaptureState.Position from = state.progress().position();
-    var queue = new PublishQueue();
+    long era = timeline.resume();
+    var cursor = new Cursor(state.progress().position());
+    Timeline.Outset outset = timeline.outset();
+    Position from = cursor.boundary();
+    var queue = new PublishQueue(cursor.sent());
     Throwable failure;
     try (var producer = new LaneProducer(kafka, topics, lost);
         var checkpoints =
             new Checkpoints(
                 control,
+                timeline,
                 state,
                 debts,
                 generations,
                 producer,
                 era,
-                () -> holdups.clear(Holdups.EVERYTHING, ACTIVITY));
-        var unused = stream(from, queue)) {
-      failure = new Publisher(timeline, meters, producer, checkpoints).run(queue);
+                () -> holdups.clear(Holdups.EVERYTHING, ACTIVITY))) {
+      BinlogListener listener = listener(cursor, outset, queue);
+      try (var unused =
+              new BinlogStream(mysql, from, listener::accept, listener::noteProgress, queue::fail);
+          var ticking = new Beats(timeline, listener, this::noteFollowed, queue::fail)) {
+        beats = ticking;
+        failure = new Publisher(timeline, outset, meters, producer, checkpoints).run(queue);
+      }
     } finally {
       queue.fail(new IOException("capture has stopped")); // Frees the binlog's thread if it waits.
       indices.currentGenerations().forEach(each -> holdups.clear(each.id(), SetAside.ACTIVITY));
     }
-    if (failure instanceof BinlogListener.PositionLost) {
-      jumpToHead(era, Failures.rootMessage(failure));
+    if (failure instanceof Cursor.PositionLost) {
+      timeline.skipToEnd(era, Failures.rootMessage(failure));
     } else if (failure instanceof ServerException refusal
         && refusal.getErrorCode() == CANNOT_READ_FROM_POSITION) {
-      jumpToHead(
+      timeline.skipToEnd(
           era,
           "the binlog could not be read from the stored position ("
               + Failures.rootMessage(failure)
@@ -156,42 +168,38 @@ public class Capture {
     }
   }
 
-  private BinlogStream stream(CaptureState.Position from, PublishQueue queue)
+  private BinlogListener listener(Cursor cursor, Timeline.Outset outset, PublishQueue queue)
       throws InterruptedException {
     var followed =
-        new FollowedGenerations(pools, mysql, timeline, indices, topics, creations, holdups);
+        new FollowedGenerations(
+            pools, mysql, () -> timeline.stamp(cursor.sent()), indices, topics, creations, holdups);
     var found = new Unpublished();
     followed.update(Set.of(), found);
     queue.add(found, System.currentTimeMillis());
     boolean caseSensitive =
         pools.ask("SELECT @@lower_case_table_names = 0").query(Boolean.class).single();
-    var listener =
-        new BinlogListener(
-            from,
+    var tables =
+        new TableEvents(
             followed,
-            new TableEvents(
-                followed,
-                CellSpelling.asking(pools),
-                meters,
-                queue,
-                timeline.echo(),
-                caseSensitive),
-            creations,
-            queue);
-    return new BinlogStream(mysql, from, listener::accept, listener::noteProgress, queue::fail);
+            CellSpelling.asking(pools),
+            meters,
+            queue,
+            timeline.echo().orElse(null),
+            caseSensitive);
+    return new BinlogListener(cursor, outset, followed, tables, creations, queue);
   }
 
-  /**
-   * The head is fixed before the debt, so the pass that pays it sees everything that was skipped.
-   */
-  private void jumpToHead(long era, String reason) {
-    log.warn("Capture goes on from the end of the binlog, because {}", reason);
-    CaptureState.Position end = timeline.binlogEnd();
-    control.transaction(
-        () -> {
-          debts.oweAll(reason);
-          state.store(era, end, 0, 0);
-        });
+  /** Lets their loads begin. */
+  private void noteFollowed(Set<Long> known) {
+    List<Long> taken =
+        indices.currentGenerations().stream()
+            .filter(generation -> !generation.followed())
+            .map(Generation::id)
+            .filter(known::contains)
+            .toList();
+    if (!taken.isEmpty()) {
+      generations.setFollowed(taken);
+    }
   }
 
   public void stop() {

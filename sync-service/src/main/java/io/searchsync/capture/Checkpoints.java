@@ -5,7 +5,9 @@ import io.searchsync.control.CaptureState;
 import io.searchsync.control.ControlSchema;
 import io.searchsync.control.Debts;
 import io.searchsync.control.Generations;
+import io.searchsync.control.Position;
 import io.searchsync.kafka.LaneProducer;
+import io.searchsync.source.Timeline;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -27,11 +29,13 @@ final class Checkpoints implements AutoCloseable {
   static final class Unstored {
     final Map<Long, String> debts = new HashMap<>();
     final Map<Long, String> fingerprints = new HashMap<>();
-    CaptureState.@Nullable Position position;
+    @Nullable Position position;
+    Position sent = new Position("", 0);
     long behindMillis;
   }
 
   private final ControlSchema control;
+  private final Timeline timeline;
   private final CaptureState state;
   private final Debts debts;
   private final Generations generations;
@@ -44,6 +48,7 @@ final class Checkpoints implements AutoCloseable {
 
   Checkpoints(
       ControlSchema control,
+      Timeline timeline,
       CaptureState state,
       Debts debts,
       Generations generations,
@@ -51,6 +56,7 @@ final class Checkpoints implements AutoCloseable {
       long era,
       Runnable onStored) {
     this.control = control;
+    this.timeline = timeline;
     this.state = state;
     this.debts = debts;
     this.generations = generations;
@@ -60,11 +66,15 @@ final class Checkpoints implements AutoCloseable {
   }
 
   /**
-   * Waits for the one before, and throws its failure: no position may pass what that did not store.
+   * False while the one before is under way. Throws its failure: no position may pass what that did
+   * not store.
    *
-   * @param unstored with a position, and not to be changed again
+   * @param unstored with a position, and not to be changed once it is taken
    */
-  void begin(Unstored unstored, long seenTick) throws InterruptedException {
+  boolean begin(Unstored unstored, long seenTick) throws InterruptedException {
+    if (!last.isDone()) {
+      return false;
+    }
     try {
       last.get();
     } catch (ExecutionException e) {
@@ -73,10 +83,13 @@ final class Checkpoints implements AutoCloseable {
           : new IllegalStateException(e.getCause());
     }
     last = thread.submit(() -> store(unstored, seenTick));
+    return true;
   }
 
   private void store(Unstored unstored, long seenTick) {
     producer.sync();
+    // A pass for a debt, or a load after a restart, must see what the position passes.
+    timeline.fence(unstored.sent);
     Runnable position =
         () ->
             state.store(

@@ -1,6 +1,7 @@
 package io.searchsync.capture;
 
 import io.searchsync.control.Generation;
+import io.searchsync.control.Position;
 import io.searchsync.schema.catalog.Column;
 import io.searchsync.schema.catalog.ForeignKey;
 import io.searchsync.schema.catalog.Table;
@@ -8,8 +9,6 @@ import io.searchsync.schema.catalog.TableName;
 import io.searchsync.schema.document.DocumentModel;
 import io.searchsync.schema.model.Cascade;
 import io.searchsync.schema.model.Watch;
-import io.searchsync.source.Binlog;
-import java.util.Comparator;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -19,7 +18,7 @@ import java.util.stream.Stream;
  * @param boundAt the binlog's end when the tables were looked up. Rows before DDL that is older
  *     than this had another layout.
  */
-record FollowedGeneration(Generation generation, DocumentModel model, Binlog.Head boundAt) {
+record FollowedGeneration(Generation generation, DocumentModel model, Position boundAt) {
   long id() {
     return generation.id();
   }
@@ -61,14 +60,5 @@ record FollowedGeneration(Generation generation, DocumentModel model, Binlog.Hea
                 .filter(cascade -> table.test(cascade.parent().name()))
                 .flatMap(cascade -> cascade.referenced().stream()))
         .filter(column -> column.name().equalsIgnoreCase(columnName));
-  }
-
-  /** File names end in a growing number. */
-  boolean boundAfter(String file, long offset) {
-    int order =
-        Comparator.comparingInt(String::length)
-            .thenComparing(Comparator.<String>naturalOrder())
-            .compare(boundAt.file(), file);
-    return order == 0 ? boundAt.offset() >= offset : order > 0;
   }
 }

@@ -11,7 +11,6 @@ import io.searchsync.source.Binlog;
 import io.searchsync.source.Mysql;
 import io.searchsync.source.Pools;
 import io.searchsync.source.TableCreations;
-import io.searchsync.source.Timeline;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
@@ -23,7 +22,7 @@ import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The generations that capture follows, bound to their tables. Belongs to the binlog's thread. */
+/** The generations that capture follows, bound to their tables. Guarded by the listener's lock. */
 final class FollowedGenerations {
   private static final Logger log = LoggerFactory.getLogger(FollowedGenerations.class);
   private static final String UNFIT = "";
@@ -31,7 +30,7 @@ final class FollowedGenerations {
 
   private final Pools pools;
   private final Mysql mysql;
-  private final Timeline timeline;
+  private final Runnable fence;
   private final Indices indices;
   private final LaneTopics topics;
   private final TableCreations creations;
@@ -41,14 +40,18 @@ final class FollowedGenerations {
   private final Map<Long, String> fingerprints = new HashMap<>();
 
   private final SetAside setAside;
+  private Map<Long, Generation.State> states = Map.of();
   private long boundNanos;
   private int version;
   private int updates;
 
+  /**
+   * @param fence returns once reads show all that the binlog has sent
+   */
   FollowedGenerations(
       Pools pools,
       Mysql mysql,
-      Timeline timeline,
+      Runnable fence,
       Indices indices,
       LaneTopics topics,
       TableCreations creations,
@@ -57,7 +60,7 @@ final class FollowedGenerations {
     this.creations = creations;
     this.pools = pools;
     this.mysql = mysql;
-    this.timeline = timeline;
+    this.fence = fence;
     this.indices = indices;
     this.topics = topics;
   }
@@ -76,6 +79,22 @@ final class FollowedGenerations {
    */
   int updates() {
     return updates;
+  }
+
+  /** Those that are followed, and those that owe what passes meanwhile. */
+  Set<Long> known() {
+    return states.keySet();
+  }
+
+  /** For a source whose binlog does not show when generations come, go or change places. */
+  void updateIfChanged(Unpublished found) {
+    if (!statesOf(indices.currentGenerations()).equals(states)) {
+      update(Set.of(), found);
+    }
+  }
+
+  private static Map<Long, Generation.State> statesOf(List<Generation> generations) {
+    return generations.stream().collect(Collectors.toMap(Generation::id, Generation::state));
   }
 
   boolean anyUnfit() {
@@ -98,9 +117,10 @@ final class FollowedGenerations {
    * those that did not fit.
    */
   void update(Set<Long> touched, Unpublished found) {
-    timeline.fence();
+    fence.run();
     List<Generation> current = indices.refresh().currentGenerations();
-    Set<Long> ids = current.stream().map(Generation::id).collect(Collectors.toSet());
+    states = statesOf(current);
+    Set<Long> ids = states.keySet();
     if (bound.keySet().retainAll(ids)) {
       version++;
     }
@@ -148,7 +168,7 @@ final class FollowedGenerations {
             new FollowedGeneration(
                 generation,
                 mysql.bind(generation.definition(), connection),
-                Binlog.head(connection)));
+                Binlog.head(connection).position()));
   }
 
   private void bind(Generation generation, Unpublished found) {

@@ -1,6 +1,6 @@
 package io.searchsync.capture;
 
-import io.searchsync.control.CaptureState;
+import io.searchsync.control.Position;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -16,21 +16,37 @@ final class PublishQueue {
     final Unpublished found = new Unpublished();
     long oldestCommitMillis;
 
+    /** No earlier than the last transaction that the findings are from. */
+    Position sent;
+
     /**
      * The rest is as of the last event read. Only a position that follows a batch's findings may be
      * stored.
      */
-    CaptureState.@Nullable Position position;
+    @Nullable Position position;
 
     long latestCommitMillis;
     long movedMillis;
     long seenTick;
     boolean barrier;
     boolean moved;
+
+    Batch(Position sent) {
+      this.sent = sent;
+    }
   }
 
-  private Batch batch = new Batch();
+  private Batch batch;
   private @Nullable Throwable failure;
+
+  PublishQueue(Position sent) {
+    batch = new Batch(sent);
+  }
+
+  /** A transaction has begun to arrive. */
+  synchronized void received(Position sent) {
+    batch.sent = sent;
+  }
 
   synchronized void add(Unpublished found, long commitMillis) throws InterruptedException {
     while (batch.found.size() >= CAPACITY && failure == null) {
@@ -47,7 +63,7 @@ final class PublishQueue {
    * @param position where to resume so that nothing is missed: the last boundary between
    *     transactions
    */
-  synchronized void reached(CaptureState.Position position, long commitMillis) {
+  synchronized void reached(Position position, long commitMillis) {
     batch.position = position;
     batch.latestCommitMillis = commitMillis;
     batch.movedMillis = System.currentTimeMillis();
@@ -84,7 +100,7 @@ final class PublishQueue {
       TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
     }
     Batch taken = batch;
-    batch = new Batch();
+    batch = new Batch(taken.sent);
     notifyAll();
     return taken;
   }

@@ -1,6 +1,7 @@
 package io.searchsync.capture;
 
 import io.searchsync.base.Pause;
+import io.searchsync.control.Position;
 import io.searchsync.control.StreamMeters;
 import io.searchsync.kafka.LaneProducer;
 import io.searchsync.source.Timeline;
@@ -13,33 +14,42 @@ import java.util.concurrent.TimeUnit;
  * fails.
  */
 final class Publisher {
-  private static final Duration HEARTBEAT = Duration.ofSeconds(1);
+  private static final Duration BETWEEN_CHECKPOINTS = Duration.ofSeconds(1);
+
+  /** How soon a checkpoint is tried again that had to wait for the one before. */
+  private static final long RETRY_MILLIS = 3;
 
   /**
-   * Capture's own ticks come back every second, so this long without an event is a dead connection.
+   * Capture passes one of its own ticks every second, so this long without is a dead connection.
    */
   private static final Duration SILENCE = Duration.ofSeconds(12);
 
   private static final Duration FIRST_EVENT = Duration.ofSeconds(45);
 
   /**
-   * After a batch. Each tick is a commit in MySQL, and ticks that outrun the writers make no change
+   * After a batch. Each stamp is a trip to MySQL, and stamps that outrun the writers make no change
    * arrive sooner.
    */
   private static final int REST_MILLIS = 4;
 
   private final Timeline timeline;
+  private final Timeline.Outset outset;
   private final StreamMeters meters;
   private final LaneProducer producer;
   private final Checkpoints checkpoints;
 
   private Checkpoints.Unstored unstored = new Checkpoints.Unstored();
-  private long firstTick;
+
   private long seenTick;
 
   Publisher(
-      Timeline timeline, StreamMeters meters, LaneProducer producer, Checkpoints checkpoints) {
+      Timeline timeline,
+      Timeline.Outset outset,
+      StreamMeters meters,
+      LaneProducer producer,
+      Checkpoints checkpoints) {
     this.timeline = timeline;
+    this.outset = outset;
     this.meters = meters;
     this.producer = producer;
     this.checkpoints = checkpoints;
@@ -47,12 +57,12 @@ final class Publisher {
 
   /** Gives the queue's failure. Its own are thrown. */
   Throwable run(PublishQueue queue) throws InterruptedException {
-    firstTick = timeline.stamp();
-    long heartbeatAt = System.nanoTime();
-    long giveUpAt = heartbeatAt + FIRST_EVENT.toNanos();
+    long checkpointAt = System.nanoTime();
+    long giveUpAt = checkpointAt + FIRST_EVENT.toNanos();
+    boolean due = false;
     while (true) {
-      PublishQueue.Batch batch =
-          queue.take(TimeUnit.NANOSECONDS.toMillis(heartbeatAt - System.nanoTime()) + 1);
+      long untilCheckpoint = TimeUnit.NANOSECONDS.toMillis(checkpointAt - System.nanoTime()) + 1;
+      PublishQueue.Batch batch = queue.take(due ? RETRY_MILLIS : untilCheckpoint);
       Throwable failure = queue.failure();
       if (failure != null) {
         return failure;
@@ -62,16 +72,15 @@ final class Publisher {
       if (batch.moved) {
         giveUpAt = now + SILENCE.toNanos();
       } else if (now - giveUpAt > 0) {
-        return new IOException("it has sent nothing, not even searchsync's own ticks");
+        return new IOException("it has grown, and sends nothing");
       }
-      boolean beat = now - heartbeatAt >= 0;
-      if ((beat || batch.barrier) && unstored.position != null) {
-        checkpoints.begin(unstored, seenTick);
+      if (batch.barrier || now - checkpointAt >= 0) {
+        due = unstored.position != null;
+        checkpointAt = now + BETWEEN_CHECKPOINTS.toNanos();
+      }
+      if (due && checkpoints.begin(unstored, seenTick)) {
         unstored = new Checkpoints.Unstored();
-      }
-      if (beat) {
-        timeline.tick();
-        heartbeatAt = now + HEARTBEAT.toNanos();
+        due = false;
       }
     }
   }
@@ -80,7 +89,7 @@ final class Publisher {
     seenTick = Math.max(seenTick, batch.seenTick);
     if (batch.found.size() > 0) {
 
-      long tick = precedesFirstTick(batch) ? firstTick : timeline.stamp();
+      long tick = precedesFirstTick(batch) ? outset.tick() : timeline.stamp(batch.sent);
       batch.found.subjects.forEach(
           (destination, subjects) -> {
             if (!producer.send(destination, subjects, tick, batch.oldestCommitMillis)) {
@@ -93,6 +102,7 @@ final class Publisher {
       producer.flush();
       Pause.millis(REST_MILLIS);
     }
+    unstored.sent = batch.sent;
     unstored.debts.putAll(batch.found.debts);
     unstored.fingerprints.putAll(batch.found.fingerprints);
 
@@ -103,18 +113,16 @@ final class Publisher {
   }
 
   /**
-   * Whether the batch is part of a backlog that was there when this run began:
-   *
-   * <ol>
-   *   <li>The run makes its first tick, which commits after everything that the binlog holds.
-   *   <li>Until that tick comes back in the binlog, every change read was committed before it.
-   *   <li>So all of them can bear that one stamp, and a document is written once for the backlog.
-   * </ol>
-   *
-   * <p>The commit time is a second bound, in case ticks are kept out of the binlog.
+   * Whether the batch was visible before this run's first tick. All such changes bear that one
+   * stamp, so that a document is written once for a backlog. Where ticks come back in the binlog,
+   * that is whatever comes before the first. The commit time is a second bound there, in case ticks
+   * are kept out of it.
    */
   private boolean precedesFirstTick(PublishQueue.Batch batch) {
-    return seenTick < firstTick
-        && batch.oldestCommitMillis <= TimeUnit.MICROSECONDS.toMillis(firstTick);
+    Position shown = outset.shown();
+    return shown != null
+        ? shown.covers(batch.sent)
+        : seenTick < outset.tick()
+            && batch.oldestCommitMillis <= TimeUnit.MICROSECONDS.toMillis(outset.tick());
   }
 }

@@ -2,6 +2,7 @@ package io.searchsync.capture;
 
 import io.searchsync.binlog.LoggedStatement;
 import io.searchsync.binlog.StatementEffect;
+import io.searchsync.control.Position;
 import io.searchsync.schema.catalog.Column;
 import io.searchsync.schema.catalog.Table;
 import io.searchsync.schema.catalog.TableName;
@@ -29,9 +30,9 @@ final class StatementEvents {
   /**
    * Where and when a statement was logged.
    *
-   * @param end where its event ends in {@code file}
+   * @param end where its event ends
    */
-  record Logged(String file, long end, long startMillis, long commitMillis) {}
+  record Logged(Position end, long startMillis, long commitMillis) {}
 
   private final FollowedGenerations followed;
   private final TableEvents tables;
@@ -118,7 +119,7 @@ final class StatementEvents {
       if (table.isEmpty() || effect.reach() == StatementEffect.Reach.NEW_TABLE) {
         continue;
       }
-      boolean late = generation.boundAfter(at.file(), at.end());
+      boolean late = generation.boundAt().reaches(at.end());
       if (effect.reach() == StatementEffect.Reach.ROWS) {
         found.debts.put(generation.id(), "DDL replaced rows of " + table.get());
       } else if (changesValues(

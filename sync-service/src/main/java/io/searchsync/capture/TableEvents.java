@@ -25,8 +25,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * TABLE_MAP and row events, of watched tables and of the control schema. Belongs to the binlog's
- * thread.
+ * TABLE_MAP and row events, of watched tables and of the control schema. Guarded by the listener's
+ * lock.
  */
 @SuppressWarnings("ByteBufferBackingArray") // An event's buffer wraps its whole array.
 final class TableEvents {
@@ -51,7 +51,7 @@ final class TableEvents {
   private final CellSpelling spelling;
   private final StreamMeters meters;
   private final PublishQueue queue;
-  private final StateEcho echo;
+  private final @Nullable StateEcho echo;
   private final boolean caseSensitive;
   private final Map<Long, Mapped> mapped = new HashMap<>();
 
@@ -60,7 +60,7 @@ final class TableEvents {
       CellSpelling spelling,
       StreamMeters meters,
       PublishQueue queue,
-      StateEcho echo,
+      @Nullable StateEcho echo,
       boolean caseSensitive) {
     this.followed = followed;
     this.spelling = spelling;
@@ -92,7 +92,7 @@ final class TableEvents {
       known = map(body, newLayout, found);
       mapped.put(id, known);
     }
-    if (echo.showsGenerations(known.name())) {
+    if (echo != null && echo.showsGenerations(known.name())) {
       followed.update(Set.of(), found); // So capture past this position knows the generation.
     }
   }
@@ -130,7 +130,7 @@ final class TableEvents {
    */
   private Mapped map(ByteBuffer body, boolean newLayout, Unpublished found) throws IOException {
     TableName name = ImageLayout.readName(body);
-    if (echo.showsTicks(name)) {
+    if (echo != null && echo.showsTicks(name)) {
       var clock =
           new LoggedTable<Unpublished>(new ImageLayout(body.array()), List.of(this::onTick));
       return new Mapped(body.array(), name, clock, List.of(), List.of(), followed.updates());

@@ -4,17 +4,23 @@ import io.searchsync.base.Failures;
 import io.searchsync.config.BadInputException;
 import io.searchsync.config.ConfigFile;
 import io.searchsync.config.DefinitionFolder;
+import io.searchsync.config.MysqlLogin;
+import io.searchsync.config.StateSettings;
 import io.searchsync.kafka.KafkaCluster;
 import io.searchsync.schema.catalog.Catalog;
 import io.searchsync.schema.definition.Definition;
 import io.searchsync.schema.document.DocumentModel;
 import io.searchsync.source.Mysql;
+import io.searchsync.source.ReplicaChecks;
+import io.searchsync.source.Replication;
 import io.searchsync.source.ServerChecks;
+import io.searchsync.source.StateChecks;
 import io.searchsync.trial.Sample;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -57,6 +63,12 @@ public final class Checkup {
         CompletableFuture.supplyAsync(() -> ofCluster.attempt(() -> new ClusterCheck(config)));
     List<Definition> definitions = definitions(wanted);
     found.attempt(() -> checkMysql(definitions));
+    found.attempt(this::checkState);
+    config
+        .settings()
+        .mysql()
+        .replicaLogin()
+        .ifPresent(login -> found.attempt(() -> checkReplica(login)));
     Optional<ClusterCheck> cluster = connecting.join();
     found.problems().addAll(ofCluster.problems());
     cluster.ifPresent(connected -> checkCluster(connected, definitions));
@@ -94,8 +106,11 @@ public final class Checkup {
       report(
           "MySQL %s at %s: settings and grants"
               .formatted(
-                  connection.getMetaData().getDatabaseProductVersion(), mysql.settings().address()),
+                  connection.getMetaData().getDatabaseProductVersion(), mysql.login().address()),
           checks.problems(connection));
+      if (config.settings().state().apart()) {
+        checkReplication(mysql.login(), connection, "source");
+      }
       // A join with no index can take its time.
       connection.setNetworkTimeout(Runnable::run, (int) LONGEST_READ.toMillis());
       for (Definition definition : definitions) {
@@ -115,6 +130,65 @@ public final class Checkup {
               return model;
             });
       }
+    }
+    return true;
+  }
+
+  /** A replica that is stopped or behind does not keep the service from starting. */
+  private void checkReplication(MysqlLogin login, Connection connection, String use)
+      throws SQLException {
+    Replication replication = Replication.of(connection);
+    if (!replication.channels().isEmpty()) {
+      String server = "MySQL at %s, the %s, is a replica".formatted(login.address(), use);
+      replication
+          .whyStopped()
+          .ifPresentOrElse(
+              why ->
+                  found
+                      .advice()
+                      .add(
+                          "%s, and %s. Run START REPLICA there, or RESET REPLICA ALL if it has become the primary."
+                              .formatted(server, why)),
+              () ->
+                  found
+                      .passed()
+                      .add("%s, %d s behind".formatted(server, replication.lagMillis() / 1000)));
+    } else if (!replication.configured() && !login.key().equals("mysql")) {
+      found
+          .advice()
+          .add(
+              "MySQL at %s, the %s, replicates nothing that it shows. Scans wait until it has the source's changes."
+                  .formatted(login.address(), use));
+    }
+  }
+
+  /** On the source, the state is checked with it. */
+  private boolean checkState() throws SQLException {
+    StateSettings state = config.settings().state();
+    if (state.effectiveStore() == StateSettings.Store.MYSQL) {
+      MysqlLogin login = state.login().orElseThrow();
+      try (Connection connection = new Mysql(config, login).connectNow()) {
+        report(
+            "State on MySQL at %s: settings and grants".formatted(login.address()),
+            new StateChecks(config, login, connection).problems());
+      }
+    } else if (state.apart()) {
+      found
+          .passed()
+          .add("State embedded in %s: nothing is written to MySQL".formatted(config.dataDir()));
+    }
+    return true;
+  }
+
+  private boolean checkReplica(MysqlLogin login) throws SQLException {
+    try (Connection connection = new Mysql(config, login).connectNow()) {
+      var checks = new ReplicaChecks(config, login, connection);
+      var problems = new ArrayList<>(checks.problems());
+      for (Sample sample : samples.values()) {
+        problems.addAll(checks.problems(sample.model()));
+      }
+      report("MySQL at %s, for scans: settings and grants".formatted(login.address()), problems);
+      checkReplication(login, connection, "server for scans");
     }
     return true;
   }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.searchsync.config.BadInputException;
 import io.searchsync.config.ConfigFile;
+import io.searchsync.config.DataFolder;
 import io.searchsync.config.DefinitionFolder;
 import io.searchsync.config.Settings;
 import io.searchsync.schema.InvalidDefinitionException;
@@ -18,9 +19,9 @@ import io.searchsync.starter.StarterDefinition;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -75,21 +76,20 @@ final class InitCommand extends BaseCommand {
   @Override
   int run() throws SQLException {
     if (mysql == null && elasticsearch == null && timeZone == null) {
-      writeDefinition(loadConfig(), null);
+      writeDefinition(loadConfig(), false);
       return 0;
     }
     requireCall(
         mysql != null && elasticsearch != null,
         "To write a config file, give both --mysql and --elasticsearch.");
-    String text =
-        StarterConfig.text(requireNonNull(mysql), requireNonNull(elasticsearch), timeZone);
+    String text = configText(null);
     if (Files.exists(configPath())) {
       requireSameAsExisting(text);
-      writeDefinition(loadConfig(), null);
+      writeDefinition(loadConfig(), false);
       return 0;
     }
     try {
-      writeDefinition(new ConfigFile(configPath(), text, environment()), text);
+      writeDefinition(new ConfigFile(configPath(), text, environment()), true);
     } catch (BadInputException e) {
       // The file whose lines these messages name was not written.
       throw new BadInputException(
@@ -101,8 +101,13 @@ final class InitCommand extends BaseCommand {
     return 0;
   }
 
+  private String configText(@Nullable String whyNotEmbedded) {
+    return StarterConfig.text(
+        requireNonNull(mysql), requireNonNull(elasticsearch), timeZone, whyNotEmbedded);
+  }
+
   /** Nothing is written unless the service would accept the definition. */
-  private void writeDefinition(ConfigFile config, @Nullable String newConfig) throws SQLException {
+  private void writeDefinition(ConfigFile config, boolean newConfig) throws SQLException {
     var source = new Mysql(config);
     try (Connection connection = source.connectNow()) {
       var starter =
@@ -111,8 +116,15 @@ final class InitCommand extends BaseCommand {
       String yaml = starter.text();
       DocumentModel model = bind(source, connection, name, yaml);
       Path file = target(config, name);
-      if (newConfig != null) {
-        write(configPath(), newConfig, true);
+      if (newConfig) {
+        Optional<String> obstacle = ServerChecks.whyNotFenced(connection);
+        write(configPath(), configText(obstacle.orElse(null)), true);
+        obstacle.ifPresent(
+            why ->
+                terminal()
+                    .note(
+                        "The state is kept on this server, which takes a write grant: MySQL has %s. With GTIDs on, state.store: embedded only reads."
+                            .formatted(why)));
       }
       write(file, yaml, false);
       new ServerChecks(config).zoneProblem(connection, model).ifPresent(terminal()::note);
@@ -157,9 +169,7 @@ final class InitCommand extends BaseCommand {
     try {
       Files.createDirectories(file.toAbsolutePath().getParent());
       if (ownerOnly) {
-        Files.createFile(
-            file,
-            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+        Files.createFile(file, DataFolder.OWNER_ONLY);
       }
       Files.writeString(file, text);
     } catch (IOException e) {

@@ -51,6 +51,7 @@ public final class Main {
           DeadLettersCommand.class,
           JobsCommand.class,
           ConfirmSourceCommand.class,
+          MoveStateCommand.class,
           CompletionCommand.class);
 
   @Option(

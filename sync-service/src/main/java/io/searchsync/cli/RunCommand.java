@@ -6,12 +6,19 @@ import io.searchsync.service.SyncService;
 import java.util.concurrent.CountDownLatch;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
 @Command(
     name = "run",
     description = "Runs the service until it is stopped.",
     footer = "  searchsync run --config /etc/searchsync/searchsync.yml")
 final class RunCommand extends BaseCommand {
+  @Option(
+      names = "--reclaim",
+      description =
+          "After the state was lost: takes back the indices that serve under the definitions' names, and reconciles them. The installation that built them must have stopped for good.")
+  boolean reclaim;
+
   /** Only until Spring sets up the service's log. */
   @Override
   void silenceLibraries() {
@@ -20,7 +27,7 @@ final class RunCommand extends BaseCommand {
 
   @Override
   int run() throws InterruptedException {
-    SyncService.start(loadConfig());
+    SyncService.start(loadConfig(), reclaim);
     new CountDownLatch(1).await(); // A signal ends the process, through Spring's shutdown hook.
     return 0;
   }

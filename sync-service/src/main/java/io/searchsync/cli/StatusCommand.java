@@ -62,6 +62,12 @@ final class StatusCommand extends ApiCommand {
                         status.path("name").asString(), status.path("ignoredFile").asString()));
       }
     }
+    JsonNode servers = all.get(0).path("servers");
+    if (index != null
+        || servers.valueStream().anyMatch(server -> server.path("replica").asBoolean())) {
+      terminal().print("\nMySQL servers:");
+      table(servers, List.of("role", "address", "name", "replica", "lagMillis", "problem"));
+    }
     if (index != null) {
       terminal().print("\nGenerations:");
       table(

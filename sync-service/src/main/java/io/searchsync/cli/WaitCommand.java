@@ -35,6 +35,13 @@ final class WaitCommand extends ApiCommand {
       description = "Exits 1 after this long, at most 1h. Default: 30s.")
   String timeout;
 
+  @Option(
+      names = "--gtid",
+      paramLabel = "SET",
+      description =
+          "Also waits for these commits on the primary to reach the replica that is read.")
+  @Nullable String gtid;
+
   private long deadline;
 
   @Override
@@ -80,7 +87,11 @@ final class WaitCommand extends ApiCommand {
         CompletableFuture.supplyAsync(
             () ->
                 api.longPost(
-                    Route.index(name).then("wait").with("timeout", left.toSeconds() + "s"), left));
+                    Route.index(name)
+                        .then("wait")
+                        .with("timeout", left.toSeconds() + "s")
+                        .with("gtid", gtid),
+                    left));
     for (int tick = 1; !waiting.isDone(); tick++) {
       Pause.millis(50);
       if (tick % 20 == 0 && !json) {

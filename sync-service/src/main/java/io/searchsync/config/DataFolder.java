@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.security.SecureRandom;
 import java.util.HexFormat;
@@ -15,6 +16,9 @@ import java.util.Optional;
 /** The folder that one running instance has to itself. */
 public final class DataFolder implements AutoCloseable {
   public static final String TOKEN_FILE = "admin-token";
+
+  public static final FileAttribute<?> OWNER_ONLY =
+      PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"));
 
   private final Path root;
   private final FileChannel lock;
@@ -82,18 +86,35 @@ public final class DataFolder implements AutoCloseable {
   }
 
   /** Replaces the file in one step. It is readable by its owner alone. */
-  public synchronized void write(String name, String value) {
+  public void write(String name, String value) {
+    write(name, value, StandardOpenOption.WRITE);
+  }
+
+  private synchronized void write(String name, String value, StandardOpenOption how) {
     try {
       Path draft = path(name + ".new");
       Files.deleteIfExists(draft);
-      Files.createFile(
-          draft,
-          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
-      Files.writeString(draft, value + "\n");
+      Files.createFile(draft, OWNER_ONLY);
+      Files.writeString(draft, value + "\n", StandardOpenOption.WRITE, how);
       Files.move(draft, path(name), StandardCopyOption.ATOMIC_MOVE);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** As {@link #write}, and the new value outlasts a power cut. */
+  public void writeDurably(String name, String value) {
+    write(name, value, StandardOpenOption.SYNC);
+    try (FileChannel folder = FileChannel.open(root)) {
+      folder.force(true);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Empty also if the file holds anything but a number. */
+  public Optional<Long> readNumber(String name) {
+    return read(name).filter(text -> text.matches("\\d{1,18}")).map(Long::parseLong);
   }
 
   @Override

@@ -1,16 +1,19 @@
 package io.searchsync.config;
 
 import java.time.ZoneId;
+import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
 /**
- * @param host the primary's host name
- * @param port the primary's port
+ * @param host the host name of the server whose binlog and tables are read. It may be a replica
+ *     unless state.store is source.
+ * @param port its port
  * @param database the database of tables that definitions name without one
  * @param user the account to connect as
  * @param password its password
- * @param controlSchema the schema on the primary in which the service keeps its state
+ * @param controlSchema the schema in which the service keeps its state, unless that is embedded
  * @param timeZone what DATETIME columns mean, and where expressions run; needed only if the server
  *     is not on UTC
  * @param sslMode disabled, preferred, required, verify-ca or verify-identity; verify-identity if
@@ -25,24 +28,12 @@ public record MysqlSettings(
     @DefaultValue("") Secret password,
     @DefaultValue("searchsync") String controlSchema,
     @Nullable ZoneId timeZone,
-    @Nullable SslMode sslMode,
-    @Nullable String caCertificate) {
-
-  /** Connector/J's modes. */
-  public enum SslMode {
-    DISABLED,
-    PREFERRED,
-    REQUIRED,
-    VERIFY_CA,
-    VERIFY_IDENTITY
-  }
+    MysqlLogin.@Nullable SslMode sslMode,
+    @Nullable String caCertificate,
+    @DefaultValue ReplicaSettings replica) {
 
   public MysqlSettings {
-    Require.that(
-        host.matches("[\\w.\\-]+|\\[[\\p{XDigit}:.]+]"),
-        "host",
-        "must be a host name or address alone; the port goes in mysql.port");
-    Require.between(port, 1, 65535, "port");
+    Require.address(host, port, "mysql");
     Require.text(database, "database", "the database that holds your tables");
     Require.text(user, "user", "the MySQL account for searchsync");
     Require.that(
@@ -55,14 +46,23 @@ public record MysqlSettings(
         "is the same as mysql.database; name a schema of its own, since searchsync writes to it");
   }
 
-  public String address() {
-    return host + ":" + port;
+  public MysqlLogin login() {
+    return new MysqlLogin("mysql", "mysql", host, port, user, password, sslMode, caCertificate);
   }
 
-  public SslMode effectiveSslMode() {
-    if (sslMode != null) {
-      return sslMode;
-    }
-    return caCertificate == null ? SslMode.PREFERRED : SslMode.VERIFY_IDENTITY;
+  /** Empty if no replica is named for scans. */
+  public Optional<MysqlLogin> replicaLogin() {
+    return Optional.ofNullable(replica.host())
+        .map(
+            named ->
+                new MysqlLogin(
+                    "mysql.replica",
+                    "mysql",
+                    named,
+                    Objects.requireNonNullElse(replica.port(), port),
+                    Objects.requireNonNullElse(replica.user(), user),
+                    Objects.requireNonNullElse(replica.password(), password),
+                    sslMode,
+                    caCertificate));
   }
 }

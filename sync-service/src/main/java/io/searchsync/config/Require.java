@@ -40,4 +40,12 @@ final class Require {
         "is too short; set at least %ds, with a unit as in 30s, 5m or 2h"
             .formatted(min.toSeconds()));
   }
+
+  static void address(String host, int port, String section) {
+    that(
+        host.matches("[\\w.\\-]+|\\[[\\p{XDigit}:.]+]"),
+        "host",
+        "must be a host name or address alone; the port goes in %s.port".formatted(section));
+    between(port, 1, 65535, "port");
+  }
 }

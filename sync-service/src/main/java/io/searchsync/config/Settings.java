@@ -7,13 +7,14 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * Everything under the key {@code searchsync}.
  *
  * @param indicesDir folder of index definitions, relative to the config file
- * @param dataDir folder for this instance's identity, generated token and embedded broker, relative
- *     to the config file
+ * @param dataDir folder for this instance's identity, generated token, embedded broker and embedded
+ *     state, relative to the config file
  * @param roles what this instance does: capture (reads the binlog), writer (writes changes and runs
  *     tasks), jobs (drives jobs and housekeeping)
  */
 public record Settings(
     @DefaultValue MysqlSettings mysql,
+    @DefaultValue StateSettings state,
     @DefaultValue ElasticsearchSettings elasticsearch,
     @DefaultValue KafkaSettings kafka,
     @DefaultValue AdminSettings admin,
@@ -40,5 +41,10 @@ public record Settings(
         !kafka.embedded() || roles.size() == Role.values().length,
         "roles",
         "can be narrowed only with an external Kafka cluster; set kafka.bootstrap-servers or remove it");
+    Require.that(
+        state.effectiveStore() != StateSettings.Store.EMBEDDED
+            || roles.size() == Role.values().length,
+        "roles",
+        "can be narrowed only where instances share their state; set state.store to mysql or remove it");
   }
 }

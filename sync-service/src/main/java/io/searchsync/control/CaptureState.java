@@ -1,25 +1,35 @@
 package io.searchsync.control;
 
 import io.searchsync.base.Failures;
+import java.time.Duration;
+import java.util.Objects;
 import org.springframework.stereotype.Component;
 
 /** Who captures, and how far capture has come. */
 @Component
 public class CaptureState {
   /**
-   * A place between two transactions.
+   * The server that the position is on. Kept only where the state is not on the source.
    *
-   * @param fileCreated when the file was begun, or 0 if not known yet
+   * @param name empty until capture has first begun
+   * @param started in epoch seconds
    */
-  public record Position(String file, long offset, long fileCreated) {}
+  public record Server(String name, long started) {}
 
   /**
-   * @param silentMillis time since capture last met an event, its own ticks included
+   * @param position between two transactions
+   * @param silentMillis time since capture last showed that it keeps up with the binlog
    */
   public record Progress(
-      long era, Position position, long publishedTick, long behindMillis, long silentMillis) {
+      long era,
+      Server server,
+      Position position,
+      long publishedTick,
+      long behindMillis,
+      long silentMillis) {
     public Progress silentForAnother(long millis) {
-      return new Progress(era, position, publishedTick, behindMillis, silentMillis + millis);
+      return new Progress(
+          era, server, position, publishedTick, behindMillis, silentMillis + millis);
     }
   }
 
@@ -61,21 +71,24 @@ public class CaptureState {
 
   public Progress progress() {
     return control
-        .sql(
-            "SELECT *, TIMESTAMPDIFF(MICROSECOND, moved_at, UTC_TIMESTAMP(3)) DIV 1000 AS silent FROM capture")
+        .sql("SELECT *, UTC_TIMESTAMP(3) AS now FROM capture")
         .query(
             (row, n) -> {
               var position =
                   new Position(
-                      row.getString("binlog_file"),
+                      Objects.toString(row.getString("binlog_file"), ""),
                       row.getLong("binlog_offset"),
-                      row.getLong("binlog_created"));
+                      row.getLong("binlog_created"),
+                      Gtids.parse(Objects.toString(row.getString("gtids"), "")));
               return new Progress(
                   row.getLong("era"),
+                  new Server(row.getString("server"), row.getLong("server_started")),
                   position,
                   row.getLong("published_tick"),
                   row.getLong("behind_millis"),
-                  row.getLong("silent"));
+                  Duration.between(
+                          ControlSchema.instant(row, "moved_at"), ControlSchema.instant(row, "now"))
+                      .toMillis());
             })
         .single();
   }
@@ -89,7 +102,7 @@ public class CaptureState {
         control
             .sql(
                 """
-        UPDATE capture SET era = ?, binlog_file = ?, binlog_offset = ?, binlog_created = ?,
+        UPDATE capture SET era = ?, binlog_file = ?, binlog_offset = ?, binlog_created = ?, gtids = ?,
           published_tick = GREATEST(published_tick, ?), behind_millis = ?, moved_at = UTC_TIMESTAMP(3)
         WHERE owner = ? AND ? = (SELECT era FROM clock)""")
             .params(
@@ -97,6 +110,7 @@ public class CaptureState {
                 position.file(),
                 position.offset(),
                 position.fileCreated(),
+                position.gtids().toString(),
                 publishedTick,
                 behindMillis,
                 self,
@@ -106,5 +120,17 @@ public class CaptureState {
       throw new Failures.Explained(
           "Capture: another instance has taken over, or MySQL has failed over");
     }
+  }
+
+  /**
+   * To be committed together with a position there.
+   *
+   * @param server with an empty name if the position is on none that is known
+   */
+  public void setServer(Server server) {
+    control
+        .sql("UPDATE capture SET server = ?, server_started = ?")
+        .params(server.name(), server.started())
+        .update();
   }
 }

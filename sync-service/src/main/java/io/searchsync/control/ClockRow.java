@@ -1,40 +1,45 @@
 package io.searchsync.control;
 
+import io.searchsync.config.Settings;
 import io.searchsync.schema.Sql;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.concurrent.TimeUnit;
 import org.springframework.stereotype.Component;
 
-/** The one-row table that ticks are made in. */
+/**
+ * The one-row table that holds the era, and in which ticks are made where the state is in MySQL.
+ */
 @Component
-public class ClockRow {
+public class ClockRow implements Clock {
   private static final String NOW_MICROS =
       "TIMESTAMPDIFF(MICROSECOND, '1970-01-01', UTC_TIMESTAMP(6))";
 
-  /** Covers the ticks that other instances made and this one has not seen yet. */
-  private static final long MARGIN_MICROS = TimeUnit.MINUTES.toMicros(1);
+  /** The row, as a snapshot on the state's server or on a replica of it shows it. */
+  public record Shown(long tick, long era) {}
 
   private final ControlSchema control;
-  private final String tickSql;
+  private final String shownSql;
 
-  ClockRow(ControlSchema control) {
+  ClockRow(ControlSchema control, Settings settings) {
     this.control = control;
-    tickSql = "SELECT tick FROM " + Sql.quote(control.name()) + ".clock WHERE id = 1";
+    shownSql =
+        "SELECT tick, era FROM "
+            + Sql.quote(settings.mysql().controlSchema())
+            + ".clock WHERE id = 1";
   }
 
-  public long tick() {
-    return control.sql(tickSql).query(Long.class).single();
+  @Override
+  public long current() {
+    return control.sql("SELECT tick FROM clock").query(Long.class).single();
   }
 
-  /** The tick as another connection to the same server sees it. */
-  public long tickOn(Connection connection) throws SQLException {
+  public Shown on(Connection connection) throws SQLException {
     try (Statement statement = connection.createStatement();
-        ResultSet row = statement.executeQuery(tickSql)) {
+        ResultSet row = statement.executeQuery(shownSql)) {
       row.next();
-      return row.getLong(1);
+      return new Shown(row.getLong(1), row.getLong(2));
     }
   }
 
@@ -42,10 +47,17 @@ public class ClockRow {
     return control.sql("SELECT era FROM clock").query(Long.class).single();
   }
 
-  /**
-   * Gives the new tick, or 0 if the clock is below {@code floor} or was last moved on another
-   * server.
-   */
+  /** For an era that the source begins, where the state is not on it. */
+  public void setEra(long era) {
+    control.sql("UPDATE clock SET era = ?").param(era).update();
+  }
+
+  /** For a state that has been moved here. The first tick then begins an era. */
+  void restartFrom(long tick) {
+    control.sql("UPDATE clock SET tick = GREATEST(tick, ?), server = ''").param(tick).update();
+  }
+
+  @Override
   public long advance(boolean barrier, long floor) {
     return control.withConnection(connection -> advance(connection, barrier, floor));
   }
@@ -54,7 +66,9 @@ public class ClockRow {
   private long advance(Connection connection, boolean barrier, long floor) throws SQLException {
     try (Statement statement = connection.createStatement()) {
       String sql =
-          "UPDATE clock SET tick = LAST_INSERT_ID(GREATEST(tick + 1000, "
+          "UPDATE clock SET tick = LAST_INSERT_ID(GREATEST(tick + "
+              + STEP
+              + ", "
               + NOW_MICROS
               + ")), barrier = "
               + (barrier ? 1 : 0)
@@ -71,7 +85,12 @@ public class ClockRow {
   }
 
   private String continuous(long floor) {
-    return "tick >= " + floor + " AND " + control.onServerSql();
+    return "tick >= " + floor + " AND " + onServerSql(control.store());
+  }
+
+  /** An SQL condition on the row: that this server made its last tick. */
+  static String onServerSql(StateStore store) {
+    return "server = CONVERT(" + store.serverSql() + " USING utf8mb4) COLLATE utf8mb4_bin";
   }
 
   /**
@@ -87,11 +106,11 @@ public class ClockRow {
                 "UPDATE clock SET tick = GREATEST(tick + ?, ?), era = "
                     + NOW_MICROS
                     + ", server = "
-                    + control.serverIdentitySql()
+                    + control.store().serverSql()
                     + " WHERE id = 1 AND NOT ("
                     + continuous(floor)
                     + ")")
-            .params(MARGIN_MICROS, floor + MARGIN_MICROS)
+            .params(MARGIN, floor + MARGIN)
             .update();
     return moved > 0 && !first;
   }

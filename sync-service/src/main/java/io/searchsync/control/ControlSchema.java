@@ -7,14 +7,18 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.LinkedHashSet;
+import java.util.Locale;
 import java.util.Set;
 import java.util.function.Supplier;
-import org.flywaydb.core.Flyway;
+import org.jspecify.annotations.Nullable;
+import org.springframework.dao.DuplicateKeyException;
 import org.springframework.jdbc.core.ConnectionCallback;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.jdbc.support.SQLExceptionTranslator;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
@@ -26,6 +30,9 @@ import org.springframework.transaction.support.TransactionTemplate;
  */
 @Component
 public class ControlSchema {
+  private static final DateTimeFormatter TIME =
+      DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSS", Locale.ROOT).withZone(ZoneOffset.UTC);
+
   private final StateStore store;
   private final JdbcTemplate template;
   private final JdbcClient sql;
@@ -35,47 +42,41 @@ public class ControlSchema {
   private static final ThreadLocal<Set<Runnable>> afterCommit = new ThreadLocal<>();
 
   private volatile String installation = "";
-  private volatile String serverIdentitySql = "";
 
   ControlSchema(StateStore store) {
     this.store = store;
     template = new JdbcTemplate(store.connections(), true);
+    SQLExceptionTranslator usual = template.getExceptionTranslator();
+    template.setExceptionTranslator(
+        (task, statement, failure) ->
+            EmbeddedState.isDuplicateKey(failure)
+                ? new DuplicateKeyException(task, failure)
+                : usual.translate(task, statement, failure));
     sql = JdbcClient.create(template);
     transactions = new TransactionTemplate(new DataSourceTransactionManager(store.connections()));
   }
 
   /** Creates or upgrades the tables. Comes before any other use of this class. */
   public void migrate() {
-    Flyway.configure()
-        .dataSource(store.connections())
-        .locations("classpath:db/control")
-        .load()
-        .migrate();
-    installation = sql("SELECT name FROM installation").query(String.class).single();
-    boolean mariadb = sql("SELECT VERSION()").query(String.class).single().contains("MariaDB");
-    serverIdentitySql = mariadb ? "CAST(@@server_id AS CHAR)" : "@@server_uuid";
+    store.migrate();
+    readInstallation();
   }
 
-  public String name() {
-    return store.schema();
+  /** Only while starting: afterwards another name means another installation's state. */
+  public void readInstallation() {
+    installation = sql("SELECT name FROM installation").query(String.class).single();
+  }
+
+  public StateStore store() {
+    return store;
   }
 
   public String installation() {
     return installation;
   }
 
-  /** An SQL expression that differs between the servers of a replication topology. */
-  public String serverIdentitySql() {
-    return serverIdentitySql;
-  }
-
-  /** An SQL condition on the clock's row: that this server made its last tick. */
-  public String onServerSql() {
-    return "server = CONVERT(" + serverIdentitySql + " USING utf8mb4) COLLATE utf8mb4_bin";
-  }
-
   JdbcClient.StatementSpec sql(String statement) {
-    return sql.sql(statement);
+    return sql.sql(store.reword(statement));
   }
 
   <T> T withConnection(ConnectionCallback<T> work) {
@@ -103,15 +104,13 @@ public class ControlSchema {
     return requireNonNull(
         transactions.execute(
             status -> {
-
-              // If this process freezes with rows locked, the server hangs up and others can go on.
-              template.execute("SET SESSION wait_timeout = 8");
+              template.execute(store.openingSql());
               TransactionSynchronizationManager.registerSynchronization(
                   new TransactionSynchronization() {
                     @Override
                     public void afterCompletion(
                         int outcome) { // Not sooner: the COMMIT too can be lost.
-                      template.execute("SET SESSION wait_timeout = DEFAULT");
+                      store.closingSql().ifPresent(template::execute);
                     }
                   });
               return work.get();
@@ -144,7 +143,22 @@ public class ControlSchema {
     return sql("SELECT LAST_INSERT_ID()").query(Long.class).single();
   }
 
+  /** By the store's clock, so that instances need not agree on the time of day. */
+  Instant now() {
+    return sql("SELECT UTC_TIMESTAMP(3) AS now").query((row, n) -> instant(row, "now")).single();
+  }
+
+  /** A time as a statement's parameter. */
+  static String time(Instant instant) {
+    return TIME.format(instant);
+  }
+
   static Instant instant(ResultSet row, String column) throws SQLException {
-    return row.getObject(column, LocalDateTime.class).toInstant(ZoneOffset.UTC);
+    return LocalDateTime.parse(row.getString(column).replace(' ', 'T')).toInstant(ZoneOffset.UTC);
+  }
+
+  static @Nullable Long numberOrNull(ResultSet row, String column) throws SQLException {
+    long number = row.getLong(column);
+    return row.wasNull() ? null : number;
   }
 }

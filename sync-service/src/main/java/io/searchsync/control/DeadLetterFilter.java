@@ -42,7 +42,7 @@ public record DeadLetterFilter(
   String sql() {
     return (generations.isEmpty() ? "FALSE" : "generation IN (:generations)")
         + (id == null ? "" : " AND id_hash = :hash")
-        + (cause == null ? "" : " AND (kind = :cause OR LOCATE(:cause, cause) > 0)")
+        + (cause == null ? "" : " AND (kind = :cause OR INSTR(cause, :cause) > 0)")
         + (field == null ? "" : " AND field = :field");
   }
 

@@ -4,7 +4,6 @@ import io.searchsync.base.Hashes;
 import io.searchsync.config.BadInputException;
 import io.searchsync.schema.key.DocumentId;
 import java.time.Instant;
-import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.HexFormat;
@@ -49,7 +48,7 @@ public class DeadLetterQueue {
       Instant lastAt) {}
 
   /** Entries that one generation has and another lacks. */
-  public record Surplus(long count, List<String> ids, LocalDateTime asOf) {}
+  public record Surplus(long count, List<String> ids, Instant asOf) {}
 
   private static final Pattern CURSOR = Pattern.compile("(\\d{1,18})-(\\p{XDigit}{64})");
   private static final int ROWS_PER_STATEMENT = 2000;
@@ -179,22 +178,19 @@ public class DeadLetterQueue {
   /**
    * @param asOf counts only the entries made by then, in the server's time; null for now
    */
-  public Surplus surplus(long generation, long other, @Nullable LocalDateTime asOf, int idsWanted) {
-    LocalDateTime until =
-        asOf != null
-            ? asOf
-            : control.sql("SELECT UTC_TIMESTAMP(3)").query(LocalDateTime.class).single();
+  public Surplus surplus(long generation, long other, @Nullable Instant asOf, int idsWanted) {
+    Instant until = asOf != null ? asOf : control.now();
     String from =
         " FROM dead_letter d WHERE generation = ? AND first_at <= ? AND NOT EXISTS (SELECT 1 FROM dead_letter o WHERE o.generation = ? AND o.id_hash = d.id_hash)";
     return new Surplus(
         control
             .sql("SELECT COUNT(*)" + from)
-            .params(generation, until, other)
+            .params(generation, ControlSchema.time(until), other)
             .query(Long.class)
             .single(),
         control
-            .sql("SELECT LEFT(document_id, 100)" + from + " LIMIT ?")
-            .params(generation, until, other, idsWanted)
+            .sql("SELECT SUBSTR(document_id, 1, 100)" + from + " LIMIT ?")
+            .params(generation, ControlSchema.time(until), other, idsWanted)
             .query((row, n) -> row.getString(1))
             .list(),
         until);

@@ -4,8 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.searchsync.base.Failures;
 import java.time.Instant;
-import java.time.LocalDateTime;
-import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
 import org.slf4j.Logger;
@@ -34,7 +32,7 @@ public class Debts {
         .sql(
             """
             INSERT INTO debt (generation, owed, paid, reason, since) VALUES (?, 1, 0, ?, UTC_TIMESTAMP(3))
-            ON DUPLICATE KEY UPDATE since = IF(owed > paid, debt.since, UTC_TIMESTAMP(3)), owed = owed + 1, debt.reason = ?""")
+            ON DUPLICATE KEY UPDATE since = IF(owed > paid, since, UTC_TIMESTAMP(3)), owed = owed + 1, reason = ?""")
         .params(generation, reason, reason)
         .update();
   }
@@ -115,7 +113,7 @@ public class Debts {
     control
         .sql(
             "UPDATE debt SET paid = GREATEST(paid, ?), since = GREATEST(since, ?) WHERE generation = ?")
-        .params(owed, LocalDateTime.ofInstant(begun, ZoneOffset.UTC), generation)
+        .params(owed, ControlSchema.time(begun), generation)
         .update();
   }
 

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param fingerprint of the tables as they were when capture last looked
  * @param reason why it was retired, or why it waits for a switch
  * @param deadLettersOverflowed whether documents were refused that the full queue does not list
+ * @param followed whether capture has taken it up. Kept only where the state is not on the source.
  */
 public record Generation(
     long id,
@@ -34,6 +35,7 @@ public record Generation(
     State state,
     @Nullable String reason,
     boolean deadLettersOverflowed,
+    boolean followed,
     Instant createdAt,
     Instant stateSince) {
 

@@ -2,10 +2,12 @@ package io.searchsync.control;
 
 import io.searchsync.schema.definition.Definition;
 import io.searchsync.schema.document.DocumentModel;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
+import tools.jackson.databind.JsonNode;
 
 /**
  * The generation table. Its rows are read through {@link Indices}, which shows each change once it
@@ -19,8 +21,11 @@ public class Generations {
   private final ControlSchema control;
   private final Indices indices;
   private final AppliedDefinitions applied;
+  private final String self;
 
-  Generations(ControlSchema control, Indices indices, AppliedDefinitions applied) {
+  Generations(
+      ControlSchema control, Indices indices, AppliedDefinitions applied, Instances instances) {
+    self = instances.self();
     this.control = control;
     this.indices = indices;
     this.applied = applied;
@@ -56,7 +61,12 @@ public class Generations {
   }
 
   /** Adds a generation in the state BUILDING. Needs its index's lock. */
-  public long add(DocumentModel model, String physicalName, String physicalUuid, String inherited) {
+  public long add(
+      DocumentModel model,
+      JsonNode mappings,
+      String physicalName,
+      String physicalUuid,
+      String inherited) {
     Definition definition = model.definition();
     applied.add(definition);
     control
@@ -66,7 +76,7 @@ public class Generations {
               fingerprint, state, created_at, state_since)
             VALUES (?, ?, ?, ?, ?, ?, ?, 'BUILDING', UTC_TIMESTAMP(3), UTC_TIMESTAMP(3))""")
         .params(definition.name(), physicalName, physicalUuid, inherited)
-        .params(model.mappings().toString(), definition.yaml(), model.fingerprint())
+        .params(mappings.toString(), definition.yaml(), model.fingerprint())
         .update();
     indices.changed();
     return control.insertedId();
@@ -75,6 +85,17 @@ public class Generations {
   /** For a generation of the first release, which did not note what templates gave it. */
   public void setNothingInherited(long generation) {
     control.sql("UPDATE generation SET inherited = '{}' WHERE id = ?").param(generation).update();
+    indices.changed();
+  }
+
+  /** Does nothing unless this instance is the one that captures, for only then is it true. */
+  public void setFollowed(List<Long> ids) {
+    control
+        .sql(
+            "UPDATE generation SET followed = TRUE WHERE id IN (:ids) AND :instance = (SELECT owner FROM capture)")
+        .param("ids", ids)
+        .param("instance", self)
+        .update();
     indices.changed();
   }
 

@@ -121,8 +121,8 @@ public class Indices {
   private void requireOwn(Generation generation) {
     if (!generation.physicalName().startsWith(generation.index() + "-" + control.installation())) {
       throw new Failures.Explained(
-          "MySQL: the control schema %s has been replaced by another installation's, whose indices are left alone. Put this one's back, or drop the schema and restart."
-              .formatted(control.name()));
+          "MySQL: %s has been replaced by another installation's, whose indices are left alone. Put this one's back, or drop the schema and restart."
+              .formatted(control.store()));
     }
   }
 
@@ -149,6 +149,7 @@ public class Indices {
         Generation.State.valueOf(row.getString("state")),
         row.getString("reason"),
         row.getBoolean("dead_letters_overflowed"),
+        row.getBoolean("followed"),
         ControlSchema.instant(row, "created_at"),
         ControlSchema.instant(row, "state_since"));
   }

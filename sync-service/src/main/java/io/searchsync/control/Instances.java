@@ -1,5 +1,6 @@
 package io.searchsync.control;
 
+import io.searchsync.config.BadInputException;
 import io.searchsync.config.ConfigFile;
 import io.searchsync.config.DataFolder;
 import java.security.SecureRandom;
@@ -23,15 +24,17 @@ public class Instances {
   /** A few heartbeats, and about as long as a restart takes. */
   private static final Duration SILENCE_OF_EARLIER_RUN = Duration.ofSeconds(3);
 
-  private static final String SAME_FOLDER = "SUBSTRING_INDEX(id, '-', 1) = ?";
+  private static final String SAME_FOLDER = "INSTR(CONCAT(id, '-'), CONCAT(?, '-')) = 1";
 
   private final ControlSchema control;
   private final ConfigFile config;
+  private final Home home;
   private final String folderId;
   private final String self;
 
-  Instances(ControlSchema control, ConfigFile config, DataFolder folder) {
+  Instances(ControlSchema control, ConfigFile config, DataFolder folder, Home home) {
     this.control = control;
+    this.home = home;
     this.config = config;
     folderId = folder.instanceId();
     self = folderId + "-" + HexFormat.of().toHexDigits(new SecureRandom().nextInt());
@@ -49,15 +52,14 @@ public class Instances {
   public Optional<String> join(String kafkaCluster) {
     return control.transaction(
         () -> {
-          control.sql("SELECT id FROM installation FOR UPDATE").query(Integer.class).single();
-          control
-              .sql(
-                  // A time far ahead is from before MySQL's clock was put back.
-                  "DELETE FROM instance WHERE id = ? OR ABS(TIMESTAMPDIFF(SECOND, seen_at, UTC_TIMESTAMP(3))) >= IF("
-                      + SAME_FOLDER
-                      + ", ?, ?)")
-              .params(self, folderId, SILENCE_OF_EARLIER_RUN.toSeconds(), LEASE.toSeconds())
-              .update();
+          Optional<String> gone = home.lock().map(home::refusal);
+          if (gone.isPresent()) {
+            return gone;
+          }
+
+          control.sql("DELETE FROM instance WHERE id = ?").param(self).update();
+          strikeOff(LEASE, "id <> ?", self);
+          strikeOff(SILENCE_OF_EARLIER_RUN, SAME_FOLDER, folderId);
           if (any(SAME_FOLDER, folderId)) {
             return Optional.of(
                 "%s: another searchsync is running on this folder or a copy of it. Give each instance an empty folder of its own."
@@ -65,9 +67,9 @@ public class Instances {
           }
           if (any("kafka <> ?", kafkaCluster)) {
             return Optional.of(
-                ("%s: another instance is running on the control schema %s with another Kafka cluster or its own embedded broker. "
+                ("%s: another instance is running on %s with another Kafka cluster or its own embedded broker. "
                         + "Give all instances one external cluster, or give this one its own mysql.control-schema.")
-                    .formatted(config.place("kafka.bootstrap-servers"), control.name()));
+                    .formatted(config.place("kafka.bootstrap-servers"), control.store()));
           }
           control
               .sql("INSERT INTO instance VALUES (?, ?, UTC_TIMESTAMP(3), '{}')")
@@ -75,6 +77,35 @@ public class Instances {
               .update();
           return Optional.empty();
         });
+  }
+
+  /** A time far ahead is from before MySQL's clock was put back. */
+  private void strikeOff(Duration silence, String condition, String value) {
+    control
+        .sql(
+            "DELETE FROM instance WHERE seen_at NOT BETWEEN UTC_TIMESTAMP(3) - INTERVAL ? SECOND AND UTC_TIMESTAMP(3) + INTERVAL ? SECOND AND "
+                + condition)
+        .params(silence.toSeconds(), silence.toSeconds(), value)
+        .update();
+  }
+
+  /** For an empty state that takes over from a lost one. Others would go on under the old name. */
+  public void takeNameIfAlone(String installation) {
+    control.transaction(
+        () -> {
+          var unused = home.lock();
+          if (count() > 1) {
+            throw new BadInputException(
+                "--reclaim: another instance is running on %s. Start the others once this one runs."
+                    .formatted(control.store()));
+          }
+          home.takeName(installation);
+        });
+  }
+
+  /** Only for a caller that knows none to be running. False if all had left in order. */
+  public boolean strikeOffAll() {
+    return control.sql("DELETE FROM instance").update() > 0;
   }
 
   private boolean any(String condition, String value) {

@@ -265,14 +265,26 @@ public class Jobs {
   public void addProgress(long id, long done, ObjectNode result) {
     control
         .sql(
-            """
-      UPDATE job SET done = done + :done, total = GREATEST(total, done), result = :result,
-        next_at = IF(rate > 0, GREATEST(IFNULL(next_at, UTC_TIMESTAMP(3)), UTC_TIMESTAMP(3) - INTERVAL 1 SECOND)
-          + INTERVAL (1000000 * :done DIV GREATEST(rate, 1)) MICROSECOND, NULL)
-      WHERE id = :job""")
+            "UPDATE job SET total = GREATEST(total, done + :done), done = done + :done, result = :result WHERE id = :job")
         .param("done", done)
         .param("result", result.toString())
         .param("job", id)
         .update();
+    control
+        .sql(
+            """
+            SELECT rate, GREATEST(IFNULL(next_at, UTC_TIMESTAMP(3)), UTC_TIMESTAMP(3) - INTERVAL 1 SECOND) AS allowed
+            FROM job WHERE id = ? AND rate > 0""")
+        .param(id)
+        .query(
+            (row, n) ->
+                ControlSchema.instant(row, "allowed").plusMillis(1000 * done / row.getInt("rate")))
+        .optional()
+        .ifPresent(
+            next ->
+                control
+                    .sql("UPDATE job SET next_at = ? WHERE id = ?")
+                    .params(ControlSchema.time(next), id)
+                    .update());
   }
 }

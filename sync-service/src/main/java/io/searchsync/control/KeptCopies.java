@@ -62,7 +62,8 @@ public class KeptCopies {
     if (!copies.isEmpty()) {
       control
           .sql(
-              "DELETE FROM kept_copy WHERE generation = :generation AND (id_hash, routing_hash) IN (:keys)")
+              "DELETE FROM kept_copy WHERE generation = :generation AND id_hash IN (:hashes) AND (id_hash, routing_hash) IN (:keys)")
+          .param("hashes", DeadLetters.hashes(copies.stream().map(PlacedId::id).toList()))
           .param("generation", generation)
           .param(
               "keys",

@@ -15,7 +15,7 @@ import org.springframework.stereotype.Component;
 @Component
 public class Passes {
   /**
-   * Times are the MySQL server's.
+   * Times are the store's.
    *
    * @param dueFrom when the last repairing pass ended or was given up, or else when the generation
    *     was created
@@ -123,15 +123,12 @@ public class Passes {
                     .optional()
                     .orElse(0)
             : 0;
+    long ran = Math.max(1, Duration.between(job.startedAt(), control.now()).toSeconds());
     update(
         job.generation(),
-        """
-        due_from = UTC_TIMESTAMP(3), owing_streak = ?, rest_until = UTC_TIMESTAMP(3)
-          + INTERVAL LEAST(?, ? * GREATEST(1, TIMESTAMPDIFF(SECOND, (SELECT started_at FROM job WHERE id = ?), UTC_TIMESTAMP(3)))) SECOND""",
+        "due_from = UTC_TIMESTAMP(3), owing_streak = ?, rest_until = UTC_TIMESTAMP(3) + INTERVAL ? SECOND",
         streak,
-        LONGEST_REST.toSeconds(),
-        Math.max(0, Math.min(4, streak - 1)),
-        job.id());
+        Math.min(LONGEST_REST.toSeconds(), Math.max(0, Math.min(4, streak - 1)) * ran));
   }
 
   /** Without this, a cancelled pass that was due would start again at once. */

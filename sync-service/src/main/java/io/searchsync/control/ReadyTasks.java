@@ -43,7 +43,9 @@ public class ReadyTasks {
    */
   public List<Party> parties(Set<Long> inHand) {
     return ready("SELECT DISTINCT t.generation, t.job, IFNULL(j.rate, 0)", "", inHand)
-        .query((row, n) -> new Party(row.getLong(1), row.getObject(2, Long.class), row.getInt(3)))
+        .query(
+            (row, n) ->
+                new Party(row.getLong(1), ControlSchema.numberOrNull(row, "job"), row.getInt(3)))
         .list();
   }
 

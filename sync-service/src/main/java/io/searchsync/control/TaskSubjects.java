@@ -47,7 +47,7 @@ public class TaskSubjects {
                     new Pending(
                         Tasks.toTask(row),
                         row.getString("owner") != null,
-                        row.getObject("follows", Long.class)))
+                        ControlSchema.numberOrNull(row, "follows")))
             .list();
   }
 

@@ -107,7 +107,7 @@ public class Tasks {
     return new Task(
         row.getLong("id"),
         row.getLong("generation"),
-        row.getObject("job", Long.class),
+        ControlSchema.numberOrNull(row, "job"),
         TaskKind.of(row.getString("kind")),
         row.getString("spec"));
   }
@@ -128,7 +128,7 @@ public class Tasks {
   public Optional<Task> take(long id) {
     int taken =
         control
-            .sql("UPDATE task t SET owner = :self WHERE id = :id AND " + UNOWNED)
+            .sql("UPDATE task AS t SET owner = :self WHERE id = :id AND " + UNOWNED)
             .param("self", self)
             .param("id", id)
             .update();
@@ -145,8 +145,8 @@ public class Tasks {
   public void release(Task task, Duration delay, boolean failed) {
     control
         .sql(
-            "UPDATE task SET owner = NULL, failing = ?, not_before = UTC_TIMESTAMP(3) + INTERVAL ? MICROSECOND WHERE id = ? AND owner = ?")
-        .params(failed, delay.toNanos() / 1000, task.id(), self)
+            "UPDATE task SET owner = NULL, failing = ?, not_before = UTC_TIMESTAMP(3) + INTERVAL ? SECOND WHERE id = ? AND owner = ?")
+        .params(failed, delay.toMillis() / 1000.0, task.id(), self)
         .update();
   }
 

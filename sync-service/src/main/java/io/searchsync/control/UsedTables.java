@@ -108,8 +108,8 @@ public class UsedTables {
         .sql(
             """
         SELECT generation, database_name, table_name, created, settled_rows FROM used_table
-        WHERE NOT filling AND settled_rows IS NOT NULL AND created > UNIX_TIMESTAMP() - ?""")
-        .param(age.toSeconds())
+        WHERE NOT filling AND settled_rows IS NOT NULL AND created > ?""")
+        .param(control.now().minus(age).getEpochSecond())
         .query(
             row -> {
               rows.put(toEntry(row), row.getLong(5));

@@ -71,11 +71,14 @@ final class Changes {
   }
 
   Plan.Action action() {
-    if (!sameDocuments
-        || !settings.propertyNames().stream().allMatch(IN_PLACE.asMatchPredicate())) {
+    if (!sameDocuments || !settings.propertyNames().stream().allMatch(Changes::isInPlace)) {
       return Plan.Action.REINDEX;
     }
     return all.isEmpty() ? Plan.Action.NONE : Plan.Action.SETTINGS;
+  }
+
+  static boolean isInPlace(String setting) {
+    return IN_PLACE.matcher(setting).matches();
   }
 
   /** The values that differ between two trees, each with its path under {@code path}. */

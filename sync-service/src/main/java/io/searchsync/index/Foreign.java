@@ -3,6 +3,7 @@ package io.searchsync.index;
 import io.searchsync.base.Cure;
 import io.searchsync.control.Job;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /**
  * The indices that answer to an index's name and that this installation did not create.
@@ -48,7 +49,17 @@ record Foreign(String index, List<String> names) {
   }
 
   String refusal() {
-    return "%s Choose another name, or take it over with %s (for a file, list %s in searchsync.reindex.take-over). %s"
-        .formatted(finding(), Cure.TAKE_OVER, index, consequence());
+    return "%s Choose another name, or take it over with %s (for a file, list %s in searchsync.reindex.take-over). %s%s"
+        .formatted(
+            finding(),
+            Cure.TAKE_OVER,
+            index,
+            consequence(),
+            names.stream()
+                    .anyMatch(
+                        name ->
+                            name.matches(Pattern.quote(index) + "-\\p{XDigit}{8}[-_]\\d{8}t\\d{9}"))
+                ? " If state.store has just been changed, run searchsync move-state first. If the state is lost, start once with searchsync run --reclaim."
+                : "");
   }
 }

@@ -7,13 +7,17 @@ import io.searchsync.control.Generations;
 import io.searchsync.control.Indices;
 import io.searchsync.control.Job;
 import io.searchsync.control.KeptCopies;
+import io.searchsync.control.OpenTransaction;
 import io.searchsync.control.UsedTables;
 import io.searchsync.schema.document.DocumentModel;
+import io.searchsync.search.PhysicalIndex;
 import io.searchsync.search.PhysicalIndices;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongFunction;
 import org.springframework.stereotype.Component;
+import tools.jackson.databind.JsonNode;
 
 /**
  * The only way for generations to begin, change state and be forgotten. Each change is one
@@ -22,6 +26,7 @@ import org.springframework.stereotype.Component;
 @Component
 class Lifecycle {
   private final ControlSchema control;
+  private final OpenTransaction transaction;
   private final Indices indices;
   private final Generations generations;
   private final DeadLetters deadLetters;
@@ -31,6 +36,7 @@ class Lifecycle {
 
   Lifecycle(
       ControlSchema control,
+      OpenTransaction transaction,
       Indices indices,
       Generations generations,
       DeadLetters deadLetters,
@@ -38,6 +44,7 @@ class Lifecycle {
       UsedTables usedTables,
       Debts debts) {
     this.control = control;
+    this.transaction = transaction;
     this.indices = indices;
     this.generations = generations;
     this.deadLetters = deadLetters;
@@ -47,12 +54,18 @@ class Lifecycle {
   }
 
   void change(String index, Consumer<IndexStates> change) {
-    control.transaction(() -> change.accept(lock(index)));
+    var unused =
+        decide(
+            index,
+            states -> {
+              change.accept(states);
+              return true;
+            });
   }
 
   /** As {@link #change}, with a result. */
   <T> T decide(String index, Function<IndexStates, T> decision) {
-    return control.transaction(() -> decision.apply(lock(index)));
+    return transaction.on(index, () -> decision.apply(lock(index)));
   }
 
   /**
@@ -67,13 +80,46 @@ class Lifecycle {
       Consumer<IndexStates> makeWay,
       LongFunction<Job> build) {
     String index = model.definition().name();
-    return control.transaction(
+    return transaction.on(
+        index,
         () -> {
           indices.add(index);
           makeWay.accept(lock(index));
           indices.takeToRebuild(index);
           return build.apply(
-              generations.add(model, created.name(), created.uuid(), created.inherited().toJson()));
+              generations.add(
+                  model,
+                  model.mappings(),
+                  created.name(),
+                  created.uuid(),
+                  created.inherited().toJson()));
+        });
+  }
+
+  /**
+   * An index that is serving already.
+   *
+   * @param mappings those that it has, which are the model's unless it must be built anew
+   */
+  record Found(DocumentModel model, PhysicalIndex index, JsonNode mappings) {}
+
+  /** Adds them all or none. Each owes a reconcile for that reason. */
+  void adopt(List<Found> serving, String reason) {
+    control.transaction(
+        () -> {
+          for (Found found : serving) {
+            String index = found.model().definition().name();
+            indices.add(index);
+            long id =
+                generations.add(
+                    found.model(),
+                    found.mappings(),
+                    found.index().name(),
+                    found.index().uuid(),
+                    "{}");
+            lock(index).serve(id);
+            debts.owe(id, reason);
+          }
         });
   }
 

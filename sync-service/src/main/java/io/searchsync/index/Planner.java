@@ -15,6 +15,8 @@ import io.searchsync.search.SearchCluster;
 import io.searchsync.source.JoinIndexes;
 import io.searchsync.source.Mysql;
 import io.searchsync.source.Pools;
+import io.searchsync.source.ScanReplica;
+import io.searchsync.source.Scans;
 import io.searchsync.source.ServerChecks;
 import io.searchsync.trial.Sample;
 import io.searchsync.trial.Trial;
@@ -32,6 +34,8 @@ import org.springframework.stereotype.Component;
 public class Planner {
   private final Mysql mysql;
   private final Pools pools;
+  private final Scans scans;
+  private final ScanReplica replica;
   private final ServerChecks checks;
   private final Indices indices;
   private final Jobs jobs;
@@ -45,7 +49,11 @@ public class Planner {
       Indices indices,
       Jobs jobs,
       Aliases aliases,
-      SearchCluster cluster) {
+      SearchCluster cluster,
+      Scans scans,
+      ScanReplica replica) {
+    this.replica = replica;
+    this.scans = scans;
     this.mysql = mysql;
     this.pools = pools;
     this.checks = checks;
@@ -66,13 +74,15 @@ public class Planner {
   }
 
   private Tried tryOut(Definition definition) {
-    Sample sample =
+    DocumentModel model =
         pools.snapshot(
             connection -> {
-              DocumentModel model = mysql.bind(definition, connection);
-              refuseIfAny(checks.problems(connection, model));
-              return Sample.read(connection, model);
+              DocumentModel bound = mysql.bind(definition, connection);
+              refuseIfAny(checks.problems(connection, bound));
+              return bound;
             });
+    refuseIfAny(replica.problems(model));
+    Sample sample = scans.glance(connection -> Sample.read(connection, model));
     Trial.Outcome outcome = Trial.of(cluster, sample);
     refuseIfAny(outcome.problems());
     return new Tried(sample.model(), outcome.warnings());
@@ -128,7 +138,7 @@ public class Planner {
     if (index.filter(SearchIndex::paused).isPresent()) {
       warnings.add("The index is paused, so nothing is loaded until it is resumed.");
     }
-    long documents = pools.snapshot(model.ranges()::estimate);
+    long documents = scans.glance(model.ranges()::estimate);
     return new Plan(
         name,
         action,

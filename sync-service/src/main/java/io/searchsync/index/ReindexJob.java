@@ -1,5 +1,6 @@
 package io.searchsync.index;
 
+import io.searchsync.apply.Barrier;
 import io.searchsync.apply.RangeTask;
 import io.searchsync.base.Failures;
 import io.searchsync.control.Generation;
@@ -46,6 +47,7 @@ class ReindexJob implements JobHandler {
   private final Objections objections;
   private final Handover handover;
   private final Aliases aliases;
+  private final Barrier barrier;
 
   ReindexJob(
       Indices indices,
@@ -58,7 +60,9 @@ class ReindexJob implements JobHandler {
       Objections objections,
       Handover handover,
       Aliases aliases,
-      Lifecycle lifecycle) {
+      Lifecycle lifecycle,
+      Barrier barrier) {
+    this.barrier = barrier;
     this.lifecycle = lifecycle;
     this.indices = indices;
     this.jobs = jobs;
@@ -108,11 +112,16 @@ class ReindexJob implements JobHandler {
   }
 
   private void load(RunningJob job, Generation generation) {
+    barrier.awaitFollowed(generation.id(), job::stillWanted);
     if (job.current().total() == 0) {
       job.count(
           0,
           snapshots
-              .read(generation.id(), 0, (connection, model) -> model.ranges().estimate(connection))
+              .scan(
+                  generation.id(),
+                  job.current().id(),
+                  0,
+                  (connection, model) -> model.ranges().estimate(connection))
               .value());
     }
     ranges.loadAll(job);

@@ -85,7 +85,7 @@ class Sweeper implements Chore {
     }
     for (SearchIndex index : indices.removed()) {
       if (index.generations().isEmpty() && lifecycle.forgetIfEmpty(index.name())) {
-        topics.delete(index);
+        topics.delete(index.name(), index.topicName());
       }
     }
     if (now.isAfter(nextStraySearch)) {

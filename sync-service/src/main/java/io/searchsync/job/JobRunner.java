@@ -16,6 +16,7 @@ import io.searchsync.control.JobKind;
 import io.searchsync.control.Jobs;
 import io.searchsync.control.Tasks;
 import io.searchsync.source.Pools;
+import io.searchsync.source.Scans;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -103,6 +104,9 @@ public class JobRunner {
           return;
         } catch (RunningJob.Lost | Pause.Stopped e) {
           return;
+        } catch (Scans.Paused e) {
+          clearHoldup.run();
+          Pause.millis(Scans.Paused.FOR.toMillis());
         } catch (RuntimeException e) {
           holdups.report(job.generation(), activity, e);
           Pause.millis(Pause.backoffMillis(failures));

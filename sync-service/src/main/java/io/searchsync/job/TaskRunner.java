@@ -14,6 +14,7 @@ import io.searchsync.control.Task;
 import io.searchsync.control.TaskKind;
 import io.searchsync.control.Tasks;
 import io.searchsync.source.Pools;
+import io.searchsync.source.Scans;
 import io.searchsync.source.Timeline;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -108,6 +109,8 @@ public class TaskRunner {
     RuntimeException failure = null;
     try {
       delay = steps(task, claim.rate());
+    } catch (Scans.Paused e) {
+      delay = Scans.Paused.FOR;
     } catch (GenerationGone e) {
       outcomes.store(task, TaskHandler.Outcome.finished(0));
     } catch (RuntimeException e) {

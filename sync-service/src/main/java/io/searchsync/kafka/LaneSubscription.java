@@ -34,7 +34,7 @@ final class LaneSubscription {
   private final boolean embedded;
   private final Consumer<Predicate<TopicPartition>> onRevoked;
   private Map<String, Source> sources = Map.of();
-  private List<SearchIndex> followed = List.of();
+  private Collection<SearchIndex> followed = List.of();
   private @Nullable KafkaConsumer<byte[], byte[]> consumer;
 
   /**
@@ -64,9 +64,10 @@ final class LaneSubscription {
     return Optional.ofNullable(sources.get(partition.topic()));
   }
 
+  @SuppressWarnings("ReferenceEquality") // Each refresh gives another, and comparing them is dear.
   private void followIndices() {
-    List<SearchIndex> all = List.copyOf(indices.all());
-    if (consumer != null && all.equals(followed)) {
+    Collection<SearchIndex> all = indices.all();
+    if (consumer != null && all == followed) {
       return;
     }
     var wanted = new HashMap<String, Source>();

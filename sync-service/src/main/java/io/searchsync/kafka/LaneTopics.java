@@ -29,6 +29,7 @@ import org.apache.kafka.common.errors.InvalidTopicException;
 import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /** Each index's topics: their names, that they exist, and where they end. */
@@ -181,9 +182,9 @@ public class LaneTopics {
     }
   }
 
-  public void delete(SearchIndex removed) {
-    lost.forget(removed.name());
-    String topicName = Objects.requireNonNullElse(removed.topicName(), removed.name());
+  public void delete(String index, @Nullable String renamed) {
+    lost.forget(index);
+    String topicName = Objects.requireNonNullElse(renamed, index);
     try {
       KafkaCluster.await(
           kafka

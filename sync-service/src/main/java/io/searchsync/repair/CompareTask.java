@@ -70,7 +70,7 @@ class CompareTask implements TaskHandler {
     KeyRange unread = spec.keys();
     MysqlSide.Page page;
     do {
-      page = sides.mysql(task.generation()).page(unread, pageSize);
+      page = sides.mysql(task.generation()).page(task, unread, pageSize);
       documents.addAll(page.documents());
       unread = page.rest();
     } while (unread != null && spec.slots() != null && !PageComparison.spansSlots(documents));

@@ -1,5 +1,6 @@
 package io.searchsync.repair;
 
+import io.searchsync.control.Task;
 import io.searchsync.reconciler.Expected;
 import io.searchsync.reconciler.SourceSide;
 import io.searchsync.schema.document.DocumentModel;
@@ -56,22 +57,33 @@ final class MysqlSide implements SourceSide {
   }
 
   /** The first documents of a range, from one short snapshot. */
-  Page page(KeyRange range, int most) {
-    var snapshot = reads.range(generation, range, most, 0);
+  Page page(Task task, KeyRange range, int most) {
+    var snapshot = reads.range(task, range, most, 0);
     return new Page(
         snapshot.model(), expected(snapshot).toList(), range.rest(snapshot.value().resumeAfter()));
   }
 
-  Cut cut(@Nullable RowKey after, int rows) {
-    return query(
-        (connection, model) ->
-            new Cut(model, new KeyRange(after, model.ranges().boundary(connection, after, rows))));
+  Cut cut(long job, @Nullable RowKey after, int rows) {
+    return snapshots
+        .scan(
+            generation,
+            job,
+            0,
+            (connection, model) ->
+                new Cut(
+                    model, new KeyRange(after, model.ranges().boundary(connection, after, rows))))
+        .value();
   }
 
-  Extent extent() {
-    return query(
-        (connection, model) ->
-            new Extent(model.identity().hasOrderedSlots(), model.ranges().estimate(connection)));
+  Extent extent(long job) {
+    return snapshots
+        .scan(
+            generation,
+            job,
+            0,
+            (connection, model) ->
+                new Extent(model.identity().hasOrderedSlots(), model.ranges().estimate(connection)))
+        .value();
   }
 
   /** The one row, as a document or a refusal, or neither. */

@@ -132,7 +132,7 @@ public class Reconciler {
       state.owed = debts.unpaid(generation).map(Debts.Debt::owed).orElse(0L);
       // Also makes every earlier write from outside visible to searches.
       barrier.await(generation, waitingFor -> job.stillWanted());
-      MysqlSide.Extent extent = sides.mysql(generation).extent();
+      MysqlSide.Extent extent = sides.mysql(generation).extent(id);
       if (extent.ordered()) {
         state.report.slots =
             sides
@@ -189,7 +189,7 @@ public class Reconciler {
 
     private void planRange() {
       RowKey after = job.current().memo(Cursor.class).comparedUpTo();
-      MysqlSide.Cut cut = sides.mysql(generation).cut(after, ROWS_PER_RANGE);
+      MysqlSide.Cut cut = sides.mysql(generation).cut(id, after, ROWS_PER_RANGE);
       job.update(
           () -> {
             job.addTask(TaskKind.COMPARE, CompareTask.Spec.of(cut.model(), cut.keys()));

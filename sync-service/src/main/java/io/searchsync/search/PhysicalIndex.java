@@ -51,10 +51,14 @@ public record PhysicalIndex(
     return settings.path(HIDDEN).asBoolean(false);
   }
 
+  /** The one that created it, or empty text. */
+  public String installation() {
+    return mark.path("installation").asString("");
+  }
+
   /** A copy from a snapshot counts, unless it was given another index's name. */
   public boolean createdBy(String installation) {
-    return mark.path("installation").asString("").equals(installation)
-        && setting("index.provided_name").equals(name);
+    return installation().equals(installation) && setting("index.provided_name").equals(name);
   }
 
   /** Whether it only serves to try a definition. */

@@ -91,6 +91,11 @@ public final class ScratchIndex {
     return mappings;
   }
 
+  /** As the cluster has them, under flat keys. */
+  public ObjectNode settings() {
+    return new PhysicalIndices(cluster).inspect(name).orElseThrow().settings();
+  }
+
   /** Why the index does not take the document, if it does not. */
   public Optional<String> refusalOf(byte[] document, @Nullable String routing) {
     try {

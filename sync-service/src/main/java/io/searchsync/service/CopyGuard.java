@@ -96,17 +96,19 @@ public class CopyGuard {
     String sign;
     if (newest.orElse(0) > lastTick + SLACK_MICROS) {
       sign = "its indices hold writes that are newer than anything it knows of";
-    } else if (!known && home.moved() && (newest.isPresent() || !settings.kafka().embedded())) {
+    } else if (!known
+        && (home.moved() || timeline.sourceMoved())
+        && (newest.isPresent() || !settings.kafka().embedded())) {
       sign =
           "it was last used on another server or under another name, and this data folder has not seen it move";
     } else {
       return Optional.empty();
     }
     return Optional.of(
-        ("The control schema %s at %s may be a copy: %s. Nothing is written, since that would overwrite the original's indices. "
-                + "If it is a copy, drop that schema, and use another cluster or other index names. "
+        ("This installation, with %s and MySQL at %s, may be a copy: %s. Nothing is written, since that would overwrite the original's indices. "
+                + "If it is a copy, delete that state, and use another cluster or other index names. "
                 + "If this MySQL has taken the original's place, after a failover or a restore, run: searchsync confirm-source")
-            .formatted(control.name(), settings.mysql().address(), sign));
+            .formatted(control.store(), settings.mysql().login().address(), sign));
   }
 
   /**

@@ -5,18 +5,17 @@ import io.searchsync.base.Loop;
 import io.searchsync.base.Pause;
 import io.searchsync.config.BadInputException;
 import io.searchsync.config.ConfigFile;
-import io.searchsync.control.CaptureState;
 import io.searchsync.control.ControlSchema;
 import io.searchsync.control.Home;
 import io.searchsync.control.Instances;
 import io.searchsync.index.FileDefinitions;
+import io.searchsync.index.Reclaimer;
 import io.searchsync.kafka.GroupOffsets;
 import io.searchsync.kafka.KafkaCluster;
 import io.searchsync.schema.InvalidDefinitionException;
 import io.searchsync.search.SearchCluster;
 import io.searchsync.source.Mysql;
 import io.searchsync.source.ServerChecks;
-import io.searchsync.source.StateOnSource;
 import io.searchsync.source.Timeline;
 import io.searchsync.status.Readiness;
 import java.sql.Connection;
@@ -38,14 +37,13 @@ class Startup {
   private static final Duration REMINDER = Duration.ofSeconds(30);
 
   private final ConfigFile config;
-  private final StateOnSource state;
+  private final Reclaimer reclaimer;
   private final Home home;
   private final Timeline timeline;
   private final Mysql mysql;
   private final ServerChecks checks;
   private final ControlSchema control;
 
-  private final CaptureState capture;
   private final Instances instances;
   private final SearchCluster cluster;
   private final KafkaCluster kafka;
@@ -60,7 +58,6 @@ class Startup {
       Mysql mysql,
       ServerChecks checks,
       ControlSchema control,
-      CaptureState capture,
       Instances instances,
       SearchCluster cluster,
       KafkaCluster kafka,
@@ -68,10 +65,10 @@ class Startup {
       Readiness readiness,
       CopyGuard copyGuard,
       GroupOffsets offsets,
-      StateOnSource state,
+      Reclaimer reclaimer,
       Home home,
       Timeline timeline) {
-    this.state = state;
+    this.reclaimer = reclaimer;
     this.home = home;
     this.timeline = timeline;
     this.copyGuard = copyGuard;
@@ -81,7 +78,6 @@ class Startup {
     this.checks = checks;
     this.control = control;
 
-    this.capture = capture;
     this.instances = instances;
     this.cluster = cluster;
     this.kafka = kafka;
@@ -90,16 +86,34 @@ class Startup {
     this.readiness = readiness;
   }
 
-  void prepare() {
-    untilDone("MySQL at " + mysql.settings().address(), this::prepareMysql);
+  /**
+   * @param reclaim whether an empty state is to take back the indices of the one that was lost
+   */
+  void prepare(boolean reclaim) {
+    untilDone("MySQL at " + mysql.login().address(), this::checkSource);
+    untilDone(
+        control.store().toString(),
+        () -> {
+          control.migrate();
+          home.claimDatabase();
+        });
     untilDone("Elasticsearch at " + config.settings().elasticsearch().url(), cluster::checkAccess);
     untilDone(
         "the control schema to be compared with its indices",
         () -> {
+          control.readInstallation(); // Another instance may have taken a lost one's name.
           copyGuard.awaitClearance();
-          capture.initialize(timeline.binlogEnd());
+          timeline.prepare();
         });
-    untilDone("Kafka", () -> join(kafka.connect()));
+    untilDone(
+        "Kafka",
+        () -> {
+          join(kafka.connect());
+          control.readInstallation();
+        });
+    if (reclaim) {
+      untilDone("the indices to be taken back", reclaimer::run);
+    }
     untilDone(
         "the definitions to be applied",
         () -> {
@@ -108,14 +122,12 @@ class Startup {
         });
   }
 
-  private void prepareMysql() throws SQLException {
+  private void checkSource() throws SQLException {
     try (Connection connection = mysql.connect()) {
       List<String> problems = checks.problems(connection);
       if (!problems.isEmpty()) {
         throw new BadInputException(problems);
       }
-      state.setUp(connection, control);
-      home.claimDatabase();
     }
   }
 

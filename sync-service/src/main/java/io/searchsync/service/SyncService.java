@@ -23,7 +23,7 @@ public class SyncService {
   private static final Logger log = LoggerFactory.getLogger(SyncService.class);
 
   /** Returns once the service runs, on threads of its own. */
-  public static void start(ConfigFile config) {
+  public static void start(ConfigFile config, boolean reclaim) {
     config.settings(); // Wrong settings are told before anything is created.
     new DefinitionFolder(config).requireReadable();
     var folder = new DataFolder(config);
@@ -31,7 +31,7 @@ public class SyncService {
 
     ConfigurableApplicationContext context = launch(config, folder);
     try {
-      context.getBean(Startup.class).prepare();
+      context.getBean(Startup.class).prepare(reclaim);
     } catch (RuntimeException e) {
       context.close();
       throw e;

@@ -19,7 +19,7 @@ import java.sql.Statement;
  * oldest file is asked when it was begun. For one thread.
  */
 public final class BinlogRetention {
-  private static final int FIRST_EVENT = 4;
+
   private static final int STOP_AT_THE_END = 1;
 
   /** A reader with this id throws off no replica. */
@@ -69,7 +69,7 @@ public final class BinlogRetention {
               "SET @master_binlog_checksum = @@global.binlog_checksum, @source_binlog_checksum = @@global.binlog_checksum");
       var request = new NativePacketPayload(64);
       request.writeInteger(IntegerDataType.INT1, NativeConstants.COM_BINLOG_DUMP);
-      request.writeInteger(IntegerDataType.INT4, FIRST_EVENT);
+      request.writeInteger(IntegerDataType.INT4, Flavor.FIRST_EVENT);
       request.writeInteger(IntegerDataType.INT2, STOP_AT_THE_END);
       request.writeInteger(IntegerDataType.INT4, NO_SERVER_ID);
       request.writeBytes(StringLengthDataType.STRING_FIXED, file.getBytes(StandardCharsets.UTF_8));

@@ -5,6 +5,7 @@ import com.zaxxer.hikari.util.DriverDataSource;
 import io.searchsync.base.Failures;
 import io.searchsync.config.BadInputException;
 import io.searchsync.config.ConfigFile;
+import io.searchsync.config.MysqlLogin;
 import io.searchsync.config.MysqlSettings;
 import io.searchsync.config.TrustedAuthority;
 import io.searchsync.config.WriteSettings;
@@ -31,10 +32,8 @@ import java.util.Set;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.datasource.IsolationLevelDataSourceAdapter;
-import org.springframework.stereotype.Component;
 
-/** How to reach the source server. */
-@Component
+/** How to reach a MySQL server. Unless another is named, that is the source. */
 public class Mysql {
   /** Guards nothing secret: the store holds public certificates. */
   public static final String TRUST_STORE_PASSWORD = "certificates";
@@ -44,13 +43,31 @@ public class Mysql {
 
   private final ConfigFile config;
   private final MysqlSettings settings;
+  private final MysqlLogin login;
   private final @Nullable Path trustStore;
 
   public Mysql(ConfigFile config) {
+    this(config, config.settings().mysql().login());
+  }
+
+  public Mysql(ConfigFile config, MysqlLogin login) {
     this.config = config;
     this.settings = config.settings().mysql();
-    this.trustStore =
-        settings.caCertificate() == null ? null : writeTrustStore(config, settings.caCertificate());
+    this.login = login;
+    this.trustStore = login.caCertificate() == null ? null : writeTrustStore(login.caCertificate());
+  }
+
+  public MysqlLogin login() {
+    return login;
+  }
+
+  /** Names the server too, unless it is the source. */
+  Failures.Explained failure(SQLException cause) {
+    String server =
+        login.key().equals("mysql")
+            ? "MySQL"
+            : "MySQL at %s (%s)".formatted(login.address(), login.key());
+    return new Failures.Explained(server + ": " + Failures.rootMessage(cause), cause);
   }
 
   public MysqlSettings settings() {
@@ -63,15 +80,15 @@ public class Mysql {
   }
 
   public String url() {
-    return "jdbc:mysql://" + settings.address() + "/";
+    return "jdbc:mysql://" + login.address() + "/";
   }
 
   public Properties properties(Duration socketTimeout) {
     var properties = new Properties();
     properties.putAll(SourceSession.DRIVER_PROPERTIES);
-    properties.put("user", settings.user());
-    properties.put("password", settings.password().value());
-    properties.put("sslMode", settings.effectiveSslMode().name());
+    properties.put("user", login.user());
+    properties.put("password", login.password().value());
+    properties.put("sslMode", login.effectiveSslMode().name());
     // Without TLS, the default authentication plugin needs the server's public key.
     properties.put("allowPublicKeyRetrieval", "true");
     properties.put("connectTimeout", "5000");
@@ -117,35 +134,40 @@ public class Mysql {
     } catch (SQLException e) {
       throw new BadInputException(
           "%s: cannot reach MySQL at %s (%s). Check host and port, and that it runs."
-              .formatted(config.place("mysql.host"), settings.address(), Failures.rootMessage(e)));
+              .formatted(
+                  config.place(login.key() + ".host"), login.address(), Failures.rootMessage(e)));
     }
   }
 
   private void refuseIfMisconfigured(SQLException failure) {
     if (LOGIN_REFUSED.contains(failure.getErrorCode())) {
       throw new BadInputException(
-          "%s: MySQL at %s refused the login: %s. Check mysql.user and mysql.password (in quotes if it holds # or spaces), and that the account may connect from this host."
-              .formatted(config.place("mysql.password"), settings.address(), failure.getMessage()));
+          "%s: MySQL at %s refused the login: %s. Check %4$s.user and %4$s.password (in quotes if it holds # or spaces), and that the account may connect from this host."
+              .formatted(
+                  config.place(login.key() + ".password"),
+                  login.address(),
+                  failure.getMessage(),
+                  login.key()));
     }
     if (String.valueOf(failure.getMessage()).contains("SSL Connection required")) {
       throw new BadInputException(
           "%s: MySQL at %s does not offer TLS. Switch it on there, or set ssl-mode to preferred."
-              .formatted(config.place("mysql.ssl-mode"), settings.address()));
+              .formatted(config.place(login.tlsKey() + ".ssl-mode"), login.address()));
     }
     if (Failures.causedBy(failure, GeneralSecurityException.class)) {
       throw new BadInputException(
           "%s: the certificate of MySQL at %s is not trusted: %s. Name the authority that signed it, and a host that it lists."
               .formatted(
-                  config.place("mysql.ca-certificate"),
-                  settings.address(),
+                  config.place(login.tlsKey() + ".ca-certificate"),
+                  login.address(),
                   Failures.rootMessage(failure)));
     }
     if (Failures.causedBy(failure, SSLException.class) && handshakeFailsAgain()) {
       throw new BadInputException(
-          "%s: MySQL at %s offers only TLS that Java no longer speaks (%s). Give the server TLS 1.2, or on a trusted network set mysql.ssl-mode to disabled."
+          "%s: MySQL at %s offers only TLS that Java no longer speaks (%s). Give the server TLS 1.2, or on a trusted network set ssl-mode to disabled."
               .formatted(
-                  config.place("mysql.ssl-mode"),
-                  settings.address(),
+                  config.place(login.tlsKey() + ".ssl-mode"),
+                  login.address(),
                   Failures.rootMessage(failure)));
     }
   }
@@ -175,8 +197,8 @@ public class Mysql {
         definition, new Catalog(connection, settings.database()), readOptions());
   }
 
-  private static Path writeTrustStore(ConfigFile config, String file) {
-    var store = TrustedAuthority.load(config, "mysql.ca-certificate", file);
+  private Path writeTrustStore(String file) {
+    var store = TrustedAuthority.load(config, login.tlsKey() + ".ca-certificate", file);
     try {
       Path path = Files.createTempFile("searchsync-mysql-ca", ".p12");
       path.toFile().deleteOnExit();

@@ -1,7 +1,6 @@
 package io.searchsync.source;
 
 import com.zaxxer.hikari.HikariDataSource;
-import io.searchsync.base.Failures;
 import io.searchsync.base.Threads;
 import io.searchsync.config.Settings;
 import io.searchsync.schema.SourceSession;
@@ -34,10 +33,16 @@ public class Pools implements AutoCloseable {
   private final HikariDataSource questions;
   private final HikariDataSource readers;
   private final Readings readings;
-  private final ThreadLocal<BooleanSupplier> wanted = ThreadLocal.withInitial(() -> () -> true);
+  private final Mysql mysql;
+
+  /** Shared with the pools of the replica that is scanned. */
+  private static final ThreadLocal<BooleanSupplier> wanted =
+      ThreadLocal.withInitial(() -> () -> true);
+
   private volatile boolean closed;
 
   Pools(Mysql mysql, Settings settings) {
+    this.mysql = mysql;
     questions = mysql.pool("questions", 4, Connection.TRANSACTION_READ_COMMITTED);
     readers =
         mysql.pool(
@@ -61,11 +66,11 @@ public class Pools implements AutoCloseable {
     return on(questions, question);
   }
 
-  static <T> T on(DataSource pool, Read<T> work) {
+  <T> T on(DataSource pool, Read<T> work) {
     try (Connection connection = pool.getConnection()) {
       return work.from(connection);
     } catch (SQLException e) {
-      throw new Failures.Explained("MySQL: " + Failures.rootMessage(e), e);
+      throw mysql.failure(e);
     }
   }
 
@@ -90,9 +95,7 @@ public class Pools implements AutoCloseable {
       connection.setNetworkTimeout(Runnable::run, (int) LONGEST_READ.toMillis());
       return read.from(connection);
     } catch (SQLException e) {
-      throw e.getErrorCode() == LockWaitException.CODE
-          ? new TableLocked(e)
-          : new Failures.Explained("MySQL: " + Failures.rootMessage(e), e);
+      throw e.getErrorCode() == LockWaitException.CODE ? new TableLocked(e) : mysql.failure(e);
     } finally {
       if (reading != null) {
         readings.end(reading); // Only now, since the rollback waits for the server too.
@@ -118,10 +121,15 @@ public class Pools implements AutoCloseable {
     readings.endUseless();
   }
 
-  /** Drops every connection, when the server has stopped answering or is no longer the primary. */
-  void reset() {
+  /** Lets reads that are under way end, and gives later ones new connections. */
+  void renew() {
     evict(questions);
     evict(readers);
+  }
+
+  /** Drops every connection, when the server has stopped answering or is no longer the primary. */
+  void reset() {
+    renew();
     List<Readings.Reading> hungUp = readings.hangUpAll();
     if (!hungUp.isEmpty()) {
       Threads.named("pools-reset").newThread(() -> readings.stopOnServer(hungUp)).start();

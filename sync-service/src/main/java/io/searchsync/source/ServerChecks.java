@@ -3,21 +3,21 @@ package io.searchsync.source;
 import io.searchsync.config.ConfigFile;
 import io.searchsync.config.MysqlSettings;
 import io.searchsync.schema.catalog.Table;
+import io.searchsync.schema.catalog.TableName;
 import io.searchsync.schema.document.DocumentModel;
 import io.searchsync.schema.model.Cascade;
 import io.searchsync.schema.model.Watch;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.springframework.stereotype.Component;
 
@@ -26,31 +26,47 @@ import org.springframework.stereotype.Component;
 public class ServerChecks {
   private static final Set<String> UTC_NAMES =
       Set.of("UTC", "GMT", "+00:00", "-00:00", "ETC/UTC", "ETC/GMT", "UNIVERSAL", "ZULU");
-  private static final Set<Integer> ACCESS_DENIED = Set.of(1044, 1142, 1227);
 
   private final ConfigFile config;
   private final MysqlSettings settings;
+  private final boolean stateApart;
 
   public ServerChecks(ConfigFile config) {
     this.config = config;
     this.settings = config.settings().mysql();
+    stateApart = config.settings().state().apart();
   }
 
   /** Every problem with the server and the account, each with its cure. */
   public List<String> problems(Connection connection) throws SQLException {
     Map<String, String> variables = variables(connection);
     var problems = new ArrayList<>(settingProblems(connection, variables));
-    var account = new AccountChecks(config, connection);
+    var account = new AccountChecks(config, settings.login(), connection);
     if ("ON".equals(variables.get("log_bin"))) {
       account.binlogProblem().ifPresent(problems::add);
-      problems.addAll(hidden(account, Stream.of(settings.controlSchema())));
+      if (!stateApart) {
+        problems.addAll(hidden(account, Stream.of(settings.controlSchema())));
+      }
     }
-    account.databaseProblem().ifPresent(problems::add);
+    account.databaseProblem(settings.database()).ifPresent(problems::add);
+    if (stateApart && Replication.of(connection).hidden()) {
+      problems.add(account.mayNotSeeReplication());
+    }
     // A read-only server is the wrong one, whatever may be written there.
-    if ("OFF".equals(variables.get("read_only"))) {
-      account.controlSchemaProblem().ifPresent(problems::add);
+    if (!stateApart && "OFF".equals(variables.get("read_only"))) {
+      problems.addAll(new StateChecks(config, settings.login(), connection).problems());
     }
     return problems;
+  }
+
+  /** Why the server cannot be read without writing to it. Empty if it can. */
+  public static Optional<String> whyNotFenced(Connection connection) throws SQLException {
+    return Optional.ofNullable(Variables.global(connection, "gtid_mode").get("gtid_mode"))
+        .filter(mode -> !mode.equals("ON"))
+        .map(
+            mode ->
+                "gtid_mode=%s, so only a commit of searchsync's own can tell when a read shows what the binlog has sent"
+                    .formatted(mode));
   }
 
   /** The problems that can arise while the service runs. */
@@ -59,18 +75,20 @@ public class ServerChecks {
   }
 
   /**
-   * Problems that only this definition has: hidden databases, and DATETIME columns of unknown zone.
+   * Problems that only this definition has: databases or tables that are filtered out, and DATETIME
+   * columns of unknown zone.
    */
   public List<String> problems(Connection connection, DocumentModel model) throws SQLException {
     var problems = new ArrayList<String>();
+    Set<TableName> tables = tablesOf(model);
     if ("ON".equals(variables(connection).get("log_bin"))) {
-      Stream<Table> tables =
-          Stream.concat(
-              model.watches().stream().map(Watch::table),
-              model.cascades().stream().map(Cascade::parent));
       problems.addAll(
           hidden(
-              new AccountChecks(config, connection), tables.map(table -> table.name().database())));
+              new AccountChecks(config, settings.login(), connection),
+              tables.stream().map(TableName::database)));
+    }
+    if (stateApart) {
+      problems.addAll(Replication.of(connection).filterProblems(settings.login(), tables));
     }
     zoneProblem(connection, model).ifPresent(problems::add);
     return problems;
@@ -92,13 +110,13 @@ public class ServerChecks {
             .formatted(config.place("mysql.time-zone"), model.definition().name(), zone));
   }
 
-  /** For a failure to create or write the control schema. */
-  public String controlGrantCure(Connection connection) throws SQLException {
-    return new AccountChecks(config, connection).controlGrantCure();
-  }
-
-  public static boolean denied(SQLException failure) {
-    return ACCESS_DENIED.contains(failure.getErrorCode());
+  /** Every table whose changes matter to the model. */
+  static Set<TableName> tablesOf(DocumentModel model) {
+    return Stream.concat(
+            model.watches().stream().map(Watch::table),
+            model.cascades().stream().map(Cascade::parent))
+        .map(Table::name)
+        .collect(Collectors.toCollection(LinkedHashSet::new));
   }
 
   private List<String> settingProblems(Connection connection, Map<String, String> variables)
@@ -108,7 +126,7 @@ public class ServerChecks {
         (name, why) ->
             problems.add(
                 "MySQL at %s has %s=%s, so %s"
-                    .formatted(settings.address(), name, variables.get(name), why));
+                    .formatted(settings.login().address(), name, variables.get(name), why));
     if (!"ON".equals(variables.get("log_bin"))) {
       refuse.accept("log_bin", "it keeps no record of changes. Start it with --log-bin.");
     }
@@ -126,25 +144,33 @@ public class ServerChecks {
               + set(variables, "binlog_row_image = 'FULL'")
               + " and reconnect your applications.");
     }
-    if ("OFF".equals(variables.get("binlog_order_commits"))) {
+    Replication replication = Replication.of(connection);
+    if (stateApart) {
+      whyNotFenced(connection)
+          .map(
+              why ->
+                  "MySQL at %s has %s. Switch GTIDs on (gtid_mode=ON and enforce_gtid_consistency=ON, which MySQL can do online), or set state.store to source on the primary, with a write grant on the control schema."
+                      .formatted(settings.login().address(), why))
+          .ifPresent(problems::add);
+    }
+    if (!stateApart && "OFF".equals(variables.get("binlog_order_commits"))) {
       refuse.accept(
           "binlog_order_commits",
           "a read can miss a change that the binlog has already shown. "
               + set(variables, "binlog_order_commits = ON")
               + ".");
     }
-    if (!"OFF".equals(variables.get("read_only"))) {
+    if (!stateApart && !"OFF".equals(variables.get("read_only"))) {
       refuse.accept(
           "read_only",
-          "searchsync cannot keep its clock there. Point mysql.host at the primary"
-              + (Binlog.replication(connection) == Binlog.Replication.NONE
-                  ? ", or run SET GLOBAL read_only = OFF."
-                  : ": this server is a replica."));
+          "searchsync cannot keep its clock there. Set state.store to embedded, and it only reads. Or point mysql.host at the primary"
+              + (replication.configured()
+                  ? ": this server is a replica."
+                  : ", or run SET GLOBAL read_only = OFF."));
     }
     String logsReplicated =
         variables.containsKey("log_replica_updates") ? "log_replica_updates" : "log_slave_updates";
-    if ("OFF".equals(variables.get(logsReplicated))
-        && Binlog.replication(connection) == Binlog.Replication.APPLYING) {
+    if ("OFF".equals(variables.get(logsReplicated)) && replication.applying()) {
       refuse.accept(
           logsReplicated,
           "the changes that it replicates never reach its binlog. Point mysql.host at the primary, or restart this server with that setting on. If it has become the primary, stop its replication.");
@@ -170,22 +196,21 @@ public class ServerChecks {
 
   private String hidden(String database) {
     return "MySQL at %s keeps the database %s out of its binlog, so searchsync cannot see its changes. Restart MySQL with binlog-do-db=%s added, or without the binlog-ignore-db that names it."
-        .formatted(settings.address(), database, database);
+        .formatted(settings.login().address(), database, database);
   }
 
   private static Map<String, String> variables(Connection connection) throws SQLException {
-    var variables = new HashMap<String, String>();
-    try (Statement statement = connection.createStatement();
-        ResultSet rows =
-            statement.executeQuery(
-                """
-        SHOW GLOBAL VARIABLES WHERE Variable_name IN ('log_bin', 'binlog_format', 'binlog_row_image',
-          'binlog_order_commits', 'read_only', 'time_zone', 'system_time_zone',
-                  'log_replica_updates', 'log_slave_updates', 'persisted_globals_load')""")) {
-      while (rows.next()) {
-        variables.put(rows.getString(1), rows.getString(2));
-      }
-    }
-    return variables;
+    return Variables.global(
+        connection,
+        "log_bin",
+        "binlog_format",
+        "binlog_row_image",
+        "binlog_order_commits",
+        "read_only",
+        "time_zone",
+        "system_time_zone",
+        "log_replica_updates",
+        "log_slave_updates",
+        "persisted_globals_load");
   }
 }

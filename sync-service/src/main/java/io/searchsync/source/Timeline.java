@@ -1,17 +1,24 @@
 package io.searchsync.source;
 
+import io.searchsync.base.Signal;
 import io.searchsync.base.Ticker;
 import io.searchsync.config.DataFolder;
+import io.searchsync.config.Settings;
 import io.searchsync.control.CaptureState;
+import io.searchsync.control.Clock;
 import io.searchsync.control.ClockRow;
 import io.searchsync.control.ControlSchema;
 import io.searchsync.control.Debts;
+import io.searchsync.control.Instances;
+import io.searchsync.control.Position;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongPredicate;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
@@ -20,19 +27,15 @@ import org.springframework.util.function.SingletonSupplier;
 /**
  * Orders changes and reads. Whatever the pipeline knows of stamps, fences, versions and eras, it
  * gets from here, under one promise: <b>a snapshot whose version is at least t holds every change
- * that was stamped t or lower.</b>
- *
- * <p>The clock is a row on the source, and MySQL commits in binlog order. So a tick that has
- * committed is also the fence for all that the binlog showed before it, and a snapshot learns its
- * version by reading that row.
+ * that was stamped t or lower.</b> How that is kept depends on whether the state is on the source
+ * ({@link EchoedTimeline}) or not ({@link FencedTimeline}).
  */
-@Component
-public class Timeline {
+public abstract sealed class Timeline permits EchoedTimeline, FencedTimeline {
   /**
    * Where a snapshot stands.
    *
    * @param version the external version of whatever is written from it
-   * @param openedNanos by the {@link Ticker}, from just before it was opened
+   * @param openedNanos by the {@link Ticker}. It holds all that was visible then.
    */
   public record Moment(long version, long era, long openedNanos) {}
 
@@ -42,51 +45,105 @@ public class Timeline {
     T from(Connection connection, Moment moment) throws SQLException;
   }
 
+  /**
+   * How a run of capture begins.
+   *
+   * @param tick the stamp for the backlog that it finds
+   * @param shown what was visible before that tick. Null where the tick itself comes back in the
+   *     binlog, and marks the backlog's end.
+   * @param serverId of the server that showed it
+   */
+  public record Outset(long tick, @Nullable Position shown, long serverId) {}
+
+  /**
+   * What a replica must have before it is scanned.
+   *
+   * @param transactions of the source, read after the tick. Empty where the tick is replicated.
+   */
+  record Mark(long tick, long era, long issuedNanos, String transactions) {}
+
+  /** What either kind is made of. */
+  @Component
+  record Parts(
+      ControlSchema control,
+      ClockRow row,
+      CaptureState capture,
+      Instances instances,
+      Debts debts,
+      DataFolder folder,
+      Pools pools,
+      ServerChecks checks,
+      Settings settings,
+      Ticker ticker) {}
+
+  static final String FAILED_OVER = "MySQL failed over or was restored";
+
   private static final Logger log = LoggerFactory.getLogger(Timeline.class);
-  private static final String HIGHEST_FILE = "highest-tick";
 
-  private final ControlSchema control;
-  private final ClockRow clock;
-  private final StateOnSource state;
-  private final Debts debts;
-  private final DataFolder folder;
-  private final Pools pools;
-  private final Ticker ticker;
+  final Parts parts;
+  private final Clock clock;
+  private final Signal awaited = new Signal();
 
-  /** Also kept outside MySQL, since a restore takes the clock back with the data. */
+  /** Also kept outside the state, since a restore takes the clock back with it. */
   private final AtomicLong highest = new AtomicLong();
 
   private volatile long lastKnownEra;
 
-  Timeline(
-      ControlSchema control,
-      ClockRow clock,
-      StateOnSource state,
-      Debts debts,
-      DataFolder folder,
-      Pools pools,
-      Ticker ticker) {
-    this.control = control;
+  Timeline(Parts parts, Clock clock) {
+    this.parts = parts;
     this.clock = clock;
-    this.state = state;
-    this.debts = debts;
-    this.folder = folder;
-    this.pools = pools;
-    this.ticker = ticker;
-    folder
-        .read(HIGHEST_FILE)
-        .filter(text -> text.matches("\\d{1,18}"))
-        .map(Long::parseLong)
-        .ifPresent(highest::set);
+    parts.folder().readNumber(Clock.HIGHEST_FILE).ifPresent(highest::set);
   }
 
-  /** Returns once reads show everything that the binlog has sent so far. */
-  public void fence() {
-    tick();
-  }
+  /** Comes before anything is loaded, so that capture misses nothing from then on. */
+  public abstract void prepare();
 
-  /** The stamp for the changes that the binlog has sent so far. It fences them first. */
-  public long stamp() {
+  /** Whether the source is another server than the one that was read last. */
+  public abstract boolean sourceMoved();
+
+  /**
+   * For a run of capture: makes sure that the stored position holds on this server, or replaces it
+   * and owes what lies between. Gives the era in which it holds.
+   */
+  public abstract long resume();
+
+  /** For a run of capture whose position is settled. */
+  public abstract Outset outset();
+
+  /**
+   * Returns once whatever is stored from now on implies that reads show this much of the binlog.
+   *
+   * @param sent includes a transaction that has only begun to arrive
+   */
+  public abstract void fence(Position sent);
+
+  /** Runs {@code read} in a snapshot that holds every change stamped up to {@code tick}. */
+  public abstract <T> T snapshot(long tick, Read<T> read);
+
+  /** The state's own commits in the binlog. Empty if it is not on the source. */
+  public abstract Optional<StateEcho> echo();
+
+  /**
+   * Where in the binlog the ticks so far stand: past every commit that came before them. Empty if
+   * they come back there themselves.
+   */
+  public abstract Optional<Position> landmark();
+
+  /** The server's settings under which the promise does not hold, each with its cure. */
+  public abstract List<String> problems();
+
+  /** Where a new capture begins. Everything before it is visible. */
+  abstract Position start();
+
+  /** The source's transactions for a {@link Mark}. */
+  abstract String transactions();
+
+  /** The version of a snapshot that is opened on the replica now. Empty if that lacks the mark. */
+  abstract OptionalLong versionOn(Connection replica, Mark mark) throws SQLException;
+
+  /** The stamp for the changes that the binlog has sent so far. Reads show them by then. */
+  public long stamp(Position sent) {
+    fence(sent);
     return tick();
   }
 
@@ -97,33 +154,38 @@ public class Timeline {
 
   /** A tick that makes capture store its progress as soon as it has passed it. */
   public long barrierTick() {
-    return advance(true);
+    long tick = advance(true);
+    awaited.fire();
+    return tick;
   }
 
-  /** Runs {@code read} in a snapshot that holds every change stamped up to {@code tick}. */
-  public <T> T snapshot(long tick, Read<T> read) {
-    while (true) {
-      long era = lastKnownEra;
-      long opened = ticker.nanos();
-      Optional<T> result =
-          pools.snapshot(
-              connection -> {
-                long version = clock.tickOn(connection);
-                if (version < tick) {
-                  return Optional.empty();
-                }
-                saw(version);
-                return Optional.of(read.from(connection, new Moment(version, era, opened)));
-              });
-      if (result.isPresent()) {
-        return result.get();
-      }
-      // This connection leads to a former primary, or the stamp is from before a failover or
-      // restore.
-      reconnect();
-      saw(tick);
-      tick();
-    }
+  /** Fires after each of this instance's barrier ticks. */
+  public Signal awaited() {
+    return awaited;
+  }
+
+  /**
+   * The start is fixed before the debt, so the pass that pays it sees everything that was skipped.
+   */
+  public void skipToEnd(long era, String reason) {
+    log.warn("Capture goes on from the end of the binlog, because {}", reason);
+    Position start = start();
+    parts
+        .control()
+        .transaction(
+            () -> {
+              parts.debts().oweAll(reason);
+              parts.capture().store(era, start, 0, 0);
+            });
+  }
+
+  /**
+   * @param fresh whether it takes a new tick, and so covers every commit so far
+   */
+  Mark mark(boolean fresh) {
+    long issued = parts.ticker().nanos();
+    long tick = fresh ? tick() : stored();
+    return new Mark(tick, era(), issued, transactions());
   }
 
   /**
@@ -132,6 +194,10 @@ public class Timeline {
    */
   public boolean isOfThisEra(Moment moment) {
     return moment.era() == lastKnownEra;
+  }
+
+  long lastKnownEra() {
+    return lastKnownEra;
   }
 
   /**
@@ -150,45 +216,35 @@ public class Timeline {
 
   /** The last tick that any instance has made. */
   public long stored() {
-    return clock.tick();
+    return clock.current();
   }
 
   public long highestSeen() {
     return highest.get();
   }
 
-  /** Changes with every failover or restore. A binlog position holds only within one. */
-  public long era() {
-    long era = clock.era();
+  /** Changes with every failover or restore. */
+  long era() {
+    long era = parts.row().era();
+    beforeEraIsKnown();
     lastKnownEra = era;
     return era;
   }
 
-  public CaptureState.Position binlogEnd() {
-    Binlog.Head head = state.binlogEnd();
-    return new CaptureState.Position(head.file(), head.offset(), 0);
-  }
+  /** For what must be at least as new as the era that a snapshot is counted to. */
+  void beforeEraIsKnown() {}
 
-  public StateEcho echo() {
-    return new StateEcho(state.schema());
-  }
-
-  /** The server's settings under which the promise does not hold, each with its cure. */
-  public List<String> problems() {
-    return state.settingProblems();
-  }
-
-  /** Drops every connection, when the server has stopped answering or is no longer the primary. */
+  /** Drops every connection, when the server has stopped answering or has been replaced. */
   public void reconnect() {
-    state.reset();
-    pools.reset();
+    parts.control().store().reconnect();
+    parts.pools().reset();
   }
 
   /** Writes the highest tick, by any instance, to the data folder. */
   public void remember() {
     saw(stored());
     var unused = era();
-    folder.write(HIGHEST_FILE, Long.toString(highest.get()));
+    parts.folder().write(Clock.HIGHEST_FILE, Long.toString(highest.get()));
   }
 
   private long advance(boolean barrier) {
@@ -204,18 +260,17 @@ public class Timeline {
     }
   }
 
-  /**
-   * The index may hold changes that this server never had, and the stored position means nothing
-   * here.
-   */
+  /** The index may hold changes that the state's server never had. */
   private void beginEra(long floor) {
-    control.transaction(
-        () -> {
-          if (clock.beginEra(floor)) {
-            log.warn("MySQL has failed over or was restored. Every index will be reconciled.");
-            debts.oweAll("MySQL failed over or was restored");
-          }
-          var unused = era();
-        });
+    parts
+        .control()
+        .transaction(
+            () -> {
+              if (parts.row().beginEra(floor)) {
+                log.warn("MySQL has failed over or was restored. Every index will be reconciled.");
+                parts.debts().oweAll(FAILED_OVER);
+              }
+              var unused = era();
+            });
   }
 }

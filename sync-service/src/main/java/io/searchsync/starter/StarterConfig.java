@@ -23,7 +23,14 @@ public final class StarterConfig {
 
   private StarterConfig() {}
 
-  public static String text(String mysqlUrl, String searchUrl, @Nullable String timeZone) {
+  /**
+   * @param whyNotEmbedded null if the source can be read without writing to it
+   */
+  public static String text(
+      String mysqlUrl,
+      String searchUrl,
+      @Nullable String timeZone,
+      @Nullable String whyNotEmbedded) {
     Matcher mysql = MYSQL.matcher(mysqlUrl);
     if (!mysql.matches() || mysql.group("user") == null) {
       throw new BadInputException(
@@ -42,6 +49,8 @@ public final class StarterConfig {
             port: %s
             database: %s
         %s    %s
+          state:
+            %s
           elasticsearch:
             url: %s://%s%s%s
         %s  # Without this, a broker runs inside the service.
@@ -58,6 +67,9 @@ public final class StarterConfig {
             timeZone == null
                 ? "# time-zone: Asia/Shanghai  # what DATETIME columns mean, if MySQL is not on UTC"
                 : "time-zone: " + value(timeZone),
+            whyNotEmbedded == null
+                ? "store: embedded  # in the data folder, so that nothing is written to MySQL"
+                : "store: source  # MySQL has " + whyNotEmbedded,
             search.group("scheme"),
             search.group("host"),
             search.group("port") == null ? "" : ":" + search.group("port"),

@@ -29,8 +29,10 @@ public class Conditions {
   private final Heartbeat heartbeat;
   private final Readiness readiness;
   private final Lags lags;
+  private final SourceWatch servers;
 
-  Conditions(Heartbeat heartbeat, Readiness readiness, Lags lags) {
+  Conditions(Heartbeat heartbeat, Readiness readiness, Lags lags, SourceWatch servers) {
+    this.servers = servers;
     this.lags = lags;
     this.heartbeat = heartbeat;
     this.readiness = readiness;
@@ -51,7 +53,10 @@ public class Conditions {
     if (index.paused()) {
       return new Condition(IndexStatus.State.PAUSED, null, lag, captureLag);
     }
-    Optional<String> stall = stall(reports).or(() -> holdup(reports, main.id()));
+    Optional<String> stall =
+        stall(reports)
+            .or(() -> holdup(reports, main.id()))
+            .or(() -> servers.scansPaused().filter(why -> awaitsScan(main)));
     if (stall.isPresent()) {
       return new Condition(IndexStatus.State.STALLED, stall.get(), lag, captureLag);
     }
@@ -76,9 +81,14 @@ public class Conditions {
     }
     Optional<String> reason =
         building
-            .flatMap(next -> holdup(reports, next.id()))
+            .flatMap(next -> holdup(reports, next.id()).or(servers::scansPaused))
             .or(() -> outdated.map(OutdatedMapping::reason));
     return new Condition(IndexStatus.State.REINDEXING, reason.orElse(null), lag, captureLag);
+  }
+
+  /** Whether documents are missing or wrong until a load or a pass has run. */
+  private boolean awaitsScan(Generation main) {
+    return main.state() == Generation.State.BUILDING || heartbeat.owesReconcile(main.id());
   }
 
   /** Why the index's file, on any instance, is not what the index is built from. */
@@ -120,6 +130,7 @@ public class Conditions {
     return readiness
         .doubt()
         .or(() -> holdup(reports, Holdups.EVERYTHING))
+        .or(() -> Optional.ofNullable(servers.source().problem()))
         .or(() -> missingRole(reports))
         .or(this::silentCapture);
   }

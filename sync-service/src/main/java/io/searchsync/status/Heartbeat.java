@@ -19,6 +19,7 @@ import io.searchsync.source.Timeline;
 import io.searchsync.write.WriteGate;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -43,6 +44,7 @@ public class Heartbeat implements Chore {
   private final WriteGate gate;
   private volatile List<InstanceReport> others = List.of();
   private volatile List<Waiting> waiting = List.of();
+  private volatile List<Waiting> owed = List.of();
   private volatile CaptureState.@Nullable Progress captureProgress;
   private volatile long refreshedNanos;
   private volatile long seenTick;
@@ -104,6 +106,8 @@ public class Heartbeat implements Chore {
     long tick = timeline.stored();
     refresh();
     seenTick = tick;
+    gate.noteOthers(
+        tick, others.stream().map(InstanceReport::writing).filter(Objects::nonNull).toList());
     timeline.remember();
     home.follow();
   }
@@ -119,7 +123,12 @@ public class Heartbeat implements Chore {
     CaptureState.Progress progress = capture.progress();
     refreshedNanos = System.nanoTime();
     captureProgress = progress;
-    waiting = Stream.concat(tasks.waiting().stream(), debts.waiting().stream()).toList();
+    owed = debts.waiting();
+    waiting = Stream.concat(tasks.waiting().stream(), owed.stream()).toList();
+  }
+
+  boolean owesReconcile(long generation) {
+    return owed.stream().anyMatch(debt -> debt.generation() == generation);
   }
 
   /** The changes that wait in the control schema. */
@@ -158,6 +167,6 @@ public class Heartbeat implements Chore {
         Stream.concat(holdups.lasting().stream(), writers.stuck().stream()).toList(),
         writers.lagMillis(),
         files.byIndex(),
-        new InstanceReport.Writing(seenTick, gate.beingWritten()));
+        gate.writing(seenTick));
   }
 }

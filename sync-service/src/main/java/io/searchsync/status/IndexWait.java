@@ -11,14 +11,17 @@ import io.searchsync.control.NoSuchIndex;
 import io.searchsync.control.SearchIndex;
 import io.searchsync.index.IndexGuard;
 import io.searchsync.search.PhysicalIndices;
+import io.searchsync.source.Upstream;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /** Waits until everything committed before the call is searchable or dead-lettered. */
@@ -33,6 +36,8 @@ public class IndexWait {
     }
   }
 
+  private record Wish(String index, String gtids) {}
+
   /** Each keeps its connection's buffers, which take about 250 KB. */
   private static final int MOST_PENDING = 256;
 
@@ -46,8 +51,10 @@ public class IndexWait {
   private final PhysicalIndices physical;
   private final Conditions conditions;
   private final Statuses statuses;
+  private final Upstream upstream;
+  private final SourceWatch source;
   private final Semaphore places = new Semaphore(MOST_PENDING);
-  private final SharedRounds<IndexStatus> rounds =
+  private final SharedRounds<Wish, IndexStatus> rounds =
       new SharedRounds<>(this::keepTrying, Executors.newCachedThreadPool(Threads.named("wait")));
 
   IndexWait(
@@ -58,7 +65,11 @@ public class IndexWait {
       Debts debts,
       PhysicalIndices physical,
       Conditions conditions,
-      Statuses statuses) {
+      Statuses statuses,
+      Upstream upstream,
+      SourceWatch source) {
+    this.source = source;
+    this.upstream = upstream;
     this.readiness = readiness;
     this.indices = indices;
     this.guard = guard;
@@ -72,16 +83,23 @@ public class IndexWait {
   /**
    * Gives the status that the index has then. No hung server outlasts the timeout.
    *
+   * @param gtids commits on the primary that a replica may not have received yet
    * @param late makes the failure from what was still awaited at the timeout
    */
   public CompletableFuture<IndexStatus> await(
-      String index, Duration timeout, Function<String, RuntimeException> late) {
+      String index,
+      @Nullable String gtids,
+      Duration timeout,
+      Function<String, RuntimeException> late) {
+    if (gtids != null) {
+      Upstream.requireGtids(gtids);
+    }
     if (!places.tryAcquire()) {
       throw new Crowded();
     }
     return rounds
         .join(
-            index,
+            new Wish(index, Objects.toString(gtids, "")),
             timeout,
             what -> late.apply(what + condition(index).map(". "::concat).orElse("")))
         .whenComplete((status, failure) -> places.release());
@@ -96,18 +114,21 @@ public class IndexWait {
                 found.state() == IndexStatus.State.PAUSED ? "The index is paused" : found.reason());
   }
 
-  private IndexStatus keepTrying(String index, Consumer<String> waiting) {
+  private IndexStatus keepTrying(Wish wish, Consumer<String> waiting) {
+    String index = wish.index();
     while (!readiness.await(Duration.ofMillis(POLL_MILLIS))) {
       waiting.accept(readiness.waitingFor());
     }
     for (int failures = 1; ; failures++) {
       try {
+        var unused = index(index);
+        upstream.await(wish.gtids(), waiting);
         if (settle(index, waiting)) {
           return statuses.of(index::equals, 1).stream()
               .findFirst()
               .orElseThrow(() -> new NoSuchIndex(index, List.of()));
         }
-      } catch (NoSuchIndex e) {
+      } catch (NoSuchIndex | Upstream.UnfitGtids e) {
         throw e;
       } catch (RuntimeException e) {
         waiting.accept("this to be mended: " + Failures.describe(e));
@@ -126,6 +147,7 @@ public class IndexWait {
       Pause.millis(POLL_MILLIS);
     }
     long generation = serving.id();
+    source.requireUnfiltered(generation);
     barrier.await(generation, waiting);
     Debts.Debt debt = debts.unpaid(generation).orElse(null);
     if (debt != null) {

@@ -3,6 +3,7 @@ package io.searchsync.status;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.searchsync.base.Holdups;
 import io.searchsync.config.Settings;
+import io.searchsync.write.WriteGate;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -22,10 +23,4 @@ record InstanceReport(
     @JsonProperty("troubles") List<Holdups.Holdup> holdups,
     Map<Long, Long> lagMillis,
     @Nullable Map<String, String> ignoredFiles,
-    @Nullable Writing writing) {
-  /**
-   * @param seenTick this instance knows every pause from before this tick
-   * @param indices those with a write under way
-   */
-  record Writing(long seenTick, Set<String> indices) {}
-}
+    WriteGate.@Nullable Writing writing) {}

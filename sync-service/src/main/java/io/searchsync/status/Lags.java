@@ -7,8 +7,8 @@ import java.util.stream.Stream;
 import org.springframework.stereotype.Component;
 
 /**
- * How far a generation is behind, wherever its changes wait: in the binlog, in Kafka, with a
- * writer, in a fan-out, or for a reconcile.
+ * How far a generation is behind, wherever its changes wait: on their way to a replica, in the
+ * binlog, in Kafka, with a writer, in a fan-out, or for a reconcile.
  */
 @Component
 class Lags {
@@ -17,20 +17,24 @@ class Lags {
 
   private final Heartbeat heartbeat;
   private final LaneMonitor lanes;
+  private final SourceWatch servers;
 
-  Lags(Heartbeat heartbeat, LaneMonitor lanes) {
+  Lags(Heartbeat heartbeat, LaneMonitor lanes, SourceWatch servers) {
+    this.servers = servers;
     this.heartbeat = heartbeat;
     this.lanes = lanes;
   }
 
   long captureMillis() {
-    return heartbeat
-        .captureProgress()
-        .map(
-            progress ->
-                progress.behindMillis()
-                    + Math.max(0, progress.silentMillis() - CAPTURE_PERIOD_MILLIS))
-        .orElse(0L);
+    long inBinlog =
+        heartbeat
+            .captureProgress()
+            .map(
+                progress ->
+                    progress.behindMillis()
+                        + Math.max(0, progress.silentMillis() - CAPTURE_PERIOD_MILLIS))
+            .orElse(0L);
+    return Math.max(inBinlog, servers.source().lagMillis());
   }
 
   /** The age of the oldest change that is not written. */

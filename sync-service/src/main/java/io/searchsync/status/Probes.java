@@ -1,13 +1,17 @@
 package io.searchsync.status;
 
 import io.searchsync.base.Chore;
+import io.searchsync.base.Failures;
 import io.searchsync.base.Holdups;
 import io.searchsync.base.Loop;
 import io.searchsync.config.BadInputException;
+import io.searchsync.config.StateSettings;
 import io.searchsync.control.Debts;
+import io.searchsync.control.StateStore;
 import io.searchsync.kafka.KafkaCluster;
 import io.searchsync.search.SearchCluster;
 import io.searchsync.source.Pools;
+import io.searchsync.source.ScanReplica;
 import io.searchsync.source.Timeline;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -25,6 +29,7 @@ class Probes {
   static final String MYSQL = "reaching MySQL";
   static final String ELASTICSEARCH = "reaching Elasticsearch";
   static final String KAFKA = "reaching Kafka";
+  static final String STATE = "reaching the state";
 
   private record Probe(String activity, Loop.Step step) implements Chore {
     @Override
@@ -71,6 +76,30 @@ class Probes {
             throw e;
           }
         });
+  }
+
+  /** On the source, the state has the probe above. */
+  @Bean
+  Chore stateProbe(Timeline timeline, StateStore store) {
+    return new Probe(
+        STATE,
+        () -> {
+          try {
+            if (store.kind() == StateSettings.Store.MYSQL) {
+              timeline.tick();
+            }
+          } catch (RuntimeException e) {
+            store.reconnect();
+            throw new Failures.Explained(
+                "MySQL: cannot write to %s: %s".formatted(store, Failures.rootMessage(e)), e);
+          }
+        });
+  }
+
+  /** A replica that is away pauses scans, and holds up nothing else. */
+  @Bean
+  Chore replicaProbe(ScanReplica replica) {
+    return new Probe("looking at the replica for scans", replica::look);
   }
 
   @Bean

@@ -17,14 +17,14 @@ import java.util.function.Function;
  * Lets many calls wait for the same slow work, with one thread and one load on the servers for each
  * key. A call is answered by the first round that begins after it.
  */
-final class SharedRounds<T> {
+final class SharedRounds<K, T> {
   /** The work. */
   @FunctionalInterface
-  interface Round<T> {
+  interface Round<K, T> {
     /**
      * @param waiting to be told before each pause what is awaited. It throws once no call is left.
      */
-    T run(String key, Consumer<String> waiting);
+    T run(K key, Consumer<String> waiting);
   }
 
   private static final class Line<T> {
@@ -32,11 +32,11 @@ final class SharedRounds<T> {
     volatile String waitingFor = "the servers to answer";
   }
 
-  private final Round<T> round;
+  private final Round<K, T> round;
   private final Executor threads;
-  private final Map<String, Line<T>> lines = new HashMap<>();
+  private final Map<K, Line<T>> lines = new HashMap<>();
 
-  SharedRounds(Round<T> round, Executor threads) {
+  SharedRounds(Round<K, T> round, Executor threads) {
     this.round = round;
     this.threads = threads;
   }
@@ -45,7 +45,7 @@ final class SharedRounds<T> {
    * @param late makes the failure from what was still awaited at the timeout
    */
   synchronized CompletableFuture<T> join(
-      String key, Duration timeout, Function<String, RuntimeException> late) {
+      K key, Duration timeout, Function<String, RuntimeException> late) {
     boolean idle = !lines.containsKey(key);
     Line<T> line = lines.computeIfAbsent(key, unused -> new Line<>());
     var call = new CompletableFuture<T>();
@@ -61,13 +61,13 @@ final class SharedRounds<T> {
                     failure instanceof TimeoutException ? late.apply(line.waitingFor) : failure));
   }
 
-  private void serve(String key, Line<T> line) {
+  private void serve(K key, Line<T> line) {
     for (var calls = takeNext(key, line); !calls.isEmpty(); calls = takeNext(key, line)) {
       answer(key, line, calls);
     }
   }
 
-  private synchronized List<CompletableFuture<T>> takeNext(String key, Line<T> line) {
+  private synchronized List<CompletableFuture<T>> takeNext(K key, Line<T> line) {
     List<CompletableFuture<T>> calls = line.next.stream().filter(call -> !call.isDone()).toList();
     line.next.clear();
     if (calls.isEmpty()) {
@@ -76,7 +76,7 @@ final class SharedRounds<T> {
     return calls;
   }
 
-  private void answer(String key, Line<T> line, List<CompletableFuture<T>> calls) {
+  private void answer(K key, Line<T> line, List<CompletableFuture<T>> calls) {
     try {
       T result =
           round.run(

@@ -2,6 +2,7 @@ package io.searchsync.status;
 
 import io.searchsync.base.Pause;
 import io.searchsync.base.Threads;
+import io.searchsync.config.Settings;
 import io.searchsync.control.DeadLetters;
 import io.searchsync.control.Debts;
 import io.searchsync.control.Generation;
@@ -49,6 +50,8 @@ public class Statuses {
   private final IgnoredFiles files;
   private final LaneMonitor lanes;
   private final Lags lags;
+  private final SourceWatch servers;
+  private final String stateProbe;
   private final JoinWarnings joins;
   private final ExecutorService askers = Executors.newCachedThreadPool(Threads.named("status"));
 
@@ -63,7 +66,11 @@ public class Statuses {
       IgnoredFiles files,
       LaneMonitor lanes,
       JoinWarnings joins,
-      Lags lags) {
+      Lags lags,
+      SourceWatch servers,
+      Settings settings) {
+    this.servers = servers;
+    stateProbe = settings.state().apart() ? Probes.STATE : Probes.MYSQL;
     this.lanes = lanes;
     this.joins = joins;
     this.lags = lags;
@@ -90,7 +97,7 @@ public class Statuses {
             indices.all().stream().filter(index -> names.test(index.name())).limit(limit).toList();
     Stored stored =
         ask(
-                Probes.MYSQL,
+                stateProbe,
                 () -> {
                   heartbeat.refresh();
                   files.run();
@@ -131,6 +138,7 @@ public class Statuses {
             .orElse(null),
         conditions.ignoredFile(index).orElse(null),
         index.current().stream().flatMap(each -> joins.of(each).stream()).distinct().toList(),
+        servers.servers(),
         index.generations().stream()
             .map(
                 generation ->

@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.searchsync.config.Settings;
 import io.searchsync.config.WriteSettings;
+import io.searchsync.control.Task;
 import io.searchsync.schema.key.DocumentId;
 import io.searchsync.schema.key.KeyRange;
 import io.searchsync.schema.read.BatchTooLargeException;
@@ -11,6 +12,7 @@ import io.searchsync.schema.read.Document;
 import io.searchsync.schema.read.DocumentBatch;
 import io.searchsync.write.Snapshots.Snapshot;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.IntFunction;
@@ -45,31 +47,37 @@ public class DocumentReads {
     return read(
         generation,
         wanted.size(),
-        tick,
         rows ->
-            (connection, model) ->
-                model
-                    .reader()
-                    .byIds(connection, wanted.subList(0, rows).stream().map(id).toList()));
+            snapshots.read(
+                generation,
+                tick,
+                (connection, model) ->
+                    model
+                        .reader()
+                        .byIds(connection, wanted.subList(0, rows).stream().map(id).toList())));
   }
 
-  /** The first documents of a range. */
-  public Snapshot<DocumentBatch> range(long generation, KeyRange range, int most, long tick) {
+  /** The first documents of a task's range. */
+  public Snapshot<DocumentBatch> range(Task task, KeyRange range, int most, long tick) {
+    long generation = task.generation();
     return read(
             generation,
             most,
-            tick,
-            rows -> (connection, model) -> model.reader().range(connection, range, rows))
+            rows ->
+                snapshots.scan(
+                    generation,
+                    Arrays.asList(task.job(), task.id()),
+                    tick,
+                    (connection, model) -> model.reader().range(connection, range, rows)))
         .snapshot();
   }
 
-  private Read read(
-      long generation, int most, long tick, IntFunction<Snapshots.Read<DocumentBatch>> ofRows) {
+  private Read read(long generation, int most, IntFunction<Snapshot<DocumentBatch>> ofRows) {
     int size = sizes.get(generation, id -> FIRST);
     while (true) {
       int rows = Math.min(size, most);
       try {
-        Snapshot<DocumentBatch> snapshot = snapshots.read(generation, tick, ofRows.apply(rows));
+        Snapshot<DocumentBatch> snapshot = ofRows.apply(rows);
         learn(generation, size, snapshot.value().documents());
         return new Read(snapshot, rows);
       } catch (BatchTooLargeException e) {

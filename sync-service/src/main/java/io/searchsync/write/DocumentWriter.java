@@ -6,6 +6,7 @@ import io.searchsync.control.Generation;
 import io.searchsync.control.GenerationGone;
 import io.searchsync.control.KeptCopies;
 import io.searchsync.control.StreamMeters;
+import io.searchsync.control.Task;
 import io.searchsync.schema.key.DocumentId;
 import io.searchsync.schema.key.KeyRange;
 import io.searchsync.schema.read.DocumentBatch;
@@ -90,10 +91,11 @@ public class DocumentWriter {
   }
 
   /** Writes the first rows of a range, {@code most} at the most. Deletes nothing. */
-  public Page writeRange(Generation generation, KeyRange range, int most, long tick) {
+  public Page writeRange(Task task, KeyRange range, int most, long tick) {
+    Generation generation = snapshots.generation(task.generation());
     Redo redo = begin(generation.id(), List.of());
     try (WriteGate.Passage unused = gate.enter(generation)) {
-      WriteBatch batch = withKeptCopies(reads.range(generation.id(), range, most, tick), List.of());
+      WriteBatch batch = withKeptCopies(reads.range(task, range, most, tick), List.of());
       settlement.settle(batch, sender.send(batch, () -> {}), redo, meters.of(generation.index()));
       Pause.millis(redo.advance(0));
       writePending(generation.id(), redo, tick, () -> {});

@@ -10,6 +10,8 @@ import io.searchsync.schema.catalog.LockWaitException;
 import io.searchsync.schema.catalog.TableName;
 import io.searchsync.schema.document.DocumentModel;
 import io.searchsync.source.Mysql;
+import io.searchsync.source.Pools;
+import io.searchsync.source.Scans;
 import io.searchsync.source.TableLocks;
 import io.searchsync.source.Timeline;
 import java.sql.Connection;
@@ -17,7 +19,9 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /**
@@ -53,12 +57,15 @@ public class Snapshots {
 
   private final Mysql mysql;
   private final Timeline timeline;
+  private final Scans scans;
+  private final Pools pools;
   private final Indices indices;
   private final Generations generations;
   private final Cache<Long, Bound> models =
       Caffeine.newBuilder().expireAfterAccess(Duration.ofHours(1)).executor(Runnable::run).build();
 
   private final TableLocks locks = new TableLocks();
+  private final TableLocks replicaLocks = new TableLocks();
 
   /** The table whose lock has just kept a generation from being bound. */
   private final Cache<Long, TableName> unboundFor =
@@ -67,7 +74,15 @@ public class Snapshots {
           .executor(Runnable::run)
           .build();
 
-  Snapshots(Mysql mysql, Timeline timeline, Indices indices, Generations generations) {
+  Snapshots(
+      Mysql mysql,
+      Timeline timeline,
+      Scans scans,
+      Pools pools,
+      Indices indices,
+      Generations generations) {
+    this.scans = scans;
+    this.pools = pools;
     this.mysql = mysql;
     this.timeline = timeline;
     this.indices = indices;
@@ -87,7 +102,7 @@ public class Snapshots {
    * @throws InvalidDefinitionException if it no longer fits them
    */
   public DocumentModel model(long generation) {
-    return inSnapshot(generation, 0, false, (connection, model) -> model).value();
+    return bound(generation(generation)).model();
   }
 
   /**
@@ -97,56 +112,77 @@ public class Snapshots {
    * @throws TableLocked if another session keeps one of its tables locked
    */
   public <T> Snapshot<T> read(long generationId, long tick, Read<T> read) {
-    return inSnapshot(generationId, tick, true, read);
+    Generation generation = generation(generationId);
+    return onceBound(generation, () -> timeline.snapshot(tick, attempt(generation, locks, read)));
   }
 
-  private <T> Snapshot<T> inSnapshot(
-      long generationId, long tick, boolean needsTables, Read<T> read) {
+  /**
+   * As {@link #read}, for a load or a pass, which may be on a replica.
+   *
+   * @param work equal for all reads of one task or job
+   * @throws Scans.Paused if the replica is not ready for it
+   */
+  public <T> Snapshot<T> scan(long generationId, Object work, long tick, Read<T> read) {
     Generation generation = generation(generationId);
+    TableLocks there = scans.onReplica() ? replicaLocks : locks;
+    return onceBound(
+        generation, () -> scans.snapshot(work, tick, attempt(generation, there, read)));
+  }
+
+  private <T> Snapshot<T> onceBound(
+      Generation generation, Supplier<Optional<Snapshot<T>>> attempt) {
     while (true) {
-      Optional<Snapshot<T>> snapshot =
-          timeline.snapshot(
-              tick,
-              (connection, moment) -> attempt(connection, moment, generation, needsTables, read));
+      Optional<Snapshot<T>> snapshot = attempt.get();
       if (snapshot.isPresent()) {
         return snapshot.get();
       }
+      var unused = bound(generation);
     }
   }
 
-  /** Empty if the definition had to be bound first. */
-  private <T> Optional<Snapshot<T>> attempt(
-      Connection connection,
-      Timeline.Moment moment,
-      Generation generation,
-      boolean needsTables,
-      Read<T> read)
-      throws SQLException {
+  /** Binds in a snapshot of its own, since an older one may lack the DDL that raised the epoch. */
+  private Bound bound(Generation generation) {
     Generations.Marks marks = generations.marks(generation.id());
+    Bound bound = boundFor(generation, marks);
+    if (bound == null) {
+      bound = pools.snapshot(connection -> bind(connection, generation, marks.schemaEpoch()));
+      models.put(generation.id(), bound);
+    }
+    return bound;
+  }
+
+  private @Nullable Bound boundFor(Generation generation, Generations.Marks marks) {
     Bound bound = models.getIfPresent(generation.id());
-    if (bound == null
-        || bound.schemaEpoch() != marks.schemaEpoch()
-        || !bound.physicalName().equals(generation.physicalName())) {
-      // This snapshot is older than the marks, and may lack the DDL that raised the epoch.
-      connection.rollback();
-      models.put(generation.id(), bind(connection, generation, marks.schemaEpoch()));
-      return Optional.empty();
-    }
-    if (needsTables) {
-      locks.requireFree(connection, bound.tables());
-    }
-    try {
-      return Optional.of(
-          new Snapshot<>(
-              generation, bound.model(), moment, marks, read.from(connection, bound.model())));
-    } catch (SQLException e) {
-      if (e.getErrorCode() == LockWaitException.CODE) {
-        throw locks.blame(connection, bound.tables(), e);
+    return bound != null
+            && bound.schemaEpoch() == marks.schemaEpoch()
+            && bound.physicalName().equals(generation.physicalName())
+        ? bound
+        : null;
+  }
+
+  /** Gives nothing if the definition has to be bound first. */
+  private <T> Timeline.Read<Optional<Snapshot<T>>> attempt(
+      Generation generation, TableLocks locks, Read<T> read) {
+    return (connection, moment) -> {
+      Generations.Marks marks = generations.marks(generation.id());
+      Bound bound = boundFor(generation, marks);
+      if (bound == null) {
+        return Optional.empty();
       }
-      // Binding again names a dropped column or a lost grant.
-      models.invalidate(generation.id());
-      throw e;
-    }
+      locks.requireFree(connection, bound.tables());
+      try {
+        return Optional.of(
+            new Snapshot<>(
+                generation, bound.model(), moment, marks, read.from(connection, bound.model())));
+      } catch (SQLException e) {
+        if (e.getErrorCode() == LockWaitException.CODE) {
+          throw locks.blame(connection, bound.tables(), e);
+        }
+        // Binding again names a dropped column or a lost grant.
+        models.invalidate(generation.id());
+        throw e;
+      }
+    };
   }
 
   private Bound bind(Connection connection, Generation generation, int schemaEpoch)

@@ -3,6 +3,7 @@ import { Badge, Card, Empty } from "../parts/basics.js";
 import { Charts } from "../parts/charts.js";
 import { indexFigures } from "../parts/index-figures.js";
 import { Pipeline } from "../parts/pipeline.js";
+import { Servers } from "../parts/servers.js";
 import { Table } from "../parts/table.js";
 import { link } from "../route.js";
 
@@ -16,6 +17,7 @@ export function Overview({ indices, samples }) {
         <//>
       </div>`;
   }
+  const { servers } = indices[0];
   const columns = {
     Index: ({ name }) => html`<a class="name" href=${link("status", { index: name })}>${name}</a>`,
     State: ({ state, ignoredFile }) => html`
@@ -29,5 +31,6 @@ export function Overview({ indices, samples }) {
       <${Table} rows=${indices} keyOf=${({ name }) => name} columns=${columns}
         numeric=${["Lag", "Rate", "Documents", "Dead letters", "Last verification"]} />
     <//>
+    ${servers.some(({ role, replica }) => replica || role === "scans") && html`<${Servers} servers=${servers} />`}
     <${Charts} indices=${indices} samples=${samples} />`;
 }

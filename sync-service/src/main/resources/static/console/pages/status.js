@@ -6,6 +6,7 @@ import { Badge, Card, Empty, Figures, Loaded, Time } from "../parts/basics.js";
 import { Charts } from "../parts/charts.js";
 import { indexFigures } from "../parts/index-figures.js";
 import { Pipeline } from "../parts/pipeline.js";
+import { Servers } from "../parts/servers.js";
 import { Pager, Table } from "../parts/table.js";
 import { usePages } from "../polling.js";
 
@@ -23,6 +24,7 @@ export function Status({ index, samples }) {
     <div class="card"><${Figures} of=${Object.fromEntries(figures)} /></div>
     <${Pipeline} indices=${[index]} samples=${samples} />
     <${Generations} index=${index} />
+    <${Servers} servers=${index.servers} />
     <${Charts} indices=${[index]} samples=${samples} />
     <${Jobs} index=${index.name} />`;
 }

@@ -17,15 +17,18 @@ const ICONS = {
 /** A reason starts with the part at fault. Any other is a fault in building or writing documents. */
 function stageOf(reason) {
   if (/^(Capture|MySQL binlog)|role capture$/.test(reason)) return "Capture";
-  if (reason.startsWith("The control schema")) return "MySQL";
+  if (/^(This installation|Loads and passes are paused)/.test(reason)) return "MySQL";
   return /^(MySQL|Kafka|Elasticsearch)/.exec(reason)?.[1] ?? "Writer";
 }
 
 /** What holds an index up: {stage, state, tone, why}, or null. */
-function hindrance({ state, reason, lagMillis, captureLagMillis }) {
+function hindrance({ state, reason, lagMillis, captureLagMillis, servers: [source] }) {
   if (state === "stalled") return { stage: stageOf(reason), state, tone: "bad", why: reason };
   const slow = (stage, why) => ({ stage, state: "behind", tone: "warn", why });
   if (state === "paused") return { ...slow("Writer", "Its changes wait in Kafka until it is resumed."), state };
+  if (source.lagMillis > BEHIND_MILLIS) {
+    return slow("MySQL", `The replica ${source.address} is ${duration(source.lagMillis)} behind its primary.`);
+  }
   if (captureLagMillis > BEHIND_MILLIS) {
     return slow("Capture", `Capture is reading changes from ${duration(captureLagMillis)} ago.`);
   }

@@ -32,9 +32,10 @@ class SharedOutageIT {
 
       shop.assertEquals("SELECT id, JSON_OBJECT('price', price) AS doc FROM $goods");
       assertThat(
-              shop.number(
-                  "SELECT COUNT(*) FROM %1$s.debt JOIN %1$s.generation g ON g.id = generation WHERE index_name = '%2$s'"
-                      .formatted(OperatedService.DATABASE.controlSchema(), shop.index)))
+              shop.state()
+                  .number(
+                      "SELECT COUNT(*) FROM debt JOIN generation g ON g.id = generation WHERE index_name = ?",
+                      shop.index))
           .isZero();
     }
   }

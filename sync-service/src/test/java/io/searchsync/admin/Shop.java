@@ -34,14 +34,13 @@ public final class Shop implements AutoCloseable {
   public final String index;
   public final AdminClient admin;
   public final SearchClient search;
-  private final Database database;
 
   public Shop(int rows) {
     this(OperatedService.DATABASE, OperatedService.service(), rows);
   }
 
   public Shop(Database database, Service service, int rows) {
-    this.database = database;
+
     scenario = new Scenario(database, service, SharedServers.search());
     index = scenario.index;
     admin = scenario.admin();
@@ -59,12 +58,7 @@ public final class Shop implements AutoCloseable {
 
   /** Changes rows without the service hearing of it. */
   public void unlogged(String statements) {
-    sql("SET sql_log_bin = 0; " + statements + "; SET sql_log_bin = 1");
-  }
-
-  /** A table of the control schema, for tests that let time pass or stop a job at a named point. */
-  public String control(String table) {
-    return database.controlSchema() + "." + table;
+    scenario.unlogged(statements);
   }
 
   public Shop live(String yaml) {

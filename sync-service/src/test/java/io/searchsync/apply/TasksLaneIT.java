@@ -2,8 +2,12 @@ package io.searchsync.apply;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.searchsync.base.Hashes;
 import io.searchsync.scenario.Scenario;
-import io.searchsync.scenario.SharedService;
+import io.searchsync.scenario.State;
+import java.time.Duration;
+import java.util.HexFormat;
+import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -12,7 +16,6 @@ class TasksLaneIT {
   private static final String EXPECTED =
       "SELECT g.id, JSON_OBJECT('brand', b.name) AS doc FROM $goods g LEFT JOIN $brands b ON b.id = g.brand_id";
 
-  private final String control = SharedService.database().controlSchema();
   @AutoClose private final Scenario shop = new Scenario();
 
   private long define(int goods, String settings) {
@@ -46,9 +49,8 @@ class TasksLaneIT {
           () -> {
             shop.sql("UPDATE $brands SET name = ?", "name " + changes[0]++);
             assertThat(
-                    shop.number(
-                        "SELECT COUNT(*) FROM %s.task WHERE generation = %d"
-                            .formatted(control, generation)))
+                    shop.state()
+                        .number("SELECT COUNT(*) FROM task WHERE generation = ?", generation))
                 .isLessThanOrEqualTo(2);
             return changes[0] > 40
                 && shop.admin().get(job).path("state").asString().equals("succeeded");
@@ -57,9 +59,8 @@ class TasksLaneIT {
     shop.assertEquals(EXPECTED);
     shop.assertNoRepair();
     assertThat(
-            shop.number(
-                "SELECT COUNT(*) FROM %s.task_subject WHERE generation = %d"
-                    .formatted(control, generation)))
+            shop.state()
+                .number("SELECT COUNT(*) FROM task_subject WHERE generation = ?", generation))
         .isZero();
   }
 
@@ -77,27 +78,30 @@ class TasksLaneIT {
   @Test
   void nothingWaitsForATimeThatWasStoredWhileMysqlsClockWasAhead() {
     long generation = define(30, "");
-    shop.sql(
-        """
-        SET timestamp = UNIX_TIMESTAMP() + 3600;
-        INSERT INTO %1$s.instance SELECT 'crashed', kafka, UTC_TIMESTAMP(3), '{}' FROM %1$s.instance LIMIT 1;
-        INSERT INTO %1$s.task (generation, kind, spec, not_before)
-          VALUES (%2$d, 'fan-out', '{"watch": 1, "links": [["1"]], "changedAt": 0}', UTC_TIMESTAMP(3));
-        REPLACE INTO %1$s.last_pass (generation, due_from, rest_until)
-          VALUES (%2$d, UTC_TIMESTAMP(3), UTC_TIMESTAMP(3));
-        INSERT INTO %1$s.dead_letter VALUES (%2$d, UNHEX(SHA2('1', 256)), '1', 1, 'refused', NULL, 'once', 1,
-          UTC_TIMESTAMP(3), UTC_TIMESTAMP(3), UTC_TIMESTAMP(3));
-        SET timestamp = DEFAULT;
-        TRUNCATE $goods"""
-            .formatted(control, generation));
+    State state = shop.state();
+    for (String statement :
+        List.of(
+            "INSERT INTO instance SELECT 'crashed', kafka, %2$s, '{}' FROM instance LIMIT 1",
+            """
+            INSERT INTO task (generation, kind, spec, not_before)
+            VALUES (%1$d, 'fan-out', '{"watch": 1, "links": [["1"]], "changedAt": 0}', %2$s)""",
+            "REPLACE INTO last_pass (generation, due_from, rest_until) VALUES (%1$d, %2$s, %2$s)",
+            "INSERT INTO dead_letter VALUES (%1$d, X'%3$s', '1', 1, 'refused', NULL, 'once', 1, %2$s, %2$s, %2$s)")) {
+      state.execute(
+          statement.formatted(
+              generation,
+              State.fromNow(Duration.ofMinutes(61)),
+              HexFormat.of().formatHex(Hashes.sha256("1"))));
+    }
+    shop.sql("TRUNCATE $goods");
 
     shop.allowRepairs().assertEmpty();
     shop.service.await("the retry", () -> shop.deadLetters().isEmpty());
     assertThat(
-            shop.number(
-                "SELECT COUNT(*) FROM %s.instance WHERE seen_at > UTC_TIMESTAMP(3)"
-                    .formatted(control)))
+            state.number(
+                "SELECT COUNT(*) FROM instance WHERE seen_at > "
+                    + State.fromNow(Duration.ofMinutes(1))))
         .isZero();
-    shop.sql("DELETE FROM %s.instance WHERE id = 'crashed'".formatted(control));
+    state.execute("DELETE FROM instance WHERE id = 'crashed'");
   }
 }

@@ -56,7 +56,8 @@ class RawEventsTest {
     List<RawEvent> events =
         read(event(PAYLOAD, payload, CHECKSUM), event(XID, random(8), CHECKSUM));
 
-    assertThat(events).map(RawEvent::whole).containsExactly(true, false, true, true);
+    assertThat(events).map(RawEvent::whole).containsExactly(true, false, true, true, true);
+    assertThat(events.get(3).header().getEventType().name()).isEqualTo("TRANSACTION_PAYLOAD");
     assertThat(events.get(0).body().array()).isEqualTo(random(LARGEST));
   }
 

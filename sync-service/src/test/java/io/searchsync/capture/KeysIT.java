@@ -3,11 +3,10 @@ package io.searchsync.capture;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.searchsync.ops.servers.MySqlVersion;
-import io.searchsync.ops.servers.SqlSession;
+import io.searchsync.scenario.HeldCommit;
 import io.searchsync.scenario.PrivateService;
 import io.searchsync.scenario.Scenario;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
@@ -131,32 +130,17 @@ class KeysIT {
 
   @Test
   void commitThatSemiSyncHoldsBackIsNotReadTooEarly() {
-    String variable =
-        MySqlVersion.selected().isMySql8OrLater()
-            ? "rpl_semi_sync_source_"
-            : "rpl_semi_sync_master_";
-    try (Scenario held = PrivateService.scenario();
-        SqlSession writer = held.session().newSession()) {
+    try (Scenario held = PrivateService.scenario()) {
       held.sql("CREATE TABLE $goods (id INT PRIMARY KEY, v INT); INSERT INTO $goods VALUES (1, 1)");
       held.define("{table: $goods, fields: [v]}");
       held.sync();
-      CompletableFuture<Void> commit;
 
-      held.sql(
-          "SET GLOBAL %1$stimeout = 600000, GLOBAL %1$swait_point = 'AFTER_SYNC', GLOBAL %1$senabled = ON"
-              .formatted(variable));
-      try {
-        commit =
-            CompletableFuture.runAsync(
-                () -> writer.execute(held.expand("UPDATE $goods SET v = 2")));
+      try (var unused = new HeldCommit(held.session(), held.expand("UPDATE $goods SET v = 2"))) {
         held.service.await("the change's event", () -> held.metric("changes_seen_total") == 1);
         assertThat(held.admin().call("POST", held.path("/wait?timeout=1s"), null).status())
             .isEqualTo(504);
         assertThat(held.number("SELECT v FROM $goods")).isEqualTo(1);
-      } finally {
-        held.sql("SET GLOBAL " + variable + "enabled = OFF");
       }
-      commit.join();
 
       held.assertEquals("SELECT 1 AS id, JSON_OBJECT('v', 2) AS doc");
       held.assertNoRepair();

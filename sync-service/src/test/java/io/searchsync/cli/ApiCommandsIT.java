@@ -114,8 +114,7 @@ class ApiCommandsIT {
     shop.define("{table: $goods, fields: [title]}");
     shop.sync();
     cli.exits(0, "reconcile", index, "--no-repair");
-    shop.sql(
-        "SET sql_log_bin = 0; UPDATE $goods SET title = CONCAT(title, '!'); SET sql_log_bin = 1");
+    shop.unlogged("UPDATE $goods SET title = CONCAT(title, '!')");
 
     assertThat(cli.exits(1, "reconcile", index, "--no-repair"))
         .contains("3 stale", "0 repaired", "@a/b &c+");
@@ -158,8 +157,7 @@ class ApiCommandsIT {
                 .asInt())
         .isEqualTo(3);
 
-    shop.sql(
-        "SET sql_log_bin = 0; UPDATE $goods SET size = '4' WHERE id = '9'; SET sql_log_bin = 1");
+    shop.unlogged("UPDATE $goods SET size = '4' WHERE id = '9'");
     assertThat(cli.exits(1, "dead-letters", "replay", "--index", index)).contains("2 remaining");
     assertThat(shop.search.document(index, "9")).isPresent();
     assertThat(cli.exits(0, "dead-letters", "discard", "--index", index, "--id", "8"))

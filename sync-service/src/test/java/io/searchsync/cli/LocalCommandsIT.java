@@ -27,7 +27,7 @@ import tools.jackson.databind.JsonNode;
 
 /** init, check and preview, with an account that has only the documented grants. */
 class LocalCommandsIT {
-  @AutoClose private final Database shop = SharedServers.mysql().createDatabase();
+  @AutoClose private final Database shop = SharedServers.mysql().createDatabase().unmirrored();
   @AutoClose private final Service unstarted = new Service(shop, SharedServers.search());
   private final SearchClient search = new SearchClient(SharedServers.search());
   private final String index = Names.unique("cli");

@@ -12,6 +12,7 @@ import io.searchsync.ops.servers.SharedServers;
 import java.io.IOException;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What keeps the service from starting. Each cure that is a statement is run as printed. */
@@ -20,6 +21,7 @@ class RefusalsIT {
       Pattern.compile("GRANT [^;]*;|SET (PERSIST|GLOBAL) \\w+ = '?\\w+'?");
 
   @Test
+  @Tag("state-on-source")
   void wrongServerSettingsAreRefusedWithTheirCures() {
     try (MySqlServer server =
             MySqlServer.launch(
@@ -69,6 +71,7 @@ class RefusalsIT {
   }
 
   @Test
+  @Tag("state-on-source")
   void missingGrantsAreToldTogether() {
     try (Database shop = SharedServers.mysql().createDatabase();
         Service service = new Service(shop, SharedServers.search())) {

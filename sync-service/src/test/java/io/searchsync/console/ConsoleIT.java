@@ -162,12 +162,10 @@ class ConsoleIT {
   }
 
   private void driftIsMappedInspectedAndRepaired() {
-    shop.execute(
+    shop.unlogged(
         """
-        SET sql_log_bin = 0;
         UPDATE goods SET price = 99 WHERE id IN (70, 71, 72, 640);
-        DELETE FROM goods WHERE id = 400;
-        SET sql_log_bin = 1""");
+        DELETE FROM goods WHERE id = 400""");
     open("drift");
     browser.click("Compare only");
     browser.see("5 documents wrong");
@@ -196,8 +194,7 @@ class ConsoleIT {
     browser.seeIn("details", "11", "12", "13", "<img src=x class=planted>");
     browser.review("dead-letters");
 
-    shop.execute(
-        "SET sql_log_bin = 0; UPDATE goods SET weight = '7' WHERE id = 11; SET sql_log_bin = 1");
+    shop.unlogged("UPDATE goods SET weight = '7' WHERE id = 11");
     browser.click("Replay");
     browser.see("2 documents of " + index);
     admin.sync(index);

@@ -9,6 +9,7 @@ import io.searchsync.ops.samples.Numbers;
 import io.searchsync.ops.servers.Database;
 import io.searchsync.ops.servers.MySqlServer;
 import io.searchsync.ops.servers.MySqlVersion;
+import io.searchsync.ops.servers.ReadOnlyMode;
 import io.searchsync.ops.servers.SharedServers;
 import io.searchsync.ops.servers.SqlSession;
 import io.searchsync.source.BinlogRetention;
@@ -102,10 +103,10 @@ class BinlogFaultsIT {
     database.execute("CREATE TABLE unwatched (id INT PRIMARY KEY); FLUSH BINARY LOGS");
     database.execute("INSERT INTO unwatched SELECT n FROM " + Numbers.table(5000));
     List<String> files = database.strings("SHOW BINARY LOGS");
-    String stored = "SELECT binlog_file FROM " + database.controlSchema() + ".capture";
+    String stored = "SELECT binlog_file FROM capture";
     sync.service.await(
         "the position to reach the new file",
-        () -> database.strings(stored).contains(files.get(files.size() - 1)));
+        () -> sync.shop.state().strings(stored).contains(files.get(files.size() - 1)));
 
     network.cut();
     Await.until("the purge", () -> purgeTo(files.get(files.size() - 1)));
@@ -130,10 +131,12 @@ class BinlogFaultsIT {
     sync.change(3);
 
     sync.assertRecovers();
-    assertThat(sync.passes()).isEqualTo(passes);
+    // Without a commit of its own there, the service cannot tell that the server has lost none.
+    assertThat(sync.passes()).hasSize(passes.size() + (ReadOnlyMode.ON ? 1 : 0));
   }
 
   @Test
+  @Tag("state-on-source")
   void aBackupIsRestoredUnderTheRunningService() {
     Runnable restore = backUp("early");
     sync.change(4);
@@ -147,6 +150,7 @@ class BinlogFaultsIT {
   }
 
   @Test
+  @Tag("state-on-source")
   void aBackupIsRestoredWhileTheServiceIsDown() {
     Runnable restore = backUp("late");
     sync.change(6);

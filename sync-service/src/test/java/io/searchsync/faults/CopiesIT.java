@@ -10,9 +10,11 @@ import io.searchsync.ops.servers.SharedServers;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Copies of an installation's parts turn up beside it. */
+@Tag("state-on-source")
 class CopiesIT {
   @Test
   void aStagingCopyWritesNothingUntilItIsConfirmed() {

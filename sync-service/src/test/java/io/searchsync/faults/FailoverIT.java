@@ -14,9 +14,11 @@ import io.searchsync.ops.servers.SharedServers;
 import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A replica takes over, and lacks changes that the index already has. */
+@Tag("state-on-source")
 class FailoverIT {
   @Test
   void theIndexFollowsTheNewPrimary() {
@@ -54,7 +56,7 @@ class FailoverIT {
       if (!gtid) {
         assertIsRefusedAsASource(promoted);
       }
-      promoted.execute(inItsWords("STOP REPLICA"));
+      promoted.execute(MySqlVersion.selected().wording("STOP REPLICA"));
 
       old.execute(Installation.change(0, 20));
       sync.shop.sync();
@@ -131,14 +133,6 @@ class FailoverIT {
               : "SET GLOBAL gtid_purged = '+%s'".formatted(executed));
       from = "SOURCE_AUTO_POSITION = 1";
     }
-    replica.execute(inItsWords(change + from + "; START REPLICA"));
-  }
-
-  private static String inItsWords(String sql) {
-    return !MySqlVersion.selected().isMySql8OrLater()
-        ? sql.replace("REPLICATION SOURCE", "MASTER")
-            .replace("SOURCE_", "MASTER_")
-            .replace("REPLICA", "SLAVE")
-        : sql;
+    replica.execute(MySqlVersion.selected().wording(change + from + "; START REPLICA"));
   }
 }

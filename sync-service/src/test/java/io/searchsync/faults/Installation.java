@@ -2,8 +2,11 @@ package io.searchsync.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.searchsync.ops.driver.Reply;
 import io.searchsync.ops.driver.Service;
 import io.searchsync.ops.process.Await;
+import io.searchsync.ops.process.Command;
+import io.searchsync.ops.process.Loopback;
 import io.searchsync.ops.samples.Numbers;
 import io.searchsync.ops.servers.Database;
 import io.searchsync.ops.servers.SearchServer;
@@ -12,6 +15,7 @@ import io.searchsync.scenario.Scenario;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import tools.jackson.databind.JsonNode;
 
@@ -25,11 +29,11 @@ final class Installation implements AutoCloseable {
   final Scenario shop;
   final String index;
   private String expected = GOODS;
-  private String controlSchema;
+  private boolean readsAReplica;
 
   Installation(Database database, SearchServer search) {
     this.database = database;
-    controlSchema = database.controlSchema();
+
     service = new Service(database, search).set("searchsync.reconcile.schedule", "off");
     shop = new Scenario(database, service, search);
     index = shop.index;
@@ -53,12 +57,64 @@ final class Installation implements AutoCloseable {
   Installation withControlSchema(String name) {
     database.execute("GRANT ALL ON %s.* TO %s".formatted(name, database.user()));
     service.set("searchsync.mysql.control-schema", name);
-    controlSchema = name;
+
     return this;
   }
 
-  String controlSchema() {
-    return controlSchema;
+  /** With the three grants for reading, and no more. */
+  Installation readOnly() {
+    database.readOnly();
+    service.withEmbeddedState();
+    return this;
+  }
+
+  /** Also where the tests' default is to only read. */
+  Installation withStateOnTheSource() {
+    service.set("searchsync.state.store", null);
+    return withControlSchema(database.controlSchema());
+  }
+
+  /** Follows a replica of the database's server, so that each comparison names its commits. */
+  Installation reading(int replicaPort) {
+    readsAReplica = true;
+    service.set("searchsync.mysql.port", replicaPort);
+    return seeingReplication();
+  }
+
+  Installation scanning(int replicaPort) {
+    service
+        .set("searchsync.mysql.replica.host", Loopback.HOST)
+        .set("searchsync.mysql.replica.port", replicaPort);
+    return seeingReplication();
+  }
+
+  private Installation seeingReplication() {
+    if (database.server().version().isMariaDb()) {
+      database.execute("GRANT SLAVE MONITOR ON *.* TO " + database.user());
+    }
+    return this;
+  }
+
+  /** The output of a command that must succeed. */
+  String command(String... words) {
+    Command.Result result = service.cli(words);
+    assertThat(result.exitCode()).as(result.output()).isZero();
+    return result.output();
+  }
+
+  /** The answer of {@code wait}, with this query. */
+  Reply waitWith(String query) {
+    return shop.admin().call("POST", shop.path("/wait?" + query), null);
+  }
+
+  private void awaitCommits() {
+    if (readsAReplica) {
+      Reply reply =
+          waitWith(
+              "timeout=%ds&gtid=%s"
+                  .formatted(Await.PATIENCE.toSeconds(), database.server().transactions()));
+      assertThat(reply.status()).as(() -> reply.body() + service.logTail()).isEqualTo(200);
+    }
   }
 
   Installation on(OwnServers.Kafka kafka) {
@@ -122,12 +178,14 @@ final class Installation implements AutoCloseable {
 
   /** The index gets equal to MySQL and the state back to live, with no help and no dead letter. */
   void assertRecovers() {
+    awaitCommits();
     shop.assertEquals(expected);
     assertLive();
   }
 
   /** The same, after a fault that owes a repair. */
   void assertRecoversByRepair() {
+    awaitCommits();
     shop.assertEqualsAfterRepair(expected);
     assertLive();
   }
@@ -148,6 +206,16 @@ final class Installation implements AutoCloseable {
     assertThat(service.log().substring(logged)).contains("Stopped").doesNotContain("\tat ");
   }
 
+  /**
+   * Asks for a job until the service has recovered enough to agree, or says that one is running
+   * already.
+   */
+  void begin(String job) {
+    service.await(
+        job + " to start",
+        () -> Set.of(202, 409).contains(shop.admin().call("POST", shop.path(job), null).status()));
+  }
+
   /** The cause of each reconcile so far. */
   List<String> passes() {
     return jobs("reconcile").stream().map(job -> job.at("/result/cause").asString("")).toList();
@@ -166,14 +234,14 @@ final class Installation implements AutoCloseable {
     }
   }
 
-  /** A metric that has no index. */
+  /** A metric that has no index, with as much of its labels as tells it apart. */
   double gauge(String name) {
     return shop.admin()
         .call("GET", "/actuator/prometheus", null)
         .body()
         .lines()
-        .filter(line -> line.startsWith(name + " "))
-        .mapToDouble(line -> Double.parseDouble(line.substring(name.length())))
+        .filter(line -> line.startsWith(name.contains("{") ? name : name + " "))
+        .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' '))))
         .findFirst()
         .orElse(Double.NaN);
   }

@@ -142,11 +142,13 @@ class KafkaFaultsIT {
   private static void leaveUnwritten(Installation sync, int change) {
     sync.shop.admin().post(sync.shop.path("/pause"));
     sync.change(change);
-    String control = sync.database.controlSchema();
-    long tick = sync.database.number("SELECT tick FROM " + control + ".clock");
-    sync.service.await(
-        "capture to pass the change",
-        () -> sync.database.number("SELECT published_tick FROM " + control + ".capture") > tick);
+    // The next tick to be published may have been on its way before the change.
+    String published = "SELECT published_tick FROM capture";
+    for (int ticks = 0; ticks < 3; ticks++) {
+      long last = sync.shop.state().number(published);
+      sync.service.await(
+          "capture to pass the change", () -> sync.shop.state().number(published) > last);
+    }
     sync.service.kill();
   }
 

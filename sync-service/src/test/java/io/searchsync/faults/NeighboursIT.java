@@ -17,8 +17,8 @@ import org.junit.jupiter.api.Test;
 class NeighboursIT {
   @Test
   void neitherTouchesWhatIsTheOthers() {
-    try (Database first = SharedServers.mysql().createDatabase();
-        Database second = SharedServers.mysql().createDatabase();
+    try (Database first = SharedServers.mysql().createDatabase().unmirrored();
+        Database second = SharedServers.mysql().createDatabase().unmirrored();
         var one = new Installation(first, SharedServers.search());
         var other = new Installation(second, SharedServers.search());
         Admin kafka = OwnServers.kafka().admin()) {

@@ -42,7 +42,7 @@ class OneIndexAsideIT {
   void aRefusedTopicALockedTableAndNamesThatCollide() {
     OwnServers.Kafka kafka =
         OwnServers.launchKafka(Map.of("create.topic.policy.class.name", Rules.class.getName()));
-    try (Database database = SharedServers.mysql().createDatabase();
+    try (Database database = SharedServers.mysql().createDatabase().unmirrored();
         SqlSession locker = database.newSession();
         Admin admin = kafka.admin();
         var sync = new Installation(database, SharedServers.search()).on(kafka)) {

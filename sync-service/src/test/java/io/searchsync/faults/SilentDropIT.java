@@ -44,7 +44,7 @@ class SilentDropIT {
   }
 
   private static void drop(String server, TcpProxy network, Consumer<Installation> route) {
-    try (Database database = SharedServers.mysql().createDatabase();
+    try (Database database = SharedServers.mysql().createDatabase().unmirrored();
         var sync = new Installation(database, SharedServers.search())) {
       Installation.createGoods(database, 100);
       route.accept(sync);

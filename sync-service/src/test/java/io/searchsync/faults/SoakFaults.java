@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -127,7 +126,7 @@ final class SoakFaults {
           outage(() -> search.answerBulks(random.nextBoolean() ? 429 : 503), search::restore);
       case REFUSE_LOGIN -> outage(() -> search.answerAll(401), search::restore);
       case BLOCK_WRITES -> outage(() -> block(either, "true"), () -> block(either, "null"));
-      case REINDEX -> () -> reindex(either);
+      case REINDEX -> () -> either.begin("/reindex");
       case ROTATE_BINLOG ->
           () -> {
             try (SqlSession root = either.database.server().root()) {
@@ -172,11 +171,11 @@ final class SoakFaults {
       }
       for (Installation sync : List.of(stage.embedded(), stage.external())) {
         assertThat(
-                session.strings(
-                    """
-                    SELECT generation FROM %s.task WHERE kind = 'fan-out' AND spec LIKE '%%["1"]%%'
-                    GROUP BY generation HAVING COUNT(*) > 2"""
-                        .formatted(sync.controlSchema())))
+                sync.shop
+                    .state()
+                    .strings(
+                        """
+ SELECT generation FROM task WHERE kind = 'fan-out' AND spec LIKE '%["1"]%' GROUP BY generation HAVING COUNT(*) > 2"""))
             .as("generations whose fan-outs pile up")
             .isEmpty();
       }
@@ -196,16 +195,6 @@ final class SoakFaults {
   private static void block(Installation sync, String value) {
     sync.shop.search.put(
         "/" + sync.index + "-*/_settings", "{\"index.blocks.write\": " + value + "}");
-  }
-
-  /** Asks until the service has recovered enough to agree, or says that one is running already. */
-  private static void reindex(Installation sync) {
-    sync.service.await(
-        "a reindex to start",
-        () ->
-            Set.of(202, 409)
-                .contains(
-                    sync.shop.admin().call("POST", sync.shop.path("/reindex"), null).status()));
   }
 
   private void pause(int leastMillis, int mostMillis) {

@@ -21,6 +21,7 @@ import org.junit.jupiter.api.Test;
  * half of the run, and the one on an external broker never, so both heaps have a history.
  */
 @Tag("once")
+@Tag("state-on-source")
 class SoakIT {
   /** A wrong document must be caught before later writes or a reindex happen to mend it. */
   private static final int FAULTS_BETWEEN_COMPARISONS = 12;
@@ -28,10 +29,10 @@ class SoakIT {
   /** So that a short run on a slow machine is still a test. */
   private static final int FEWEST_FAULTS = 5;
 
-  private final Duration length =
+  static final Duration LENGTH =
       Duration.ofSeconds(
           Math.round(60 * Double.parseDouble(System.getProperty("soak.minutes", "0.5"))));
-  private final long seed = Long.getLong("soak.seed", 1);
+  static final long SEED = Long.getLong("soak.seed", 1);
   private int comparisons;
 
   @Test
@@ -56,7 +57,7 @@ class SoakIT {
             .set("searchsync.reindex.drop-delay", "1m");
       }
       soak(
-          new SoakShop(database, seed),
+          new SoakShop(database, SEED),
           new SoakFaults.Stage(embedded, external, toMysql, toSearch, search));
     }
   }
@@ -65,17 +66,17 @@ class SoakIT {
     List<Installation> both = List.of(stage.embedded(), stage.external());
     List<HeapWatch> heaps = both.stream().map(HeapWatch::new).toList();
     List<SoakRepairs> repairs = both.stream().map(SoakRepairs::new).toList();
-    boolean brief = length.toMinutes() < 2;
+    boolean brief = LENGTH.toMinutes() < 2;
     var tally = new SoakTally();
-    var faults = new SoakFaults(stage, ~seed, brief, tally);
+    var faults = new SoakFaults(stage, ~SEED, brief, tally);
     var restores = new SoakRestores(stage, shop, tally);
     Together.run(both.get(0)::start, both.get(1)::start);
     heaps.forEach(heap -> heap.sample(Duration.ZERO));
     Instant began = Instant.now();
     Supplier<Duration> elapsed = () -> Duration.between(began, Instant.now());
     BooleanSupplier more =
-        () -> elapsed.get().compareTo(length) < 0 || tally.total() < FEWEST_FAULTS;
-    BooleanSupplier mayKill = () -> elapsed.get().compareTo(length.dividedBy(2)) < 0;
+        () -> elapsed.get().compareTo(LENGTH) < 0 || tally.total() < FEWEST_FAULTS;
+    BooleanSupplier mayKill = () -> elapsed.get().compareTo(LENGTH.dividedBy(2)) < 0;
     try {
       while (more.getAsBoolean()) {
         shop.startWriting();
@@ -98,7 +99,7 @@ class SoakIT {
     } finally {
       System.out.printf(
           "soak: seed %d, %d s, %d transactions, %s%n",
-          seed, elapsed.get().toSeconds(), shop.stopWriting(), tally);
+          SEED, elapsed.get().toSeconds(), shop.stopWriting(), tally);
       for (int i = 0; i < both.size(); i++) {
         System.out.printf(
             "soak: %s broker: %s%nsoak: its live heap: %s%n",
@@ -108,7 +109,7 @@ class SoakIT {
     System.out.printf("soak: 0 wrong documents in %d comparisons of every document%n", comparisons);
 
     heaps.forEach(HeapWatch::assertFlat);
-    if (length.toMinutes() >= 30) {
+    if (LENGTH.toMinutes() >= 30) {
       assertThat(tally.total()).isGreaterThan(100);
     }
   }

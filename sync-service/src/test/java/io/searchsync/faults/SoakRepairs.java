@@ -47,13 +47,13 @@ final class SoakRepairs {
   }
 
   private boolean idle() {
-    return sync.database.number(
-            """
-            SELECT (SELECT COUNT(*) FROM %1$s.job WHERE state = 'RUNNING') + COUNT(*)
-            FROM %1$s.debt JOIN %1$s.generation g ON g.id = generation
-            WHERE owed > paid AND g.state <> 'RETIRED'
-            """
-                .formatted(sync.controlSchema()))
+    return sync.shop
+            .state()
+            .number(
+                """
+            SELECT (SELECT COUNT(*) FROM job WHERE state = 'RUNNING') + COUNT(*)
+            FROM debt JOIN generation g ON g.id = generation WHERE owed > paid AND g.state <> 'RETIRED'
+            """)
         == 0;
   }
 

@@ -125,11 +125,11 @@ final class SoakShop {
           "BEGIN; " + statements + (random.nextInt(20) == 0 ? "; ROLLBACK" : "; COMMIT"));
       transactions++;
     } catch (IllegalStateException e) {
-      // MySQL is restarting, or a fault's lock made a deadlock. Anything else is a mistake in this
-      // class.
+      // MySQL is restarting or handing over, or a fault's lock made a deadlock. Anything else is a
+      // mistake in this class.
       if (!(e.getCause() instanceof SQLException cause
           && (String.valueOf(cause.getSQLState()).startsWith("08")
-              || Set.of(1213, 1317).contains(cause.getErrorCode())))) {
+              || Set.of(1213, 1290, 1317).contains(cause.getErrorCode())))) {
         throw e;
       }
     }

@@ -113,11 +113,11 @@ class WhileStoppedIT {
       search.put("/" + index + "/_settings", "{\"index.hidden\": null}");
     }
     search.put("/" + withOwnAlias + "/_alias/own_" + shop.index, "{}");
-    database.execute(
-        """
-        UPDATE %1$s.generation SET mappings = NULL, inherited = NULL WHERE index_name = '%2$s';
-        DELETE FROM %1$s.applied_definition WHERE index_name = '%2$s'"""
-            .formatted(database.controlSchema(), shop.index));
+    shop.state()
+        .execute(
+            "UPDATE generation SET mappings = NULL, inherited = NULL WHERE index_name = ?",
+            shop.index);
+    shop.state().execute("DELETE FROM applied_definition WHERE index_name = ?", shop.index);
   }
 
   @AfterAll

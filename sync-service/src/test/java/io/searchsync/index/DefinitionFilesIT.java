@@ -25,7 +25,7 @@ import tools.jackson.databind.JsonNode;
 /** Definitions that come from files, over several starts and two instances. */
 @Tag("once")
 class DefinitionFilesIT {
-  @AutoClose private final Database database = SharedServers.mysql().createDatabase();
+  @AutoClose private final Database database = SharedServers.mysql().createDatabase().unmirrored();
   private final Service one = instance();
   private final Service two = instance();
 

@@ -46,7 +46,7 @@ class ReindexCrashIT {
 
   private record Run(Point point, Shop shop) {
     String trigger() {
-      return shop.control(shop.index);
+      return shop.index;
     }
   }
 
@@ -55,7 +55,8 @@ class ReindexCrashIT {
 
   @AfterEach
   void close() {
-    runs.forEach(run -> run.shop.sql("DROP TRIGGER IF EXISTS " + run.trigger()));
+    runs.forEach(
+        run -> run.shop.scenario.state().execute("DROP TRIGGER IF EXISTS " + run.trigger()));
     runs.forEach(run -> run.shop.close());
   }
 
@@ -73,7 +74,7 @@ class ReindexCrashIT {
 
     service.kill();
     for (Run run : runs) {
-      run.shop.sql("DROP TRIGGER " + run.trigger());
+      run.shop.scenario.state().execute("DROP TRIGGER " + run.trigger());
       run.shop.sql(
           "UPDATE $goods SET title = 'changed' WHERE id IN (1, 40); DELETE FROM $goods WHERE id IN (2, 39)");
       assertThat(run.shop.search.count(run.shop.index)).isEqualTo(ROWS);
@@ -96,14 +97,13 @@ class ReindexCrashIT {
     shop.await(
         "the first load",
         () -> shop.admin.get("/api/jobs?state=succeeded&index=" + shop.index).size() == 1);
-    shop.sql(
-        "CREATE TRIGGER %s BEFORE UPDATE ON %s FOR EACH ROW IF NEW.index_name = '%s' AND %s THEN SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'stopped at %s'; END IF"
-            .formatted(
-                run.trigger(),
-                shop.control(run.point.table),
-                shop.index,
-                run.point.condition,
-                run.point));
+    shop.scenario
+        .state()
+        .refuse(
+            run.trigger(),
+            "UPDATE ON " + run.point.table,
+            "NEW.index_name = '%s' AND %s".formatted(shop.index, run.point.condition),
+            "stopped at " + run.point);
   }
 
   /** As the service's own call would have, had the kill come between it and the commit. */

@@ -10,6 +10,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.searchsync.admin.OperatedService;
 import io.searchsync.admin.Shop;
 import io.searchsync.ops.driver.HeldBulk;
+import io.searchsync.scenario.State;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -91,12 +93,12 @@ class ReindexIT {
     assertThat(setting("refresh_interval")).isEmpty();
     assertThat(shop.states()).containsExactly("previous", "serving");
 
-    shop.sql(
-        "UPDATE "
-            + shop.control("generation")
-            + " SET state_since = state_since - INTERVAL 25 HOUR WHERE physical_name = '"
-            + first
-            + "'");
+    shop.scenario
+        .state()
+        .execute(
+            "UPDATE generation SET state_since = %s WHERE physical_name = ?"
+                .formatted(State.fromNow(Duration.ofHours(-25))),
+            first);
     shop.await("the previous generation to be dropped", () -> !shop.search.exists(first));
     assertProblem(shop.post("/rollback"), 409, "keep-previous");
   }

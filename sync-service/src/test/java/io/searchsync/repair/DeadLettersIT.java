@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.searchsync.admin.OperatedService;
 import io.searchsync.admin.Shop;
+import io.searchsync.scenario.State;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
@@ -83,21 +85,16 @@ class DeadLettersIT {
     shop.unlogged("UPDATE $goods SET code = '100' WHERE id = 1");
     String ours = " WHERE generation = " + shop.generation("serving").path("id");
 
-    shop.sql(
-        "UPDATE "
-            + shop.control("dead_letter")
-            + " SET retry_at = retry_at - INTERVAL 1 MINUTE"
-            + ours);
+    State state = shop.scenario.state();
+    state.execute(
+        "UPDATE dead_letter SET retry_at = " + State.fromNow(Duration.ofMinutes(-1)) + ours);
 
-    shop.await(
-        "the other entry to be put off",
-        () ->
-            shop.scenario.number(
-                    "SELECT COUNT(*) FROM "
-                        + shop.control("dead_letter")
-                        + ours
-                        + " AND retry_at > UTC_TIMESTAMP() + INTERVAL 10 MINUTE")
-                == 1);
+    String putOff =
+        "SELECT COUNT(*) FROM dead_letter"
+            + ours
+            + " AND retry_at > "
+            + State.fromNow(Duration.ofMinutes(10));
+    shop.await("the other entry to be put off", () -> state.number(putOff) == 1);
     assertThat(ids("")).containsExactly("2");
     assertThat(code("1")).isEqualTo("100");
   }

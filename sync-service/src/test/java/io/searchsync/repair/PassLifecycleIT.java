@@ -35,6 +35,7 @@ class PassLifecycleIT {
   @AutoClose
   private static final Service service =
       new Service(database, SharedServers.search())
+          .withStateInMysql()
           .through(proxy)
           .set("searchsync.reconcile.rate", 500)
           .set("searchsync.reconcile.schedule", "off");

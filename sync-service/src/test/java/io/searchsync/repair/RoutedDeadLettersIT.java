@@ -49,8 +49,8 @@ class RoutedDeadLettersIT {
     shop.sql(
         "DELETE FROM $goods WHERE id < 4; UPDATE $goods SET code = '2', extra = '2' WHERE id < 8");
     shop.sync();
-    shop.sql(
-        "SET sql_log_bin = 0; DELETE FROM $goods WHERE id < 10 AND id >= 8; UPDATE $goods SET code = '2', extra = '2'");
+    shop.unlogged(
+        "DELETE FROM $goods WHERE id < 10 AND id >= 8; UPDATE $goods SET code = '2', extra = '2'");
     shop.admin().awaitSuccess(shop.admin().post("/api/dead-letters/replay?index=" + shop.index));
     shop.assertEquals(EXPECTED);
     assertThat(shop.deadLetters()).isEmpty();

@@ -28,7 +28,7 @@ final class Tampering {
   }
 
   void unlogged(String statements) {
-    shop.sql("SET sql_log_bin = 0; " + statements + "; SET sql_log_bin = 1");
+    shop.unlogged(statements);
   }
 
   /**

@@ -99,6 +99,15 @@ public final class Scenario implements AutoCloseable {
     session.execute(expand(statements), values);
   }
 
+  /** Changes tables without the service hearing of it. */
+  public void unlogged(String statements) {
+    database.unlogged(expand(statements));
+  }
+
+  public State state() {
+    return new State(service);
+  }
+
   public long number(String query) {
     return session.number(expand(query));
   }
@@ -225,7 +234,9 @@ public final class Scenario implements AutoCloseable {
     JsonNode jobs = jobs();
     assertThat(jobs).isNotEmpty();
     for (JsonNode job : jobs) {
-      assertThat(job.at("/result/verification/clean").asBoolean(false))
+      // An embedded state owes a pass after each kill.
+      boolean pass = service.hasEmbeddedState() && job.path("kind").asString().equals("reconcile");
+      assertThat(job.at(pass ? "/result/clean" : "/result/verification/clean").asBoolean(false))
           .as("a load that needed no repair: %s", job)
           .isTrue();
     }

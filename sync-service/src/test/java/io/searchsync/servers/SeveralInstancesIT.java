@@ -46,11 +46,12 @@ class SeveralInstancesIT {
   private final Service first = instance().through(firstsProxy);
   private final Service second = instance();
   private final Service writer = instance().set("searchsync.roles", List.of("writer"));
-  private final Service intruder = new Service(database, SharedServers.search());
+  private final Service intruder = new Service(database, SharedServers.search()).withStateInMysql();
   private final Scenario shop = new Scenario(database, second, SharedServers.search());
 
   private Service instance() {
     return new Service(database, SharedServers.search())
+        .withStateInMysql()
         .set("searchsync.kafka.bootstrap-servers", SharedServers.kafka().bootstrapServers())
         .set("searchsync.kafka.topic-prefix", topicPrefix)
         .set("searchsync.kafka.properties", Map.of("request.timeout.ms", "30000"))

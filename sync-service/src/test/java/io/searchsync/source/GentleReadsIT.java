@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.searchsync.ops.driver.Daemons;
 import io.searchsync.ops.process.Await;
 import io.searchsync.ops.servers.SqlSession;
+import io.searchsync.scenario.PrivateService;
 import io.searchsync.scenario.Scenario;
 import java.util.List;
 import java.util.stream.Stream;
@@ -20,7 +21,7 @@ class GentleReadsIT {
   private static final String BRANDED =
       "{table: $goods, fields: {price: , brand: {one: $brands, join: {brand_id: id}, value: name}}}";
 
-  @AutoClose private final Scenario shop = new Scenario();
+  @AutoClose private final Scenario shop = PrivateService.scenario();
 
   @Test
   void aLockedTableStallsOnlyItsOwnIndicesAndLetsDdlThrough() {

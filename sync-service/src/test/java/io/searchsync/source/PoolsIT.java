@@ -3,6 +3,7 @@ package io.searchsync.source;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.searchsync.config.ConfigFile;
+import io.searchsync.config.StateSettings;
 import io.searchsync.ops.driver.Daemons;
 import io.searchsync.ops.process.Await;
 import io.searchsync.ops.servers.SqlSession;
@@ -63,7 +64,7 @@ class PoolsIT {
     shop.sql(limits.formatted(1, 200, "0.2"));
     ConfigFile config = ConfigFile.read(shop.service.configFile(), Map.of());
     try (Pools pools = newPools();
-        var state = new StateOnSource(config, new Mysql(config), new ServerChecks(config));
+        var state = new MysqlState(StateSettings.Store.SOURCE, config, new Mysql(config));
         Connection control = state.connections().getConnection();
         Statement statement = control.createStatement()) {
       assertThat(statement.executeUpdate("UPDATE installation SET name = name")).isOne();

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 class SharedRoundsTest {
   private final Queue<Runnable> threads = new ArrayDeque<>();
   private final List<CompletableFuture<Integer>> calls = new ArrayList<>();
-  private final SharedRounds<Integer> rounds =
+  private final SharedRounds<String, Integer> rounds =
       new SharedRounds<>((key, waiting) -> round(), threads::add);
   private int begun;
 

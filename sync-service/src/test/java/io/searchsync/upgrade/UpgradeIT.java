@@ -10,10 +10,12 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
 /** Today's jar on what the first release stored. The README beside that data tells its story. */
+@Tag("state-on-source")
 class UpgradeIT {
   private static final int RESYNC = 5;
   private static final int PASS = 6;

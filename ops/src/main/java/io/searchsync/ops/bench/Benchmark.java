@@ -9,11 +9,11 @@ import io.searchsync.ops.servers.SearchServer;
 import io.searchsync.ops.servers.SearchVersion;
 import io.searchsync.ops.servers.Tuning;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
 
@@ -37,7 +37,12 @@ public final class Benchmark {
             () -> SearchServer.launch(searchVersion, Tuning.REAL, Map.of()));
     mysql =
         MySqlServer.launch(
-            mysqlVersion, Tuning.REAL, List.of("--loose-innodb-redo-log-capacity=1G"));
+            mysqlVersion,
+            Tuning.REAL,
+            Stream.concat(
+                    Stream.of("--loose-innodb-redo-log-capacity=1G"),
+                    options.gtids || options.readOnly ? MySqlServer.GTID.stream() : Stream.empty())
+                .toList());
     SearchServer search = Await.result(starting);
     rig =
         new Rig(

@@ -67,6 +67,15 @@ final class Options {
   boolean jar;
 
   @Option(
+      names = "--read-only",
+      description =
+          "Gives searchsync an embedded state, so that it writes nothing to MySQL. Implies --gtids.")
+  boolean readOnly;
+
+  @Option(names = "--gtids", description = "Switches GTIDs on in MySQL.")
+  boolean gtids;
+
+  @Option(
       names = "--external-kafka",
       description = "Give searchsync a broker in a process of its own, and not the embedded one.")
   boolean externalKafka;

@@ -9,7 +9,9 @@ import io.searchsync.ops.process.Loopback;
 import io.searchsync.ops.process.Scratch;
 import io.searchsync.ops.servers.Database;
 import io.searchsync.ops.servers.Names;
+import io.searchsync.ops.servers.ReadOnlyMode;
 import io.searchsync.ops.servers.SearchServer;
+import io.searchsync.ops.servers.SqlSession;
 import io.searchsync.ops.servers.Tuning;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -35,11 +37,14 @@ import org.jspecify.annotations.Nullable;
 public final class Service implements AutoCloseable {
   private static final String TOKEN = "searchsync.admin.token";
 
+  private static final String STORE = "searchsync.state.store";
+
   private final Path folder = Scratch.folder("service");
   private final SettingsFile settings = new SettingsFile();
   private final List<String> jvmFlags = new ArrayList<>(List.of("-Xmx512m"));
   private final Map<String, String> environment = new HashMap<>();
   private final Set<String> aliases = new HashSet<>();
+  private final Database database;
   private final SearchClient search;
   private final Path logFile;
   private final Duration patience;
@@ -51,6 +56,7 @@ public final class Service implements AutoCloseable {
   }
 
   public Service(Database database, SearchServer searchServer, Tuning tuning) {
+    this.database = database;
     search = new SearchClient(searchServer);
     patience = tuning == Tuning.LIGHT ? Await.PATIENCE : Duration.ofHours(1);
     if (tuning == Tuning.LIGHT) {
@@ -62,7 +68,7 @@ public final class Service implements AutoCloseable {
             .resolve(Names.unique(database.name()) + ".log");
     unchecked(() -> Files.createDirectory(folder.resolve("indices")));
     settings.set("searchsync.mysql.host", database.server().host());
-    settings.set("searchsync.mysql.port", database.server().port());
+    settings.set("searchsync.mysql.port", database.source().port());
     settings.set("searchsync.mysql.database", database.name());
     settings.set("searchsync.mysql.user", database.user());
     settings.set("searchsync.mysql.password", database.password());
@@ -70,6 +76,42 @@ public final class Service implements AutoCloseable {
     settings.set("searchsync.elasticsearch.url", searchServer.url());
     settings.set(TOKEN, UUID.randomUUID());
     settings.set("server.port", Loopback.freePort());
+    if (ReadOnlyMode.ON) {
+      withEmbeddedState();
+    }
+  }
+
+  public Service withEmbeddedState() {
+    return set(STORE, "embedded");
+  }
+
+  /** In that database's control schema, under an account of its own. */
+  public Service withStateOn(Database holder) {
+    return set(STORE, "mysql")
+        .set("searchsync.mysql.control-schema", holder.controlSchema())
+        .set("searchsync.state.host", holder.server().host())
+        .set("searchsync.state.port", holder.server().port())
+        .set("searchsync.state.user", holder.stateUser())
+        .set("searchsync.state.password", holder.password());
+  }
+
+  /** For instances that share their state, and tests that need MySQL's locks in it. */
+  public Service withStateInMysql() {
+    return ReadOnlyMode.ON ? withStateOn(database) : this;
+  }
+
+  public boolean hasEmbeddedState() {
+    return settings.text(STORE).equals("embedded");
+  }
+
+  /**
+   * A session on its state, in the data folder or on the database's server, for the caller to
+   * close.
+   */
+  public SqlSession state() {
+    return hasEmbeddedState()
+        ? SqlSession.ofSqlite(folder.resolve("data/state.db"))
+        : database.inSchema(settings.text("searchsync.mysql.control-schema"));
   }
 
   /** Runs the jar in a folder with exactly these arguments. */
@@ -124,17 +166,21 @@ public final class Service implements AutoCloseable {
   }
 
   /** Starts the process and does not wait for it. */
-  public Service launch() {
+  public Service launch(String... flags) {
     if (isAlive()) {
       throw new IllegalStateException("The service is already running.");
     }
-    child = new Child(configured("run"), environment, logFile);
+    child =
+        new Child(
+            configured(Stream.concat(Stream.of("run"), Stream.of(flags)).toArray(String[]::new)),
+            environment,
+            logFile);
     return this;
   }
 
   /** Starts the process and waits until its API answers. */
-  public Service start() {
-    launch();
+  public Service start(String... flags) {
+    launch(flags);
     await("the API", admin()::answers);
     return this;
   }

@@ -9,6 +9,7 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +22,7 @@ public final class MySqlServer extends Server {
       List.of("--gtid-mode=ON", "--enforce-gtid-consistency=ON", "--log-slave-updates=ON");
 
   private final MySqlVersion version;
+  private @Nullable Replica mirror;
 
   MySqlServer(MySqlVersion version, int port, @Nullable Host host) {
     super(port, host);
@@ -51,10 +53,42 @@ public final class MySqlServer extends Server {
   private static MySqlServer launch(
       MySqlVersion version, Tuning tuning, List<String> options, List<Path> files) {
     int port = Loopback.freePort();
+    var all = new ArrayList<>(ReadOnlyMode.ON && !version.isMariaDb() ? GTID : List.of());
+    all.addAll(options);
     var server =
-        new MySqlServer(version, port, MySqlHosts.create(version, tuning, port, options, files));
+        new MySqlServer(version, port, MySqlHosts.create(version, tuning, port, all, files));
     server.start();
     return server;
+  }
+
+  /** Starts a light server of the selected version that can be read without writing to it. */
+  public static MySqlServer launchWithGtids() {
+    return launch(Replica.options(MySqlVersion.selected(), true));
+  }
+
+  /** Stands for whichever server a proxy on that port leads to. */
+  public MySqlServer behind(int proxyPort) {
+    return new MySqlServer(version, proxyPort, null);
+  }
+
+  /** Gives it a replica that services read instead, and that each of a test's writes waits for. */
+  MySqlServer mirrored() {
+    mirror = new Replica(this);
+    return this;
+  }
+
+  Optional<Replica> mirror() {
+    return Optional.ofNullable(mirror);
+  }
+
+  /** The GTIDs of all that it has committed. */
+  public String transactions() {
+    try (SqlSession root = root()) {
+      return root.strings(
+              version.isMariaDb() ? "SELECT @@gtid_binlog_pos" : "SELECT @@global.gtid_executed")
+          .get(0)
+          .replace("\n", "");
+    }
   }
 
   public MySqlVersion version() {

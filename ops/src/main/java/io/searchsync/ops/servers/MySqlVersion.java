@@ -35,4 +35,13 @@ public enum MySqlVersion {
   public String toString() {
     return product + "-" + number;
   }
+
+  /** Statements on replication, written for MySQL 8, as this version takes them. */
+  public String wording(String sql) {
+    return isMySql8OrLater()
+        ? sql
+        : sql.replace("REPLICATION SOURCE", "MASTER")
+            .replace("SOURCE_", "MASTER_")
+            .replaceAll("REPLICA\\b", "SLAVE");
+  }
 }

@@ -38,7 +38,12 @@ public final class SharedServers {
   private SharedServers() {}
 
   public static MySqlServer mysql() {
-    return MYSQL.get();
+    return ReadOnlyMode.ON ? Mirrored.MYSQL : MYSQL.get();
+  }
+
+  /** Started when the class is first used. */
+  private static final class Mirrored {
+    static final MySqlServer MYSQL = MySqlServer.launch(List.of()).mirrored();
   }
 
   public static SearchServer search() {

@@ -2,7 +2,9 @@ package io.searchsync.ops.servers;
 
 import static io.searchsync.ops.process.Await.unchecked;
 
+import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -18,13 +20,25 @@ import org.jspecify.annotations.Nullable;
  * the connection, the next one opens a new session.
  */
 public class SqlSession implements AutoCloseable {
-  private final MySqlServer server;
-  private final String database;
+  private final Opener opener;
+  private final Runnable afterEach;
   private @Nullable Connection connection;
 
   SqlSession(MySqlServer server, String database) {
-    this.server = server;
-    this.database = database;
+    this(
+        () -> server.connect(database),
+        database.isEmpty() ? () -> {} : () -> server.mirror().ifPresent(Replica::awaitCaughtUp));
+  }
+
+  private SqlSession(Opener opener, Runnable afterEach) {
+    this.opener = opener;
+    this.afterEach = afterEach;
+  }
+
+  /** On a service's embedded state. It takes one statement at a time. */
+  public static SqlSession ofSqlite(Path file) {
+    return new SqlSession(
+        () -> DriverManager.getConnection("jdbc:sqlite:" + file + "?busy_timeout=30000"), () -> {});
   }
 
   /** Runs a statement with values for its question marks, or a script of several without. */
@@ -36,6 +50,7 @@ public class SqlSession implements AutoCloseable {
     } catch (SQLException e) {
       throw failure(sql, e);
     }
+    afterEach.run();
   }
 
   /** The rows of a query by column label, with the values that JDBC's getObject gives. */
@@ -64,12 +79,12 @@ public class SqlSession implements AutoCloseable {
 
   /** Another connection as root, for the caller to close. */
   public Connection connect() {
-    return unchecked(() -> server.connect(database));
+    return unchecked(opener::open);
   }
 
   /** Another session in the same database. */
   public SqlSession newSession() {
-    return new SqlSession(server, database);
+    return new SqlSession(opener, afterEach);
   }
 
   @Override
@@ -81,6 +96,10 @@ public class SqlSession implements AutoCloseable {
         throw failure("close", e);
       }
     }
+  }
+
+  private interface Opener {
+    Connection open() throws SQLException;
   }
 
   private interface RowReader<T> {
@@ -102,7 +121,7 @@ public class SqlSession implements AutoCloseable {
 
   private Statement run(String sql, @Nullable Object[] values) throws SQLException {
     if (connection == null || connection.isClosed()) {
-      connection = server.connect(database);
+      connection = opener.open();
     }
     if (values.length == 0) {
       Statement statement = connection.createStatement();

@@ -1,0 +1,66 @@
+package io.searchsync.capture;
+
+import io.searchsync.base.Loop;
+import io.searchsync.source.Timeline;
+import java.time.Duration;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/**
+ * Ticks every second for a run of capture, which shows that the binlog is being read: a tick either
+ * comes back in it, or is tied to its end at that moment.
+ */
+final class Beats implements AutoCloseable {
+  private final Timeline timeline;
+  private final BinlogListener listener;
+  private final Consumer<Set<Long>> onFollowed;
+  private final Loop loop;
+
+  /**
+   * @param onFollowed given the generations that capture has taken up
+   */
+  Beats(
+      Timeline timeline,
+      BinlogListener listener,
+      Consumer<Set<Long>> onFollowed,
+      Consumer<Throwable> onFailure) {
+    this.timeline = timeline;
+    this.listener = listener;
+    this.onFollowed = onFollowed;
+    loop =
+        new Loop(
+            "capture-beat",
+            Duration.ofSeconds(1),
+            () -> {
+              try {
+                beat();
+              } catch (RuntimeException e) {
+                onFailure.accept(e);
+              }
+            });
+    loop.start();
+  }
+
+  /** Someone waits for capture to pass a tick that has just been made. */
+  void hurry() {
+    if (timeline.echo().isEmpty()) {
+      loop.wake();
+    }
+  }
+
+  private void beat() {
+    long tick = timeline.tick();
+    timeline
+        .landmark()
+        .ifPresent(
+            end -> {
+              onFollowed.accept(listener.lookForGenerations());
+              listener.expect(tick, end);
+            });
+  }
+
+  @Override
+  public void close() {
+    loop.close();
+  }
+}

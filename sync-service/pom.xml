@@ -291,6 +291,17 @@
           <mainClass>io.searchsync.cli.Main</mainClass>
         </configuration>
       </plugin>
+      <!-- SQLite and zstd have native code, which newer Javas otherwise warn about. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <archive>
+            <manifestEntries>
+              <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
+            </manifestEntries>
+          </archive>
+        </configuration>
+      </plugin>
       <!-- The few files of its libraries that the console loads. -->
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>

@@ -5,6 +5,8 @@ searchsync:
     database: shop
     user: searchsync
     password: ${MYSQL_PASSWORD}
+  # So that nothing is written to that server. With one replica, `store: embedded` needs no other.
+  # state: {store: mysql, host: mysql-ops, user: searchsync, password: "${STATE_PASSWORD}"}
   elasticsearch:
     url: http://elasticsearch:9200
   kafka:

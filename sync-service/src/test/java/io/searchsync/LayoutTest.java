@@ -171,13 +171,13 @@ class LayoutTest {
   }
 
   @Test
-  void onlyRunStartsTheService() {
+  void onlyRunAndMoveStateTouchTheState() {
     noClasses()
         .that()
         .resideInAnyPackage(
             "io.searchsync.cli..", "io.searchsync.check..", "io.searchsync.starter..")
         .and()
-        .doNotHaveSimpleName("RunCommand")
+        .haveNameNotMatching(".*\\.(Run|MoveState)Command")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(

@@ -1,6 +1,7 @@
 package io.searchsync.capture;
 
 import io.searchsync.base.Loop;
+import io.searchsync.control.Position;
 import io.searchsync.source.Timeline;
 import java.time.Duration;
 import java.util.Set;
@@ -50,13 +51,17 @@ final class Beats implements AutoCloseable {
 
   private void beat() {
     long tick = timeline.tick();
-    timeline
-        .landmark()
-        .ifPresent(
-            end -> {
-              onFollowed.accept(listener.lookForGenerations());
-              listener.expect(tick, end);
-            });
+    if (timeline.echo().isPresent()) {
+      return;
+    }
+    onFollowed.accept(listener.lookForGenerations());
+    Position read = listener.read();
+    Position end = timeline.end();
+    if (!end.reaches(read)) {
+      // The server would wait in silence for a new file of the same name to grow that far.
+      throw new Cursor.PositionLost("the binlog was reset");
+    }
+    listener.expect(tick, end);
   }
 
   @Override

@@ -89,6 +89,10 @@ final class BinlogListener {
     return followed.known();
   }
 
+  synchronized Position read() {
+    return cursor.read();
+  }
+
   /** Counts the tick as published once all before that end of the binlog is. */
   synchronized void expect(long tick, Position end) {
     landmarks.add(new Landmark(tick, end));

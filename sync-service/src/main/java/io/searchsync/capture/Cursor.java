@@ -15,7 +15,7 @@ final class Cursor {
   private Position boundary;
   private Position sent;
 
-  /** Where the last event ended, in the boundary's file. */
+  /** In the boundary's file. */
   private long read;
 
   Cursor(Position from) {
@@ -81,7 +81,12 @@ final class Cursor {
     if (end.file().equals(boundary.file()) && end.offset() == read) {
       end(read);
     }
-    return new Position(boundary.file(), read).reaches(end);
+    return read().reaches(end);
+  }
+
+  /** Where the last event ended. */
+  Position read() {
+    return new Position(boundary.file(), read);
   }
 
   /**

@@ -18,6 +18,7 @@ import io.searchsync.source.Pools;
 import io.searchsync.source.ScanReplica;
 import io.searchsync.source.Scans;
 import io.searchsync.source.ServerChecks;
+import io.searchsync.source.ServerStatus;
 import io.searchsync.trial.Sample;
 import io.searchsync.trial.Trial;
 import java.time.Duration;
@@ -138,6 +139,7 @@ public class Planner {
     if (index.filter(SearchIndex::paused).isPresent()) {
       warnings.add("The index is paused, so nothing is loaded until it is resumed.");
     }
+    replica.standing().map(ServerStatus::problem).ifPresent(warnings::add);
     long documents = scans.glance(model.ranges()::estimate);
     return new Plan(
         name,

@@ -84,8 +84,8 @@ final class EchoedTimeline extends Timeline {
   }
 
   @Override
-  public Optional<Position> landmark() {
-    return Optional.empty();
+  public Position end() {
+    return whereItTicks(Binlog::head).position();
   }
 
   @Override
@@ -95,7 +95,7 @@ final class EchoedTimeline extends Timeline {
 
   @Override
   Position start() {
-    return whereItTicks(Binlog::head).position();
+    return end();
   }
 
   /** After a failover, other connections may lead elsewhere. */

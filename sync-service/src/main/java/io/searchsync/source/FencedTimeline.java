@@ -255,14 +255,8 @@ final class FencedTimeline extends Timeline {
   }
 
   @Override
-  public Optional<Position> landmark() {
-    Position stored = recorded().position();
-    Position end = onFenced(connection -> Flavor.of(connection).end(connection));
-    if (!end.covers(stored)) {
-      // The server waits in silence for a new file of the same name to grow that far.
-      throw new Failures.Explained("it was reset");
-    }
-    return Optional.of(end);
+  public Position end() {
+    return onFenced(connection -> Flavor.of(connection).end(connection));
   }
 
   @Override

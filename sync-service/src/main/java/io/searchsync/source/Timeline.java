@@ -123,11 +123,8 @@ public abstract sealed class Timeline permits EchoedTimeline, FencedTimeline {
   /** The state's own commits in the binlog. Empty if it is not on the source. */
   public abstract Optional<StateEcho> echo();
 
-  /**
-   * Where in the binlog the ticks so far stand: past every commit that came before them. Empty if
-   * they come back there themselves.
-   */
-  public abstract Optional<Position> landmark();
+  /** The binlog's end, past which no commit so far lies. */
+  public abstract Position end();
 
   /** The server's settings under which the promise does not hold, each with its cure. */
   public abstract List<String> problems();

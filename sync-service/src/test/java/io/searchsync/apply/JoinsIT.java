@@ -132,12 +132,14 @@ class JoinsIT {
       shop.assertEquals(expected);
       long written = shop.metric("documents_written_total");
 
+      long published = shop.metric("events_published_total");
+
       shop.sql("UPDATE $goods SET seen = 1");
       other.execute("UPDATE notes SET seen = 1");
       shop.sync();
 
       assertThat(shop.metric("changes_dropped_total")).isEqualTo(3);
-      assertThat(shop.metric("events_published_total")).isZero();
+      assertThat(shop.metric("events_published_total")).isEqualTo(published);
       assertThat(shop.metric("documents_written_total")).isEqualTo(written);
 
       other.execute(

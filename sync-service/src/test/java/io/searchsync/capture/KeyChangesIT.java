@@ -2,6 +2,8 @@ package io.searchsync.capture;
 
 import io.searchsync.scenario.PrivateService;
 import io.searchsync.scenario.Scenario;
+import io.searchsync.scenario.State;
+import java.time.Duration;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -33,11 +35,12 @@ class KeyChangesIT {
         "a page of the load", () -> shop.admin().get(jobPath).path("done").asInt() > 0);
     shop.admin().post(shop.path("/pause"));
     // As a fan-out stands between two of its pages.
-    shop.sql(
-        "INSERT INTO %s_sync.task (generation, kind, spec, not_before) VALUES (?, 'fan-out', ?, UTC_TIMESTAMP(3))"
-            .formatted(shop.session().strings("SELECT DATABASE()").get(0)),
-        shop.status().at("/generations/0/id").asLong(),
-        "{\"watch\": 1, \"links\": [[\"1\"]], \"changedAt\": 0, \"after\": \"50\"}");
+    shop.state()
+        .execute(
+            "INSERT INTO task (generation, kind, spec, not_before) VALUES (?, 'fan-out', ?, %s)"
+                .formatted(State.fromNow(Duration.ZERO)),
+            shop.status().at("/generations/0/id").asLong(),
+            "{\"watch\": 1, \"links\": [[\"1\"]], \"changedAt\": 0, \"after\": \"50\"}");
     shop.sql("ALTER TABLE $goods DROP PRIMARY KEY, ADD PRIMARY KEY (shop, id)");
     shop.service.await("readers to learn of it", () -> shop.status().hasNonNull("owedReconcile"));
     shop.admin().post(shop.path("/resume"));

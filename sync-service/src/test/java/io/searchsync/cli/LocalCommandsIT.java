@@ -10,7 +10,9 @@ import io.searchsync.ops.process.Command;
 import io.searchsync.ops.process.Loopback;
 import io.searchsync.ops.samples.Numbers;
 import io.searchsync.ops.servers.Database;
+import io.searchsync.ops.servers.MySqlVersion;
 import io.searchsync.ops.servers.Names;
+import io.searchsync.ops.servers.ReadOnlyMode;
 import io.searchsync.ops.servers.SharedServers;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -67,10 +69,17 @@ class LocalCommandsIT {
       "--elasticsearch",
       SharedServers.search().url()
     };
-    assertThat(Cli.checked(Service.command(folder, init), 0).output())
+    Command.Result written = Cli.checked(Service.command(folder, init), 0);
+    assertThat(written.out())
         .isEqualTo(
             "Wrote searchsync.yml\nWrote indices/%s.yml\nEdit the definition, then run: searchsync check\n"
                 .formatted(index));
+    boolean fenced = ReadOnlyMode.ON || MySqlVersion.selected().isMariaDb();
+    assertThat(written.err())
+        .matches(fenced ? "" : "The state is kept on this server.*gtid_mode=OFF.*\n");
+    assertThat(folder.resolve("searchsync.yml"))
+        .content()
+        .contains(fenced ? "store: embedded" : "store: source");
     var cli =
         new Cli(
             folder.resolve("searchsync.yml"),

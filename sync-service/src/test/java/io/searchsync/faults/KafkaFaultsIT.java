@@ -149,7 +149,11 @@ class KafkaFaultsIT {
       sync.service.await(
           "capture to pass the change", () -> sync.shop.state().number(published) > last);
     }
-    sync.service.kill();
+    if (sync.service.hasEmbeddedState()) {
+      sync.service.stop(); // A kill would owe the pass by itself.
+    } else {
+      sync.service.kill();
+    }
   }
 
   private static void resume(Installation sync) {

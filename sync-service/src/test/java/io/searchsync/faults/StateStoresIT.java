@@ -31,8 +31,7 @@ class StateStoresIT {
     try (Database database = mysql.createDatabase();
         Database elsewhere = SharedServers.mysql().createDatabase(database.name());
         var sync = new Installation(database, SharedServers.search())) {
-      database.execute(
-          "GRANT ALL ON %s.* TO %s".formatted(database.controlSchema(), database.user()));
+      sync.withStateOnTheSource();
       Installation.createGoods(database, 200);
       database.execute("UPDATE goods SET title = IF(id = 200, 'no ''number'' 数', id)");
       sync.shop.defineInFile(

@@ -31,6 +31,7 @@ class DefinitionFilesIT {
 
   private Service instance() {
     return new Service(database, SharedServers.search())
+        .withStateInMysql()
         .set("searchsync.kafka.bootstrap-servers", SharedServers.kafka().bootstrapServers());
   }
 

@@ -28,7 +28,9 @@ class PassLifecycleIT {
   private static final String TITLES = "SELECT id, JSON_OBJECT('title', title) AS doc FROM $goods";
   private static final int ROWS = 1500;
 
-  @AutoClose private static final Database database = SharedServers.mysql().createDatabase();
+  @AutoClose
+  private static final Database database = SharedServers.mysql().createDatabase().unmirrored();
+
   @AutoClose private static final SearchProxy proxy = new SearchProxy(SharedServers.search());
 
   /** The rate makes a pass over ROWS take about two seconds, so that a test can step into it. */

@@ -16,6 +16,7 @@ import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class PoolsIT {
@@ -58,6 +59,7 @@ class PoolsIT {
   }
 
   @Test
+  @Tag("state-on-source")
   void limitsThatTheServerSetsForApplicationsDoNotApply() throws SQLException {
     String limits =
         "SET GLOBAL sql_safe_updates = %d /*!50708 , GLOBAL max_execution_time = %d */ /*M! , GLOBAL max_statement_time = %s */";

@@ -41,7 +41,10 @@ public final class Database extends SqlSession {
     return this;
   }
 
-  /** For a test that locks tables or watches sessions: services read this very server. */
+  /**
+   * For a test that locks tables, logs statements or watches sessions: services read this very
+   * server.
+   */
   public Database unmirrored() {
     source = server;
     return this;

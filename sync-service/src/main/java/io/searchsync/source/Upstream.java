@@ -7,7 +7,6 @@ import io.searchsync.config.Settings;
 import io.searchsync.control.Gtids;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -111,14 +110,15 @@ public class Upstream {
       Pause.millis(POLL_MILLIS);
       var unused = running();
     }
-    for (Replication.Channel channel :
-        atCall == null ? List.<Replication.Channel>of() : atCall.channels()) {
-      while (!hasApplied(channel)) {
-        waiting.accept(
-            "the replica at %s to apply what it has received".formatted(login.address()));
-        Pause.millis(POLL_MILLIS);
-      }
+    while (atCall != null && !hasApplied(atCall)) {
+      waiting.accept("the replica at %s to apply what it has received".formatted(login.address()));
+      Pause.millis(POLL_MILLIS);
     }
+  }
+
+  /** Whether the source has by now applied what it had received then. */
+  public boolean hasApplied(Replication then) {
+    return then.channels().stream().allMatch(this::hasApplied);
   }
 
   /** Null for a primary. Throws if a channel is down. */

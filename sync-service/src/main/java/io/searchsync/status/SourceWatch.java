@@ -27,6 +27,8 @@ import org.springframework.stereotype.Component;
 class SourceWatch implements Chore {
   private static final String FILTERS = "checking the replica's filters";
 
+  private record Look(Replication replication, long nanos) {}
+
   private final Upstream upstream;
   private final ScanReplica replica;
   private final UsedTables tables;
@@ -40,6 +42,9 @@ class SourceWatch implements Chore {
 
   /** Up to when the source was last known to have its primary's changes. */
   private long caughtUpNanos;
+
+  /** The look whose received changes the source has not been seen to apply. */
+  private @Nullable Look awaited;
 
   private volatile ServerStatus source;
 
@@ -84,8 +89,7 @@ class SourceWatch implements Chore {
     String stopped = upstream.whyStopped(standing).orElse(null);
     long now = ticker.nanos();
     if (stopped == null) { // A stopped replica does not say how far behind it is.
-      caughtUpNanos =
-          now - TimeUnit.MILLISECONDS.toNanos(replication == null ? 0 : replication.lagMillis());
+      caughtUpNanos = now - (replication == null ? 0 : lagNanos(replication, now));
     }
     source =
         new ServerStatus(
@@ -96,6 +100,16 @@ class SourceWatch implements Chore {
             TimeUnit.NANOSECONDS.toMillis(now - caughtUpNanos),
             stopped);
     checkFilters(replication);
+  }
+
+  /**
+   * A replica's own count can stay 0 while it sits on changes, as MySQL 5.7's does under a delay.
+   */
+  private long lagNanos(Replication replication, long now) {
+    if (awaited == null || upstream.hasApplied(awaited.replication())) {
+      awaited = new Look(replication, now);
+    }
+    return Math.max(now - awaited.nanos(), TimeUnit.MILLISECONDS.toNanos(replication.lagMillis()));
   }
 
   private void checkFilters(@Nullable Replication replication) {

@@ -100,7 +100,7 @@ public class CopyGuard {
         && (home.moved() || timeline.sourceMoved())
         && (newest.isPresent() || !settings.kafka().embedded())) {
       sign =
-          "it was last used on another server or under another name, and this data folder has not seen it move";
+          "it was last used on another server, under another name or in another folder, and this data folder has not seen it move";
     } else {
       return Optional.empty();
     }

@@ -10,6 +10,7 @@ import io.searchsync.ops.driver.Service;
 import io.searchsync.ops.samples.Numbers;
 import io.searchsync.ops.servers.Database;
 import io.searchsync.ops.servers.Names;
+import io.searchsync.ops.servers.ReadOnlyMode;
 import io.searchsync.ops.servers.SharedServers;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
@@ -127,6 +128,10 @@ class ConsoleIT {
   private void pausingAsksFirstAndWorksByKeyboard() {
     browser.open("");
     browser.click(index);
+    browser.seeIn(
+        "[aria-label='MySQL servers']",
+        ":" + shop.source().port(),
+        ReadOnlyMode.ON ? "replica" : "primary");
     browser.click("Pause");
     browser.seeIn("dialog", "Pause " + index + "?");
     browser.review("confirmation");

@@ -83,7 +83,9 @@ class KafkaFaultsIT {
       assertThat(sync.passes()).contains("its Kafka topics were replaced");
 
       sync.service.stop();
-      Path data = sync.service.folder().resolve("data");
+      // An embedded state would go back with the whole folder, and read the binlog again.
+      Path data =
+          sync.service.folder().resolve(sync.service.hasEmbeddedState() ? "data/kafka" : "data");
       Path older = sync.service.folder().resolve("older");
       Command.of(List.of("cp", "-a", data.toString(), older.toString())).check();
       sync.start();

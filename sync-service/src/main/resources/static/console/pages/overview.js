@@ -29,7 +29,7 @@ export function Overview({ indices, samples }) {
     <${Pipeline} indices=${indices} samples=${samples} />
     <${Card} title="Indices">
       <${Table} rows=${indices} keyOf=${({ name }) => name} columns=${columns}
-        numeric=${["Lag", "Rate", "Documents", "Dead letters", "Last verification"]} />
+        numeric=${["Lag", "Waiting", "Rate", "Documents", "Dead letters", "Last verification"]} />
     <//>
     ${servers.some(({ role, replica }) => replica || role === "scans") && html`<${Servers} servers=${servers} />`}
     <${Charts} indices=${indices} samples=${samples} />`;

@@ -41,7 +41,7 @@ public final class Benchmark {
             Tuning.REAL,
             Stream.concat(
                     Stream.of("--loose-innodb-redo-log-capacity=1G"),
-                    options.gtids || options.readOnly ? MySqlServer.GTID.stream() : Stream.empty())
+                    options.readOnly ? MySqlServer.GTID.stream() : Stream.empty())
                 .toList());
     SearchServer search = Await.result(starting);
     rig =

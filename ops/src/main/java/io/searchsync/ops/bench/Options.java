@@ -69,11 +69,8 @@ final class Options {
   @Option(
       names = "--read-only",
       description =
-          "Gives searchsync an embedded state, so that it writes nothing to MySQL. Implies --gtids.")
+          "Also times searchsync with an embedded state, which writes nothing to MySQL. GTIDs are then on for all.")
   boolean readOnly;
-
-  @Option(names = "--gtids", description = "Switches GTIDs on in MySQL.")
-  boolean gtids;
 
   @Option(
       names = "--external-kafka",

@@ -24,6 +24,10 @@ record Ratio(String label, Figure top, Figure bottom) {
     }
     ratios.add(peer(Workload.LATENCY, Measure.P50));
     ratios.add(peer(Workload.LATENCY, Measure.P99));
+    ratios.add(readOnly(Workload.LOAD, Measure.WRITING));
+    ratios.add(readOnly(Workload.CATCH_UP_UNIFORM, Measure.WRITING));
+    ratios.add(readOnly(Workload.LATENCY, Measure.P50));
+    ratios.add(readOnly(Workload.LATENCY, Measure.P99));
     Figure cleanPass = ours(Workload.RECONCILE, Measure.CLEAN_PASS);
     ratios.add(new Ratio("reconcile: clean pass / raw load", cleanPass, raw(Workload.LOAD)));
     ratios.add(
@@ -55,6 +59,13 @@ record Ratio(String label, Figure top, Figure bottom) {
     return new Ratio(
         workload + ": Flink CDC / searchsync, " + measure,
         new Figure(workload, Flink.NAME, measure),
+        ours(workload, measure));
+  }
+
+  private static Ratio readOnly(Workload workload, String measure) {
+    return new Ratio(
+        workload + ": read-only / state on the source, " + measure,
+        new Figure(workload, Searchsync.READ_ONLY, measure),
         ours(workload, measure));
   }
 

@@ -31,9 +31,7 @@ record Rig(
     Service service =
         new Service(database, searchServer, Tuning.REAL)
             .jvm(options.jvmFlags.toArray(String[]::new));
-    if (options.readOnly) {
-      service.withEmbeddedState();
-    }
+
     if (options.externalKafka) {
       service.set("searchsync.kafka.bootstrap-servers", SharedServers.kafka().bootstrapServers());
     }

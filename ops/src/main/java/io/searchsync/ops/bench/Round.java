@@ -52,6 +52,9 @@ final class Round implements AutoCloseable {
     if (options.flink && options.wants(LOAD, CATCH_UP_UNIFORM, CATCH_UP_HOT, LATENCY)) {
       contenders.add(new Flink(rig, catalogue, shape));
     }
+    if (options.readOnly) {
+      contenders.add(new Searchsync(rig, catalogue, shape).readOnly());
+    }
     if (options.wants(LOAD, CATCH_UP_UNIFORM, CATCH_UP_HOT, RECONCILE)) {
       timeRaw(LOAD, raw::load);
     }

@@ -9,6 +9,7 @@ import java.time.Duration;
 /** A new installation of searchsync, with default settings and a 512 MB heap. */
 final class Searchsync implements Contender {
   static final String NAME = "searchsync";
+  static final String READ_ONLY = "searchsync, read-only";
 
   private final String index = Names.unique("goods");
   private final Database database;
@@ -22,9 +23,14 @@ final class Searchsync implements Contender {
     service = rig.service(database).define(index, shape.definition());
   }
 
+  Searchsync readOnly() {
+    service.withEmbeddedState();
+    return this;
+  }
+
   @Override
   public String name() {
-    return NAME;
+    return service.hasEmbeddedState() ? READ_ONLY : NAME;
   }
 
   @Override
@@ -35,7 +41,7 @@ final class Searchsync implements Contender {
   @Override
   public void start(Workload workload) {
     double seconds = Stopwatch.time(service::start);
-    report.add(installed ? "restart" : "first start", NAME, "s until the API answers", seconds);
+    report.add(installed ? "restart" : "first start", name(), "s until the API answers", seconds);
     installed = true;
   }
 

@@ -20,7 +20,7 @@ import tools.jackson.databind.JsonNode;
 
 /** The state moves between its stores, is lost, and goes back in time. No index is rebuilt. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
-@Tag("once")
+@Tag("read-only")
 class StateStoresIT {
   private static final String STORE = "searchsync.state.store";
 
@@ -76,7 +76,6 @@ class StateStoresIT {
   }
 
   @Test
-  @Tag("read-only")
   void aMoveThatWasCutShortCanBeTakenBack() {
     try (Database database = mysql.createDatabase();
         var sync = new Installation(database, SharedServers.search())) {
@@ -97,7 +96,6 @@ class StateStoresIT {
   }
 
   @Test
-  @Tag("read-only")
   void aCopyOfAnEmbeddedStateWritesNothingAndASlowAliasHoldsUpNoOtherIndex() {
     try (Database database = mysql.createDatabase();
         var proxy = new SearchProxy(SharedServers.search());
@@ -128,7 +126,6 @@ class StateStoresIT {
   }
 
   @Test
-  @Tag("read-only")
   void aLostStateTakesItsIndicesBackWhenToldTo() {
     try (Database database = mysql.createDatabase();
         var sync = new Installation(database, SharedServers.search()).readOnly();
@@ -166,7 +163,6 @@ class StateStoresIT {
    * higher, so the index cannot be asked for the cascade's documents until it is in.
    */
   @Test
-  @Tag("read-only")
   void instancesShareAStateOnAnotherServer() {
     try (Database database = mysql.createDatabase();
         Database elsewhere = SharedServers.mysql().createDatabase();

@@ -80,7 +80,7 @@ class ReindexController {
       content = @Content(schema = @Schema(implementation = Plan.class)))
   @ApiResponse(
       responseCode = "202",
-      description = "A generation is being built",
+      description = "A generation is being built, or the serving one filled in",
       content = @Content(schema = @Schema(implementation = JobView.class)))
   @PutMapping
   ResponseEntity<Object> apply(
@@ -89,11 +89,17 @@ class ReindexController {
       @RequestParam(name = "switch", defaultValue = "auto") Switch switching,
       @RequestParam(defaultValue = "false") boolean takeOver,
       @RequestParam(defaultValue = "0") int rate,
+      @RequestParam(defaultValue = "false") boolean inPlace,
       InputStream body)
       throws IOException {
     Definition definition = DefinitionParser.parse(name, "request body", text(body));
+    if (inPlace && (switching == Switch.MANUAL || takeOver)) {
+      throw new BadInputException(
+          "A change in place builds no generation, so it has no switch, and takes nothing over. Leave out one of the options.");
+    }
     var options =
-        new BuildOptions(switching == Switch.MANUAL, takeOver, JobController.validRate(rate));
+        new BuildOptions(
+            switching == Switch.MANUAL, takeOver, JobController.validRate(rate), false, inPlace);
     if (dryRun) {
       return ResponseEntity.ok(planner.plan(definition, options));
     }

@@ -8,7 +8,8 @@ import io.searchsync.control.Tasks;
 import io.searchsync.job.Pace;
 import io.searchsync.kafka.Destination;
 import io.searchsync.kafka.Subject;
-import io.searchsync.schema.key.DocumentId;
+import io.searchsync.schema.key.RootRow;
+import io.searchsync.schema.read.FanOut;
 import io.searchsync.write.DocumentWriter;
 import io.searchsync.write.Snapshots;
 import io.searchsync.write.Stale;
@@ -21,7 +22,6 @@ import org.springframework.stereotype.Component;
 /** Turns a batch of events into writes, and hands what is too large for that to the tasks lane. */
 @Component
 class EventHandler {
-  private static final int LINKS_PER_QUERY = 500;
 
   /** A fan-out to more documents than this would hold up other changes. */
   private static final int INLINE_DOCUMENTS = 1000;
@@ -91,11 +91,11 @@ class EventHandler {
     writer.write(generation, stale, tick, batch::noteProgress);
     for (var ofWatch : links.entrySet()) {
       List<List<String>> values = ofWatch.getValue();
-      for (int from = 0; from < values.size(); from += LINKS_PER_QUERY) {
+      for (int from = 0; from < values.size(); from += FanOut.LINKS_PER_QUERY) {
         fanOut(
             generation,
             ofWatch.getKey(),
-            values.subList(from, Math.min(values.size(), from + LINKS_PER_QUERY)),
+            values.subList(from, Math.min(values.size(), from + FanOut.LINKS_PER_QUERY)),
             tick,
             batch);
       }
@@ -132,23 +132,18 @@ class EventHandler {
         .anyMatch(link -> knownLarge.getIfPresent(new Row(generation, watch, link)) != null)) {
       return false;
     }
-    List<DocumentId> ids =
+    List<RootRow> rows =
         snapshots
             .read(
                 generation,
                 tick,
                 (connection, model) ->
-                    model
-                        .identity()
-                        .idsOf(
-                            model
-                                .fanOut()
-                                .someKeys(connection, watch, links, INLINE_DOCUMENTS + 1)))
+                    model.fanOut().some(connection, watch, links, INLINE_DOCUMENTS + 1))
             .value();
     batch.noteProgress();
-    boolean few = ids.size() <= INLINE_DOCUMENTS;
+    boolean few = rows.size() <= INLINE_DOCUMENTS;
     if (few) {
-      fanOuts.write(generation, ids, tick, tick, batch::noteProgress);
+      fanOuts.write(generation, rows, tick, tick, batch::noteProgress);
     } else if (links.size() == 1) {
       knownLarge.put(new Row(generation, watch, links.get(0)), true);
     }

@@ -5,8 +5,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import io.searchsync.control.Task;
 import io.searchsync.control.TaskKind;
 import io.searchsync.job.TaskHandler;
-import io.searchsync.schema.key.DocumentId;
-import io.searchsync.schema.key.Identity;
+import io.searchsync.schema.key.RootRow;
 import io.searchsync.schema.key.RowKey;
 import io.searchsync.write.DocumentWriter;
 import io.searchsync.write.Snapshots;
@@ -29,15 +28,16 @@ class FanOutTask implements TaskHandler {
   /** Many pages: through a join, MySQL finds and sorts all matches however few are asked for. */
   private static final int IDS_PER_QUERY = 50_000;
 
-  private static final int BYTES_HELD = 16_000_000;
-  private static final int STRING_OVERHEAD = 64;
+  private static final int BYTES_HELD = 32_000_000;
+  private static final int ROW_OVERHEAD = 160;
 
   private record Place(long generation, Spec spec) {}
 
-  private record Found(Identity identity, List<RowKey> keys, int from) {
-    /** Going by the first key. */
+  private record Found(List<RootRow> rows, int from) {
+    /** Going by the first row. */
     int bytes() {
-      return keys.size() * (STRING_OVERHEAD + keys.get(0).text().length());
+      return rows.size()
+          * (ROW_OVERHEAD + rows.get(0).key().text().length() + rows.get(0).id().text().length());
     }
   }
 
@@ -71,40 +71,39 @@ class FanOutTask implements TaskHandler {
         Objects.requireNonNullElseGet(
             unwritten.asMap().remove(new Place(generation, spec)),
             () -> find(generation, spec, tick));
-    int end = Math.min(found.keys().size(), found.from() + pageSize);
-    List<RowKey> keys = found.keys().subList(found.from(), end);
-    write(generation, found.identity().idsOf(keys), spec.changedAt(), tick, () -> {});
-    if (end == found.keys().size() && end < IDS_PER_QUERY) {
-      return Outcome.finished(keys.size());
+    int end = Math.min(found.rows().size(), found.from() + pageSize);
+    List<RootRow> rows = found.rows().subList(found.from(), end);
+    write(generation, rows, spec.changedAt(), tick, () -> {});
+    if (end == found.rows().size() && end < IDS_PER_QUERY) {
+      return Outcome.finished(rows.size());
     }
-    var next = new Spec(spec.watch(), spec.links(), spec.changedAt(), keys.get(keys.size() - 1));
-    if (end < found.keys().size()) {
-      unwritten.put(new Place(generation, next), new Found(found.identity(), found.keys(), end));
+    var next =
+        new Spec(spec.watch(), spec.links(), spec.changedAt(), rows.get(rows.size() - 1).key());
+    if (end < found.rows().size()) {
+      unwritten.put(new Place(generation, next), new Found(found.rows(), end));
     }
-    return Outcome.more(next, keys.size());
+    return Outcome.more(next, rows.size());
   }
 
   private Found find(long generation, Spec spec, long tick) {
-    return snapshots
-        .read(
-            generation,
-            tick,
-            (connection, model) ->
-                new Found(
-                    model.identity(),
+    return new Found(
+        snapshots
+            .read(
+                generation,
+                tick,
+                (connection, model) ->
                     model
                         .fanOut()
-                        .keys(connection, spec.watch(), spec.links(), spec.after(), IDS_PER_QUERY),
-                    0))
-        .value();
+                        .page(connection, spec.watch(), spec.links(), spec.after(), IDS_PER_QUERY))
+            .value(),
+        0);
   }
 
   /** Skips what was written since the change, as by the rest of a fan-out that was under way. */
-  void write(
-      long generation, List<DocumentId> ids, long changedAt, long tick, Runnable onProgress) {
+  void write(long generation, List<RootRow> rows, long changedAt, long tick, Runnable onProgress) {
     writer.write(
         generation,
-        ids.stream()
+        rows.stream()
             .map(Stale::of)
             .filter(stale -> !writer.covered(generation, stale, changedAt))
             .toList(),

@@ -21,6 +21,7 @@ public enum Cure {
       "searchsync dead-letters --generation %s", "The tab Dead letters"),
   CANCEL_JOB("DELETE /api/jobs/%s", "searchsync jobs cancel %s", "the button Cancel job"),
   LIST_JOBS("GET /api/jobs", "searchsync jobs", "The tab Status"),
+  IN_PLACE("?inPlace=true", "--in-place", "the button Apply in place"),
   FORCE("?force=true", "--force", "the button Switch anyway"),
   TAKE_OVER("?takeOver=true", "--take-over", "searchsync apply --take-over");
 

@@ -1,6 +1,7 @@
 package io.searchsync.capture;
 
 import io.searchsync.base.Loop;
+import io.searchsync.control.Indices;
 import io.searchsync.control.Position;
 import io.searchsync.source.Timeline;
 import java.time.Duration;
@@ -13,6 +14,7 @@ import java.util.function.Consumer;
  */
 final class Beats implements AutoCloseable {
   private final Timeline timeline;
+  private final Indices indices;
   private final BinlogListener listener;
   private final Consumer<Set<Long>> onFollowed;
   private final Loop loop;
@@ -22,10 +24,12 @@ final class Beats implements AutoCloseable {
    */
   Beats(
       Timeline timeline,
+      Indices indices,
       BinlogListener listener,
       Consumer<Set<Long>> onFollowed,
       Consumer<Throwable> onFailure) {
     this.timeline = timeline;
+    this.indices = indices;
     this.listener = listener;
     this.onFollowed = onFollowed;
     loop =
@@ -54,6 +58,8 @@ final class Beats implements AutoCloseable {
     if (timeline.echo().isPresent()) {
       return;
     }
+    indices.refresh(); // So whoever waits for this tick knows that capture has every earlier
+    // definition.
     onFollowed.accept(listener.lookForGenerations());
     Position read = listener.read();
     Position end = timeline.end();

@@ -146,7 +146,7 @@ public class Capture {
       BinlogListener listener = listener(cursor, outset, queue);
       try (var unused =
               new BinlogStream(mysql, from, listener::accept, listener::noteProgress, queue::fail);
-          var ticking = new Beats(timeline, listener, this::noteFollowed, queue::fail)) {
+          var ticking = new Beats(timeline, indices, listener, this::noteFollowed, queue::fail)) {
         beats = ticking;
         failure = new Publisher(timeline, outset, meters, producer, checkpoints).run(queue);
       }

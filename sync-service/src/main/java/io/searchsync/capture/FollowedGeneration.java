@@ -18,7 +18,8 @@ import java.util.stream.Stream;
  * @param boundAt the binlog's end when the tables were looked up. Rows before DDL that is older
  *     than this had another layout.
  */
-record FollowedGeneration(Generation generation, DocumentModel model, Position boundAt) {
+record FollowedGeneration(
+    Generation generation, DocumentModel model, Sieve sieve, Position boundAt) {
   long id() {
     return generation.id();
   }
@@ -30,7 +31,8 @@ record FollowedGeneration(Generation generation, DocumentModel model, Position b
         model.watches(),
         model.cascades(),
         model.routing(),
-        model.identity());
+        model.identity(),
+        sieve);
   }
 
   /**

@@ -2,11 +2,13 @@ package io.searchsync.capture;
 
 import io.searchsync.base.Failures;
 import io.searchsync.base.Holdups;
+import io.searchsync.control.Debts;
 import io.searchsync.control.Generation;
 import io.searchsync.control.Indices;
 import io.searchsync.kafka.LaneTopics;
 import io.searchsync.schema.InvalidDefinitionException;
 import io.searchsync.schema.catalog.Table;
+import io.searchsync.schema.document.DocumentModel;
 import io.searchsync.source.Binlog;
 import io.searchsync.source.Mysql;
 import io.searchsync.source.Pools;
@@ -28,6 +30,9 @@ final class FollowedGenerations {
   private static final String UNFIT = "";
   private static final Duration RETRY_UNFIT = Duration.ofSeconds(5);
 
+  /** What capture must notice of a generation. */
+  private record Standing(Generation.State state, String yaml) {}
+
   private final Pools pools;
   private final Mysql mysql;
   private final Runnable fence;
@@ -40,7 +45,7 @@ final class FollowedGenerations {
   private final Map<Long, String> fingerprints = new HashMap<>();
 
   private final SetAside setAside;
-  private Map<Long, Generation.State> states = Map.of();
+  private Map<Long, Standing> states = Map.of();
   private long boundNanos;
   private int version;
   private int updates;
@@ -86,15 +91,22 @@ final class FollowedGenerations {
     return states.keySet();
   }
 
-  /** For a source whose binlog does not show when generations come, go or change places. */
+  /**
+   * For a source whose binlog does not show when generations come, go, change places or get another
+   * definition.
+   */
   void updateIfChanged(Unpublished found) {
     if (!statesOf(indices.currentGenerations()).equals(states)) {
       update(Set.of(), found);
     }
   }
 
-  private static Map<Long, Generation.State> statesOf(List<Generation> generations) {
-    return generations.stream().collect(Collectors.toMap(Generation::id, Generation::state));
+  private static Map<Long, Standing> statesOf(List<Generation> generations) {
+    return generations.stream()
+        .collect(
+            Collectors.toMap(
+                Generation::id,
+                generation -> new Standing(generation.state(), generation.definition().yaml())));
   }
 
   boolean anyUnfit() {
@@ -113,8 +125,8 @@ final class FollowedGenerations {
   }
 
   /**
-   * Takes up new generations, drops retired ones, and binds again those in {@code touched} and
-   * those that did not fit.
+   * Takes up new generations, drops retired ones, and binds again those in {@code touched}, those
+   * with another definition, and those that did not fit.
    */
   void update(Set<Long> touched, Unpublished found) {
     fence.run();
@@ -129,7 +141,8 @@ final class FollowedGenerations {
     for (Generation generation : current) {
       long id = generation.id();
       fingerprints.putIfAbsent(id, generation.fingerprint());
-      if ((touched.contains(id) || !bound.containsKey(id)) && !setAside.holds(id)) {
+      if ((touched.contains(id) || !bound.containsKey(id) || isRedefined(generation))
+          && !setAside.holds(id)) {
         SetAside.obstacleTo(() -> bind(generation, found))
             .ifPresent(reason -> setAside(generation, reason));
       }
@@ -137,6 +150,12 @@ final class FollowedGenerations {
     setAside.owe(found);
     boundNanos = System.nanoTime();
     updates++;
+  }
+
+  private boolean isRedefined(Generation generation) {
+    FollowedGeneration followed = bound.get(generation.id());
+    return followed != null
+        && !followed.generation().definition().yaml().equals(generation.definition().yaml());
   }
 
   private void setAside(Generation generation, String reason) {
@@ -164,16 +183,23 @@ final class FollowedGenerations {
   private FollowedGeneration lookUp(Generation generation) {
     var unused = topics.ensure(generation.index());
     return pools.snapshot(
-        connection ->
-            new FollowedGeneration(
-                generation,
-                mysql.bind(generation.definition(), connection),
-                Binlog.head(connection).position()));
+        connection -> {
+          DocumentModel model = mysql.bind(generation.definition(), connection);
+          return new FollowedGeneration(
+              generation,
+              model,
+              new Sieve(model.watches(), Sieve.Server.of(pools), System::nanoTime),
+              Binlog.head(connection).position());
+        });
   }
 
   private void bind(Generation generation, Unpublished found) {
     String fingerprint;
-    String reason = "its tables' columns or keys, or the time zone, changed";
+    boolean redefined = isRedefined(generation);
+    String reason =
+        redefined
+            ? Debts.DEFINITION_CHANGED
+            : "its tables' columns or keys, or the time zone, changed";
     try {
       FollowedGeneration fresh = lookUp(generation);
       creations.register(
@@ -183,7 +209,7 @@ final class FollowedGenerations {
       fingerprint = fresh.model().fingerprint();
       List<String> revisions =
           fresh.model().revisionsSince(fingerprints.getOrDefault(generation.id(), UNFIT));
-      if (!revisions.isEmpty()) {
+      if (!revisions.isEmpty() && !redefined) {
         reason = "some of its values are written differently now";
         log.info(
             "Index {}: a pass will rewrite the documents of generation {}, since now {}",

@@ -20,7 +20,8 @@ record Routes(
     List<Watch> watches,
     List<Cascade> cascades,
     @Nullable Column routing,
-    Identity identity) {
+    Identity identity,
+    Sieve sieve) {
   Destination lane(Lane lane) {
     return new Destination(index, generation, lane);
   }

@@ -10,7 +10,6 @@ import io.searchsync.kafka.Subject;
 import io.searchsync.schema.catalog.Column;
 import io.searchsync.schema.catalog.TableName;
 import io.searchsync.schema.key.Placement;
-import io.searchsync.schema.key.RowKey;
 import io.searchsync.schema.model.Cascade;
 import io.searchsync.schema.model.References;
 import io.searchsync.schema.model.Watch;
@@ -39,32 +38,50 @@ final class RowRouter {
     counters = routes.lane(Lane.COUNTERS);
   }
 
-  /** Follows rows for one use of their table. */
-  private interface UseListener {
-    /** False if the change touches no column of that use. */
-    boolean follow(@Nullable RowImage before, @Nullable RowImage after, Unpublished found);
+  /** One use of a table, with the positions of its columns. */
+  private record Use(Watch watch, BitSet urgent, BitSet link) {
+    static Use of(Watch watch) {
+      BitSet urgent = (BitSet) watch.used().clone();
+      urgent.andNot(watch.counters());
+      return new Use(watch, urgent, positions(watch.link()));
+    }
   }
 
   /** One listener for all uses of the table, and one for each cascade that starts at it. */
   List<LoggedTable.RowListener<Unpublished>> listeners(TableName table) {
-    List<UseListener> uses =
+    List<Use> uses =
         routes.watches().stream()
             .filter(watch -> watch.table().name().equals(table))
-            .map(this::listener)
+            .map(Use::of)
             .toList();
     return Stream.concat(
-            uses.isEmpty() ? Stream.empty() : Stream.of(countingOnce(uses)),
+            uses.isEmpty() ? Stream.empty() : Stream.of(listener(table, uses)),
             routes.cascades().stream()
                 .filter(cascade -> cascade.parent().name().equals(table))
                 .map(this::listener))
         .toList();
   }
 
-  private LoggedTable.RowListener<Unpublished> countingOnce(List<UseListener> uses) {
+  private LoggedTable.RowListener<Unpublished> listener(TableName table, List<Use> uses) {
     return (before, after, found) -> {
       boolean followed = false;
-      for (UseListener use : uses) {
-        followed |= use.follow(before, after, found);
+      BitSet passedOver = null;
+      for (Use use : uses) {
+        Destination lane = lane(use, before, after);
+        if (lane == null) {
+          continue;
+        }
+        if (!use.watch().conditions().isEmpty()) {
+          passedOver =
+              passedOver != null
+                  ? passedOver
+                  : routes.sieve().passedOver(table, before, after, spelling);
+          if (passedOver.get(use.watch().number())) {
+            continue;
+          }
+        }
+        follow(use, lane, before, after, found);
+        followed = true;
       }
       meters.changesSeen().increment();
       if (!followed) {
@@ -73,28 +90,28 @@ final class RowRouter {
     };
   }
 
-  private UseListener listener(Watch watch) {
-    BitSet counted = watch.counters();
-    BitSet urgent = (BitSet) watch.used().clone();
-    urgent.andNot(counted);
-    BitSet link = positions(watch.link());
-    return (before, after, found) -> {
-      Destination lane = changes;
-      if (before != null && after != null && !after.changedAny(urgent, before)) {
-        if (!after.changedAny(counted, before)) {
-          return false;
-        }
-        lane = counters;
-      }
-      if (before != null) {
-        List<String> values = values(watch.link(), before, null, found);
-        publish(lane, watch, values, watch.number() == 0 ? placement(before, found) : null, found);
-      }
-      if (after != null && (before == null || after.changedAny(link, before))) {
-        publish(lane, watch, values(watch.link(), after, before, found), null, found);
-      }
-      return true;
-    };
+  /** Null if the change touches no column of that use. */
+  private @Nullable Destination lane(Use use, @Nullable RowImage before, @Nullable RowImage after) {
+    if (before == null || after == null || after.changedAny(use.urgent(), before)) {
+      return changes;
+    }
+    return after.changedAny(use.watch().counters(), before) ? counters : null;
+  }
+
+  private void follow(
+      Use use,
+      Destination lane,
+      @Nullable RowImage before,
+      @Nullable RowImage after,
+      Unpublished found) {
+    Watch watch = use.watch();
+    if (before != null) {
+      List<String> values = values(watch.link(), before, null, found);
+      publish(lane, watch, values, watch.number() == 0 ? placement(before, found) : null, found);
+    }
+    if (after != null && (before == null || after.changedAny(use.link(), before))) {
+      publish(lane, watch, values(watch.link(), after, before, found), null, found);
+    }
   }
 
   private LoggedTable.RowListener<Unpublished> listener(Cascade cascade) {
@@ -144,7 +161,7 @@ final class RowRouter {
       found.add(
           lane,
           watch.direct()
-              ? new Subject.Document(routes.identity().idOf(RowKey.of(values)), before)
+              ? new Subject.Document(routes.identity().idOf(values), before)
               : new Subject.Link(watch.number(), values));
     }
   }

@@ -44,12 +44,37 @@ public final class Checkup {
   }
 
   /**
-   * @param wanted names or files of definitions; none means all
+   * @param wanted names, files or folders of definitions; none means all
+   * @param offline whether to leave out all that needs a server or a secret
    */
-  public static Diagnosis of(Supplier<ConfigFile> loader, List<String> wanted) {
+  public static Diagnosis of(Supplier<ConfigFile> loader, List<String> wanted, boolean offline) {
     var found = new Diagnosis();
-    found.attempt(loader::get).ifPresent(config -> new Checkup(config, found).run(wanted));
+    found
+        .attempt(loader::get)
+        .map(config -> new Checkup(config, found))
+        .ifPresent(
+            checkup -> {
+              if (offline) {
+                checkup.runOffline(wanted);
+              } else {
+                checkup.run(wanted);
+              }
+            });
     return found;
+  }
+
+  private void runOffline(List<String> wanted) {
+    definitions(wanted)
+        .forEach(
+            definition ->
+                found
+                    .passed()
+                    .add(
+                        "Index %s: keys and SQL. No table, column or mapping was tried."
+                            .formatted(definition.name())));
+    // Or a wrong path would pass for a clean folder.
+    found.problems().addAll(found.advice());
+    found.advice().clear();
   }
 
   private void run(List<String> wanted) {
@@ -78,25 +103,29 @@ public final class Checkup {
   }
 
   private List<Definition> definitions(List<String> wanted) {
-    List<String> names =
-        !wanted.isEmpty()
-            ? wanted
-            : found
-                .attempt(
-                    () ->
-                        new DefinitionFolder(config)
-                            .files().values().stream().map(Path::toString).toList())
-                .orElse(List.of());
-    if (names.isEmpty() && found.problems().isEmpty()) {
+    var folder = new DefinitionFolder(config);
+    var names = new ArrayList<String>();
+    if (wanted.isEmpty()) {
+      names.addAll(files(folder));
+    }
+    for (String argument : wanted) {
+      found.attempt(
+          () -> names.addAll(folder.other(argument).map(this::files).orElse(List.of(argument))));
+    }
+    return names.stream().flatMap(name -> found.attempt(() -> folder.find(name)).stream()).toList();
+  }
+
+  private List<String> files(DefinitionFolder folder) {
+    Optional<List<String>> files =
+        found.attempt(() -> folder.files().values().stream().map(Path::toString).toList());
+    if (files.filter(List::isEmpty).isPresent() && found.problems().isEmpty()) {
       found
           .advice()
           .add(
               "%s holds no definition. Write one with: searchsync init TABLE"
-                  .formatted(config.indicesDir()));
+                  .formatted(folder.path()));
     }
-    return names.stream()
-        .flatMap(name -> found.attempt(() -> new DefinitionFolder(config).find(name)).stream())
-        .toList();
+    return files.orElse(List.of());
   }
 
   private boolean checkMysql(List<Definition> definitions) throws SQLException {

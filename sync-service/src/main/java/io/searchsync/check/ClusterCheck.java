@@ -45,11 +45,20 @@ final class ClusterCheck implements AutoCloseable {
       if ((login.user() != null || login.apiKey() != null) && wanted.lacksPrivileges()) {
         return List.of(noPrivilege);
       }
-      return wanted.isForeign() && !config.settings().reindex().takeOver().contains(name)
+      if (config.settings().reindex().takeOver().contains(name)) {
+        return List.of();
+      }
+      return wanted.isForeign()
           ? List.of(
               "%s: the cluster has an index or alias named %s that searchsync did not create. Rename the file, or take the name over with reindex.take-over or searchsync apply --take-over."
                   .formatted(place, name))
-          : List.of();
+          : definition.aliases().stream()
+              .filter(alias -> new IndexName(cluster, alias.name()).isForeign())
+              .map(
+                  alias ->
+                      "%s: the name %s is in use for an index that searchsync did not create. Choose another alias, or remove it there."
+                          .formatted(alias.place(), alias.name()))
+              .toList();
     } catch (SearchException e) {
       if (e.lacksIndexPrivilege()) {
         return List.of(noPrivilege);

@@ -48,7 +48,7 @@ final class MappingAdvice {
     }
     if (mapping.path("type").asString("").equals("nested")
         && field.spec() instanceof FieldSpec.Joined node
-        && (!node.many() || node.fields().size() == 1)) {
+        && (!node.givesArray() || node.fields().size() == 1)) {
       return "is nested, which costs a hidden document for each object, and helps only an array of objects with several fields. Remove its mapping.";
     }
     Column column = field.column(model);

@@ -29,6 +29,17 @@ final class TableAdvice {
   List<String> all() throws SQLException {
     var advice = new ArrayList<>(JoinIndexes.missing(model));
     for (Watch watch : model.watches().subList(1, model.watches().size())) {
+      if (watch.listed()) {
+        advice.add(
+            String.format(
+                Locale.ROOT,
+                "%s: no index can find an id in the list %s, so each change to %s scans %s, which has about %,d rows. If that is frequent, keep the ids in a link table, and join `through` it.",
+                watch.place(),
+                watch.parentColumns().get(0).name(),
+                watch.table().name(),
+                parent(watch).table().name(),
+                rows(parent(watch))));
+      }
       long documents = Math.min(rows(model.watches().get(0)), Math.round(documentsPerRow(watch)));
       if (documents >= LARGE_FAN_OUT) {
         advice.add(

@@ -22,13 +22,13 @@ final class ValueAdvice {
   static List<String> of(DocumentModel model, Catalog catalog) throws SQLException {
     var advice = new ArrayList<String>();
     for (Watch watch : model.watches()) {
-      for (int i = 0; i < watch.parentColumns().size(); i++) {
+      for (int i = 0; i < watch.parentColumns().size() && !watch.listed(); i++) {
         Column parent = watch.parentColumns().get(i);
         Column own = watch.link().get(i);
         if (Set.of(ColumnKind.TEXT, ColumnKind.INTEGER)
             .equals(Set.copyOf(List.of(parent.kind(), own.kind())))) {
           advice.add(
-              "%s: the join compares the text in %s with an integer. Text that is no whole number, such as the list '1,3', matches nothing. Keep such a list in a link table, and join `through` it."
+              "%s: the join compares the text in %s with an integer. Text that is no whole number, such as the list '1,3', matches nothing. For such lists, add `split: \",\"`."
                   .formatted(watch.place(), (own.kind() == ColumnKind.TEXT ? own : parent).name()));
         }
       }

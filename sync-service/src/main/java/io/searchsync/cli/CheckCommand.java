@@ -15,20 +15,30 @@ import picocli.CommandLine.Parameters;
       "Checks settings, servers and grants, and tries each definition on real rows.",
       "Exits 1 if it finds a problem. Advice alone exits 0."
     },
-    footer = {"  searchsync check", "  searchsync check goods --json"})
+    footer = {
+      "  searchsync check",
+      "  searchsync check goods --json",
+      "  searchsync check --offline indices/"
+    })
 final class CheckCommand extends BaseCommand {
   @Parameters(
       paramLabel = "INDEX",
       arity = "0..*",
-      description = "Names of indices, or definitions' files. Default: all in indices-dir.")
+      description =
+          "Names of indices, or definitions' files or folders. Default: all in indices-dir.")
   List<String> indices = new ArrayList<>();
 
   @Option(names = "--json", description = "Prints JSON.")
   boolean json;
 
+  @Option(
+      names = "--offline",
+      description = "Checks only the files, and needs no server and no secret.")
+  boolean offline;
+
   @Override
   int run() {
-    Diagnosis found = Checkup.of(this::loadConfig, indices);
+    Diagnosis found = Checkup.of(this::loadConfig, indices, offline);
     if (json) {
       terminal().json(Json.of(found));
     } else {

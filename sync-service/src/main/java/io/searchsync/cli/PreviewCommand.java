@@ -36,7 +36,8 @@ final class PreviewCommand extends BaseCommand {
   @Parameters(
       index = "1",
       paramLabel = "ID",
-      description = "The primary key, with the parts of a composite one joined by a colon.")
+      description =
+          "The document's id. By default it is the primary key, with the parts of a composite one joined by a colon.")
   String id;
 
   @Option(names = "--sql", description = "Prints the queries before the document.")
@@ -92,8 +93,8 @@ final class PreviewCommand extends BaseCommand {
                   .formatted(id, requireNonNull(model.definition().source().where()).place()));
     } else {
       List<String> first =
-          model.identity().idsOf(model.reader().keys(connection, KeyRange.ALL, null, 3)).stream()
-              .map(DocumentId::text)
+          model.reader().rows(connection, KeyRange.ALL, null, 3).stream()
+              .map(row -> row.id().text())
               .toList();
       terminal()
           .note(

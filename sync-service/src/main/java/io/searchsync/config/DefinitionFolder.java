@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -28,8 +29,24 @@ public final class DefinitionFolder {
   private final Path folder;
 
   public DefinitionFolder(ConfigFile config) {
+    this(config, config.indicesDir());
+  }
+
+  private DefinitionFolder(ConfigFile config, Path folder) {
     this.config = config;
-    folder = config.indicesDir();
+    this.folder = folder;
+  }
+
+  /** The folder that a command's argument names, unless that is an index's name too. */
+  public Optional<DefinitionFolder> other(String argument) {
+    Path path = Path.of(argument);
+    return Files.isDirectory(path) && !(Files.isDirectory(folder) && files().containsKey(argument))
+        ? Optional.of(new DefinitionFolder(config, path))
+        : Optional.empty();
+  }
+
+  public Path path() {
+    return folder;
   }
 
   /** The files that bear an index's name, of which there must be just one. */

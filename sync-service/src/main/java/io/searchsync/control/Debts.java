@@ -16,6 +16,9 @@ public class Debts {
   /** A pass that begins now and finishes pays everything up to {@code owed}. */
   public record Debt(long generation, long owed, String reason) {}
 
+  /** The reason after a change in place. What its pass rewrites is no drift. */
+  public static final String DEFINITION_CHANGED = "its definition was changed in place";
+
   private static final Logger log = LoggerFactory.getLogger(Debts.class);
 
   private final ControlSchema control;

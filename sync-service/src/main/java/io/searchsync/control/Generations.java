@@ -1,5 +1,6 @@
 package io.searchsync.control;
 
+import io.searchsync.base.Json;
 import io.searchsync.schema.definition.Definition;
 import io.searchsync.schema.document.DocumentModel;
 import java.util.List;
@@ -73,10 +74,10 @@ public class Generations {
         .sql(
             """
             INSERT INTO generation (index_name, physical_name, physical_uuid, inherited, mappings, definition,
-              fingerprint, state, created_at, state_since)
-            VALUES (?, ?, ?, ?, ?, ?, ?, 'BUILDING', UTC_TIMESTAMP(3), UTC_TIMESTAMP(3))""")
+              named_joins, fingerprint, state, created_at, state_since)
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?, 'BUILDING', UTC_TIMESTAMP(3), UTC_TIMESTAMP(3))""")
         .params(definition.name(), physicalName, physicalUuid, inherited)
-        .params(mappings.toString(), definition.yaml(), model.fingerprint())
+        .params(mappings.toString(), definition.yaml(), namedJoins(definition), model.fingerprint())
         .update();
     indices.changed();
     return control.insertedId();
@@ -120,14 +121,36 @@ public class Generations {
     indices.changed();
   }
 
-  /** Only for a definition of the same shape, since readers and capture do not bind again. */
-  public void setDefinition(long generation, Definition definition) {
+  /**
+   * Every instance's readers bind the new definition, and so does capture. Its index must have its
+   * mappings by now.
+   */
+  public void setDefinition(long generation, DocumentModel model) {
+    Definition definition = model.definition();
     applied.add(definition);
     control
-        .sql("UPDATE generation SET definition = ? WHERE id = ?")
-        .params(definition.yaml(), generation)
+        .sql(
+            """
+     UPDATE generation SET definition = ?, named_joins = ?, schema_epoch = schema_epoch + 1, outdated = NULL,
+       mappings = CASE WHEN mappings IS NULL THEN NULL ELSE ? END WHERE id = ?""")
+        .params(definition.yaml(), namedJoins(definition), model.mappings().toString(), generation)
         .update();
     indices.changed();
+  }
+
+  /** Whether what is stored now is the definition that this was read with. */
+  public boolean hasDefinition(Generation generation) {
+    return control
+        .sql("SELECT definition FROM generation WHERE id = ?")
+        .param(generation.id())
+        .query(String.class)
+        .optional()
+        .filter(generation.definition().yaml()::equals)
+        .isPresent();
+  }
+
+  private static String namedJoins(Definition definition) {
+    return Json.MAPPER.writeValueAsString(definition.namedJoins().paths());
   }
 
   /** False if another instance has recorded these already. */

@@ -3,9 +3,11 @@ package io.searchsync.control;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.searchsync.base.Failures;
+import io.searchsync.base.Json;
 import io.searchsync.config.BadInputException;
 import io.searchsync.schema.definition.Definition;
 import io.searchsync.schema.definition.DefinitionParser;
+import io.searchsync.schema.definition.NamedJoins;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -14,6 +16,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -31,7 +34,7 @@ public class Indices {
 
   private final ControlSchema control;
   private final AppliedDefinitions applied;
-  private final Cache<String, Definition> parsed =
+  private final Cache<List<String>, Definition> parsed =
       Caffeine.newBuilder().expireAfterAccess(Duration.ofHours(1)).executor(Runnable::run).build();
   private final Runnable refresher = this::refresh;
   private volatile View view = new View(Map.of(), Map.of(), List.of());
@@ -129,10 +132,15 @@ public class Indices {
   private Generation toGeneration(ResultSet row) throws SQLException {
     String index = row.getString("index_name");
     String yaml = row.getString("definition");
+    String joins = Objects.requireNonNullElse(row.getString("named_joins"), "[]");
     Definition definition =
         parsed.get(
-            index + "\n" + yaml,
-            key -> DefinitionParser.parse(index, "definition of " + index, yaml));
+            List.of(index, yaml, joins),
+            key ->
+                DefinitionParser.parse(index, "definition of " + index, yaml)
+                    .with(
+                        new NamedJoins(
+                            Set.of(Json.MAPPER.readValue(joins, String[].class)), true)));
     return new Generation(
         row.getLong("id"),
         index,

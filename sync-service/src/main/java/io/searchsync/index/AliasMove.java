@@ -1,10 +1,15 @@
 package io.searchsync.index;
 
 import io.searchsync.base.Json;
+import io.searchsync.schema.definition.Alias;
 import io.searchsync.search.AliasActions;
 import io.searchsync.search.PhysicalIndex;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Works out the one call that gives a generation every alias that searches come by. */
@@ -12,6 +17,8 @@ final class AliasMove {
   private final String name;
   private final PhysicalIndex target;
   private final ObjectNode wanted;
+  private final Set<String> declared = new HashSet<>();
+  private final Set<String> withdrawn = new TreeSet<>();
   private final List<PhysicalIndex> others = new ArrayList<>();
   private final List<PhysicalIndex> foreign = new ArrayList<>();
 
@@ -47,6 +54,22 @@ final class AliasMove {
     foreign.add(theirs);
   }
 
+  /**
+   * Comes last, since a definition's word on an alias is final.
+   *
+   * @param before the aliases of the definitions that searches have come by so far
+   */
+  void declare(List<Alias> aliases, Stream<Alias> before) {
+    before.map(Alias::name).forEach(withdrawn::add);
+    wanted.remove(withdrawn);
+    for (Alias alias : aliases) {
+      // From text, since a number equals only one of its own class.
+      wanted.set(alias.name(), Json.object(alias.properties().toString()));
+      declared.add(alias.name());
+      withdrawn.remove(alias.name());
+    }
+  }
+
   PhysicalIndex target() {
     return target;
   }
@@ -63,14 +86,19 @@ final class AliasMove {
       if (theirs.name().equals(name)) {
         actions.removeIndex(name);
       } else {
-        actions.remove(theirs.name(), name);
+        theirs.aliases().propertyNames().stream()
+            .filter(alias -> alias.equals(name) || declared.contains(alias))
+            .forEach(alias -> actions.remove(theirs.name(), alias));
       }
     }
     for (PhysicalIndex other : others) {
       other.aliases().propertyNames().stream()
-          .filter(wanted::has)
+          .filter(alias -> wanted.has(alias) || withdrawn.contains(alias))
           .forEach(alias -> actions.remove(other.name(), alias));
     }
+    withdrawn.stream()
+        .filter(target.aliases()::has)
+        .forEach(alias -> actions.remove(target.name(), alias));
     wanted.forEachEntry(
         (alias, properties) -> {
           if (!properties.equals(target.aliases().get(alias))) {

@@ -1,23 +1,31 @@
 package io.searchsync.index;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.searchsync.base.Failures;
 import io.searchsync.base.Json;
 import io.searchsync.control.ControlSchema;
 import io.searchsync.control.Generation;
 import io.searchsync.control.GenerationGone;
+import io.searchsync.control.Generations;
 import io.searchsync.control.Indices;
 import io.searchsync.control.OpenTransaction;
 import io.searchsync.control.SearchIndex;
 import io.searchsync.job.JobFailed;
+import io.searchsync.schema.definition.Alias;
+import io.searchsync.schema.definition.Definition;
 import io.searchsync.search.AliasActions;
 import io.searchsync.search.Inherited;
 import io.searchsync.search.PhysicalIndex;
 import io.searchsync.search.PhysicalIndices;
 import io.searchsync.search.SearchCluster;
 import io.searchsync.search.SearchException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
@@ -37,6 +45,7 @@ public class Aliases {
   private final ControlSchema control;
   private final OpenTransaction transaction;
   private final Indices indices;
+  private final Generations generations;
 
   Aliases(
       SearchCluster cluster,
@@ -44,7 +53,9 @@ public class Aliases {
       ControlSchema control,
       OpenTransaction transaction,
       Indices indices,
+      Generations generations,
       Lifecycle lifecycle) {
+    this.generations = generations;
     this.lifecycle = lifecycle;
     this.cluster = cluster;
     this.physical = physical;
@@ -98,7 +109,8 @@ public class Aliases {
           stillWanted.run();
           states.serve(target.id());
           indices.takeToRebuild(target.index());
-          transaction.await(() -> carryOut(plan(index, target, allowed), target));
+          transaction.await(
+              () -> carryOut(plan(index, target, target.definition(), allowed), target));
         });
   }
 
@@ -129,21 +141,67 @@ public class Aliases {
       return;
     }
     Foreign none = Foreign.none(index.name());
-    AliasMove move = plan(index, serving, none);
+    AliasMove move = plan(index, serving, serving.definition(), none);
     if (move.actions().isEmpty() && move.toHide().isEmpty() && !wronglyHidden(move, serving)) {
       return;
     }
     lifecycle.change(
         index.name(),
         states -> {
-          if (states.of(serving.id()) == Generation.State.SERVING) {
-            transaction.await(() -> carryOut(plan(index, serving, none), serving));
+          if (states.of(serving.id()) == Generation.State.SERVING
+              && generations.hasDefinition(serving)) {
+            transaction.await(
+                () -> carryOut(plan(index, serving, serving.definition(), none), serving));
           }
         });
   }
 
+  /**
+   * Gives the serving generation the aliases of a definition that it is about to get. Needs the
+   * index's lock.
+   */
+  void redeclare(SearchIndex index, Generation serving, Definition definition) {
+    if (!serving.definition().aliases().isEmpty() || !definition.aliases().isEmpty()) {
+      carryOut(plan(index, serving, definition, Foreign.none(index.name())), serving);
+    }
+  }
+
+  /** Of a definition's aliases that would lead searches to someone else's documents too. */
+  List<String> problems(Definition definition) {
+    var problems = new ArrayList<String>();
+    for (Alias alias : definition.aliases()) {
+      List<String> others =
+          holders(alias.name()).stream()
+              .filter(
+                  holder ->
+                      !holder.installation().equals(control.installation())
+                          || holder.name().startsWith(physicalPrefix(alias.name())))
+              .filter(
+                  holder ->
+                      holder.name().equals(alias.name())
+                          || !(holder.name().equals(definition.name())
+                              || holder.aliases().has(definition.name())))
+              .map(PhysicalIndex::name)
+              .toList();
+      if (!others.isEmpty()) {
+        problems.add(
+            "%s: the name %s is in use for %s. Choose another alias, or remove it there."
+                .formatted(alias.place(), alias.name(), String.join(", ", others)));
+      }
+    }
+    return problems;
+  }
+
   /** Takes this installation's indices of that name out of searches. Needs the index's lock. */
-  void remove(String index) {
+  void remove(SearchIndex removed) {
+    String index = removed.name();
+    Set<String> names =
+        Stream.concat(
+                Stream.of(index),
+                removed.current().stream()
+                    .flatMap(generation -> generation.definition().aliases().stream())
+                    .map(Alias::name))
+            .collect(toSet());
     transaction.await(
         () -> {
           List<PhysicalIndex> serving =
@@ -152,13 +210,21 @@ public class Aliases {
                   .toList();
           // The user's own aliases go with the index, and take no privilege that way.
           var actions = new AliasActions();
-          serving.forEach(holder -> actions.remove(holder.name(), index));
+          serving.forEach(
+              holder ->
+                  names.stream()
+                      .filter(holder.aliases()::has)
+                      .forEach(alias -> actions.remove(holder.name(), alias)));
           actions.send(cluster);
           serving.forEach(holder -> setHidden(holder.name(), true));
         });
   }
 
-  private AliasMove plan(SearchIndex index, Generation target, Foreign allowed) {
+  /**
+   * @param definition the target's, or the one that it is about to get
+   */
+  private AliasMove plan(
+      SearchIndex index, Generation target, Definition definition, Foreign allowed) {
     List<PhysicalIndex> holders = holders(index.name());
     Foreign foreign = foreign(index.name(), holders);
     if (!foreign.within(allowed)) {
@@ -189,6 +255,15 @@ public class Aliases {
       }
     }
     serving.ifPresent(move::takeAllOf);
+    move.declare(
+        definition.aliases(),
+        index.generations().stream()
+            .filter(
+                generation ->
+                    generation.state() == Generation.State.SERVING
+                        || holders.stream()
+                            .anyMatch(holder -> holder.name().equals(generation.physicalName())))
+            .flatMap(generation -> generation.definition().aliases().stream()));
     return move;
   }
 

@@ -1,61 +1,55 @@
 package io.searchsync.index;
 
-import io.searchsync.base.Failures;
+import io.searchsync.control.Debts;
 import io.searchsync.control.Generation;
 import io.searchsync.control.Generations;
 import io.searchsync.control.Indices;
 import io.searchsync.control.Job;
 import io.searchsync.control.JobKind;
 import io.searchsync.control.Jobs;
-import io.searchsync.control.OpenTransaction;
+import io.searchsync.control.SearchIndex;
+import io.searchsync.repair.ReconcileJob;
 import io.searchsync.schema.definition.Definition;
 import io.searchsync.schema.document.DocumentModel;
-import io.searchsync.search.PhysicalIndices;
-import io.searchsync.search.SearchException;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
 
 /** Applies a definition in the cheapest way that is right. */
 @Component
 public class Applier {
   /**
-   * @param job null unless a generation is being built
+   * @param job null unless a generation is being built, or filled in
    */
   public record Applied(Plan plan, @Nullable Job job) {}
-
-  private static final Logger log = LoggerFactory.getLogger(Applier.class);
 
   private final Planner planner;
   private final Lifecycle lifecycle;
   private final Generations generations;
   private final Reindexer reindexer;
-  private final OpenTransaction transaction;
+  private final InPlace inPlace;
+  private final ReconcileJob passes;
   private final Indices indices;
   private final Jobs jobs;
-  private final PhysicalIndices physical;
 
   Applier(
       Planner planner,
-      Reindexer reindexer,
-      OpenTransaction transaction,
-      Indices indices,
-      Jobs jobs,
-      PhysicalIndices physical,
       Lifecycle lifecycle,
-      Generations generations) {
+      Generations generations,
+      Reindexer reindexer,
+      InPlace inPlace,
+      ReconcileJob passes,
+      Indices indices,
+      Jobs jobs) {
+    this.planner = planner;
     this.lifecycle = lifecycle;
     this.generations = generations;
-    this.planner = planner;
     this.reindexer = reindexer;
-    this.transaction = transaction;
+    this.inPlace = inPlace;
+    this.passes = passes;
     this.indices = indices;
     this.jobs = jobs;
-    this.physical = physical;
   }
 
   /**
@@ -89,45 +83,44 @@ public class Applier {
    * @param underLock as for {@link Reindexer#start}, and called for every kind of plan
    */
   Applied carryOut(DocumentModel model, BuildOptions options, Consumer<IndexStates> underLock) {
+    Optional<SearchIndex> found = indices.refresh().find(model.definition().name());
     Plan plan = planner.plan(model, options);
     if (plan.builds()) {
       return new Applied(
           plan, reindexer.start(model, options, underLock.andThen(IndexStates::discardWaiting)));
     }
-    Generation serving = indices.requireMain(plan.index());
+    Generation serving =
+        found
+            .flatMap(index -> index.in(Generation.State.SERVING))
+            .orElseThrow(() -> overtaken(plan));
+    var changes = new Changes(serving, model);
+    boolean fillsIn = plan.action() == Plan.Action.IN_PLACE;
     lifecycle.change(
         plan.index(),
         states -> {
           underLock.accept(states);
           reindexer.makeWay(plan.index(), states);
-          var changes = new Changes(serving, model);
           if (states.of(serving.id()) != Generation.State.SERVING
-              || changes.action() == Plan.Action.REINDEX) {
-            throw new Conflict(
-                "The alias of %s moved during the call. Apply the definition again."
-                    .formatted(plan.index()));
+              || !generations.hasDefinition(serving)) {
+            throw overtaken(plan);
           }
-          if (changes.action() == Plan.Action.SETTINGS) {
-            changeInPlace(serving, model.definition(), changes);
+          if (plan.action() != Plan.Action.NONE) {
+            inPlace.change(found.orElseThrow(), serving, model, changes, fillsIn);
           }
         });
-    return new Applied(plan, null);
+    if (!fillsIn || !changes.needsPass()) {
+      return new Applied(plan, null);
+    }
+    Job pass = passes.request(serving, true, Debts.DEFINITION_CHANGED);
+    if (options.rate() > 0) {
+      jobs.setRate(pass.id(), options.rate());
+    }
+    return new Applied(plan, pass);
   }
 
-  private void changeInPlace(Generation serving, Definition definition, Changes changes) {
-    try {
-      if (!changes.settings().isEmpty()) {
-        transaction.await(
-            () -> physical.changeSettings(serving.physicalName(), changes.settings()));
-      }
-    } catch (SearchException e) {
-      throw Refusals.explain(e, definition);
-    }
-    generations.setDefinition(serving.id(), definition);
-    log.info(
-        "Changed {} of index {} in place",
-        Failures.printable(
-            changes.all().stream().map(Plan.Change::path).collect(Collectors.joining(", "))),
-        serving.index());
+  private static Conflict overtaken(Plan plan) {
+    return new Conflict(
+        "The alias or the definition of %s changed during the call. Apply the definition again."
+            .formatted(plan.index()));
   }
 }

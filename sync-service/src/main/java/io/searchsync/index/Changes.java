@@ -34,20 +34,33 @@ final class Changes {
 
   private final List<Plan.Change> all = new ArrayList<>();
   private final ObjectNode settings = Json.object();
-  private final boolean sameDocuments;
+  private final boolean sameShape;
+  private final boolean sameMappings;
+  private final boolean onlyRenamed;
 
   Changes(Generation generation, DocumentModel model) {
     Definition from = generation.definition();
     Definition to = model.definition();
-    boolean sameShape = from.shape().equals(to.shape());
     all.addAll(between("", from.toJson().without("settings"), to.toJson().without("settings")));
-    // Under another shape the mappings differ as a matter of course.
+    boolean sameText = from.shape().equals(to.shape());
+    sameShape = sameText && from.namedJoins().equals(to.namedJoins());
+    if (sameText && !sameShape) {
+      all.add(
+          new Plan.Change(
+              "joins that SQL names",
+              Json.MAPPER.valueToTree(from.namedJoins().paths()),
+              Json.MAPPER.valueToTree(to.namedJoins().paths())));
+    }
     List<Plan.Change> ofMappings =
-        sameShape && generation.mappings() != null
-            ? MappingChanges.between(generation.mappings(), model.mappings())
-            : List.of();
-    all.addAll(ofMappings);
-    sameDocuments = sameShape && ofMappings.isEmpty();
+        generation.mappings() == null
+            ? List.of()
+            : MappingChanges.between(generation.mappings(), model.mappings());
+    // Under another shape the mappings differ as a matter of course.
+    if (sameShape) {
+      all.addAll(ofMappings);
+    }
+    sameMappings = ofMappings.isEmpty();
+    onlyRenamed = model.isRenamingOf(from);
     ObjectNode before = PhysicalIndices.settings(model, from);
     ObjectNode after = PhysicalIndices.settings(model, to);
     ObjectNode inherited = Inherited.parse(generation.inherited()).settings();
@@ -70,8 +83,16 @@ final class Changes {
     return settings;
   }
 
+  /** Whether documents may come out otherwise. */
+  boolean needsPass() {
+    return !sameShape;
+  }
+
+  /** What it takes unless a change in place is asked for. */
   Plan.Action action() {
-    if (!sameDocuments || !settings.propertyNames().stream().allMatch(Changes::isInPlace)) {
+    if (!(sameShape || onlyRenamed)
+        || !sameMappings
+        || !settings.propertyNames().stream().allMatch(Changes::isInPlace)) {
       return Plan.Action.REINDEX;
     }
     return all.isEmpty() ? Plan.Action.NONE : Plan.Action.SETTINGS;
@@ -94,7 +115,7 @@ final class Changes {
         .toList();
   }
 
-  private static Set<String> keys(JsonNode one, JsonNode other) {
+  static Set<String> keys(JsonNode one, JsonNode other) {
     var keys = new TreeSet<>(one.propertyNames());
     keys.addAll(other.propertyNames());
     return keys;

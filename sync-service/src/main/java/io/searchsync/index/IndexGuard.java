@@ -3,6 +3,7 @@ package io.searchsync.index;
 import io.searchsync.base.Chore;
 import io.searchsync.base.Failures;
 import io.searchsync.base.Holdups;
+import io.searchsync.base.Json;
 import io.searchsync.control.ControlSchema;
 import io.searchsync.control.Debts;
 import io.searchsync.control.Generation;
@@ -10,6 +11,7 @@ import io.searchsync.control.GenerationGone;
 import io.searchsync.control.Generations;
 import io.searchsync.control.Indices;
 import io.searchsync.control.Jobs;
+import io.searchsync.control.OpenTransaction;
 import io.searchsync.control.SearchIndex;
 import io.searchsync.kafka.LaneTopics;
 import io.searchsync.schema.InvalidDefinitionException;
@@ -17,6 +19,7 @@ import io.searchsync.schema.definition.DefinitionParser;
 import io.searchsync.schema.document.DocumentModel;
 import io.searchsync.search.AliasActions;
 import io.searchsync.search.Inherited;
+import io.searchsync.search.OpenIndexChanges;
 import io.searchsync.search.PhysicalIndex;
 import io.searchsync.search.PhysicalIndices;
 import io.searchsync.search.SearchException;
@@ -39,6 +42,8 @@ public class IndexGuard implements Chore {
   private final Planner planner;
   private final Indices indices;
   private final PhysicalIndices physical;
+  private final OpenIndexChanges changes;
+  private final OpenTransaction transaction;
   private final Snapshots snapshots;
   private final Aliases aliases;
   private final LaneTopics topics;
@@ -60,7 +65,11 @@ public class IndexGuard implements Chore {
       Debts debts,
       Holdups holdups,
       Lifecycle lifecycle,
-      Generations generations) {
+      Generations generations,
+      OpenIndexChanges changes,
+      OpenTransaction transaction) {
+    this.changes = changes;
+    this.transaction = transaction;
     this.lifecycle = lifecycle;
     this.generations = generations;
     this.control = control;
@@ -198,6 +207,11 @@ public class IndexGuard implements Chore {
     if (!same && !found.createdBy(control.installation())) {
       return false;
     }
+    if (OpenIndexChanges.leftClosed(found)) {
+      // The lock waits for a change that is still under way.
+      lifecycle.change(
+          generation.index(), states -> transaction.await(() -> changes.reopen(found.name())));
+    }
     if (!same || !found.historyUuid().equals(generation.historyUuid())) {
       takeUpRestored(generation, found);
     }
@@ -212,6 +226,23 @@ public class IndexGuard implements Chore {
     if (generation.state() != Generation.State.BUILDING && PhysicalIndices.setUpForLoad(found)) {
       physical.restoreAfterLoad(
           found.name(), generation.definition(), Inherited.parse(generation.inherited()));
+    }
+    String mappings = generation.mappings();
+    if (mappings != null) {
+      try {
+        changes.putMappings(
+            found.name(),
+            Json.object(mappings),
+            control.installation()); // It may be from before a change in place.
+      } catch (SearchException e) {
+        if (e.status() != 400) {
+          throw e;
+        }
+        log.warn(
+            "{} was restored without all that its definition needs, so reindex it: {}",
+            found.name(),
+            Failures.describe(e));
+      }
     }
     control.transaction(
         () -> {

@@ -7,13 +7,11 @@ import io.searchsync.control.Generation;
 import io.searchsync.control.GenerationGone;
 import io.searchsync.control.Indices;
 import io.searchsync.job.RunningJob;
-import io.searchsync.schema.definition.Source;
 import io.searchsync.search.PhysicalIndices;
 import io.searchsync.search.SearchException;
 import io.searchsync.search.Searches;
 import java.time.Duration;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -90,7 +88,7 @@ class Losses {
       long count = physical.count(now);
       // An inverted `where` keeps the count, and yet loses every document.
       long byIds =
-          serving != null && sameIds(serving, target)
+          serving != null && serving.definition().hasSameIds(target.definition())
               ? Math.round(count * shareMissing(serving, target))
               : 0;
       return new Loss(count, Math.max(count - coming, byIds));
@@ -100,13 +98,6 @@ class Losses {
       }
       return new Loss(0, 0);
     }
-  }
-
-  private static boolean sameIds(Generation one, Generation other) {
-    Source rows = one.definition().source();
-    Source otherRows = other.definition().source();
-    return rows.table().equals(otherRows.table())
-        && Objects.equals(rows.database(), otherRows.database());
   }
 
   private double shareMissing(Generation serving, Generation target) {

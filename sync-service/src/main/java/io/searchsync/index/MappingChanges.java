@@ -69,7 +69,12 @@ final class MappingChanges {
   }
 
   private static boolean serves(JsonNode found, JsonNode wanted) {
-    return found.path(TYPE).asString("object").equals(wanted.path(TYPE).asString("object"))
+    return type(found).equals(type(wanted))
         && found.path("fields").propertyNames().containsAll(wanted.path("fields").propertyNames());
+  }
+
+  /** OpenSearch gets flat_object where flattened is derived. */
+  private static String type(JsonNode mapping) {
+    return mapping.path(TYPE).asString("object").replace("flat_object", "flattened");
   }
 }

@@ -2,6 +2,7 @@ package io.searchsync.index;
 
 import static java.util.Objects.requireNonNull;
 
+import io.searchsync.base.Cure;
 import io.searchsync.config.BadInputException;
 import io.searchsync.control.Generation;
 import io.searchsync.control.Indices;
@@ -10,8 +11,10 @@ import io.searchsync.control.JobKind;
 import io.searchsync.control.Jobs;
 import io.searchsync.control.SearchIndex;
 import io.searchsync.schema.definition.Definition;
+import io.searchsync.schema.definition.NamedJoins;
 import io.searchsync.schema.document.DocumentModel;
 import io.searchsync.search.SearchCluster;
+import io.searchsync.search.SearchException;
 import io.searchsync.source.JoinIndexes;
 import io.searchsync.source.Mysql;
 import io.searchsync.source.Pools;
@@ -42,6 +45,7 @@ public class Planner {
   private final Jobs jobs;
   private final Aliases aliases;
   private final SearchCluster cluster;
+  private final InPlace inPlace;
 
   Planner(
       Mysql mysql,
@@ -52,7 +56,9 @@ public class Planner {
       Aliases aliases,
       SearchCluster cluster,
       Scans scans,
-      ScanReplica replica) {
+      ScanReplica replica,
+      InPlace inPlace) {
+    this.inPlace = inPlace;
     this.replica = replica;
     this.scans = scans;
     this.mysql = mysql;
@@ -75,18 +81,34 @@ public class Planner {
   }
 
   private Tried tryOut(Definition definition) {
+    Definition inheriting = withInheritedNames(definition);
     DocumentModel model =
         pools.snapshot(
             connection -> {
-              DocumentModel bound = mysql.bind(definition, connection);
+              DocumentModel bound = mysql.bind(inheriting, connection);
               refuseIfAny(checks.problems(connection, bound));
               return bound;
             });
     refuseIfAny(replica.problems(model));
+    refuseIfAny(aliases.problems(definition));
     Sample sample = scans.glance(connection -> Sample.read(connection, model));
     Trial.Outcome outcome = Trial.of(cluster, sample);
     refuseIfAny(outcome.problems());
     return new Tried(sample.model(), outcome.warnings());
+  }
+
+  /** A name that has meant a join goes on doing so, though a column may have got it since. */
+  private Definition withInheritedNames(Definition definition) {
+    return indices
+        .refresh()
+        .find(definition.name())
+        .flatMap(index -> index.main().or(index::newest))
+        .filter(unused -> !definition.namedJoins().complete())
+        .map(
+            generation ->
+                definition.with(
+                    new NamedJoins(generation.definition().namedJoins().paths(), false)))
+        .orElse(definition);
   }
 
   private static void refuseIfAny(List<String> problems) {
@@ -107,16 +129,26 @@ public class Planner {
   private Plan plan(DocumentModel model, BuildOptions options, List<String> fromTrial) {
     String name = model.definition().name();
     Optional<SearchIndex> index = indices.refresh().find(name);
-    Optional<Changes> changes =
-        index
-            .flatMap(found -> found.in(Generation.State.SERVING))
-            .map(serving -> new Changes(serving, model));
+    Optional<Generation> serving = index.flatMap(found -> found.in(Generation.State.SERVING));
+    Optional<Changes> changes = serving.map(generation -> new Changes(generation, model));
     Foreign foreign = aliases.foreign(name);
     Plan.Action action =
         changes
             .map(found -> foreign.any() ? Plan.Action.REINDEX : found.action())
             .orElse(Plan.Action.CREATE);
     var warnings = new ArrayList<>(fromTrial);
+    boolean couldBeInPlace =
+        action == Plan.Action.REINDEX
+            && canSpareBuild(serving.orElseThrow(), model, changes.orElseThrow(), foreign, options);
+    if (couldBeInPlace && options.inPlace()) {
+      action = Plan.Action.IN_PLACE;
+      warnings.add(
+          "A change in place cannot be rolled back, and searches find old and new documents until its pass ends.");
+      if (InPlace.closes(changes.orElseThrow(), model.definition())) {
+        warnings.add(
+            "The index is closed for a moment to take its new search analyzers. Searches fail meanwhile.");
+      }
+    }
     if (foreign.any()) {
       warnings.add(
           options.takeOver() ? foreign.finding() + " " + foreign.consequence() : foreign.refusal());
@@ -125,11 +157,12 @@ public class Planner {
         .filter(job -> !Reindexer.isUnasked(job))
         .ifPresent(job -> warnings.add(new Jobs.Busy(job).getMessage()));
     warnings.addAll(JoinIndexes.missing(model));
-    var plan = new Plan(name, action, changes.map(Changes::all).orElse(List.of()), 0, 0L, warnings);
-    if (!plan.builds()) {
-      return plan;
+    List<Plan.Change> all = changes.map(Changes::all).orElse(List.of());
+    if (action == Plan.Action.NONE || action == Plan.Action.SETTINGS) {
+      return new Plan(name, action, false, all, 0, 0L, warnings);
     }
     index
+        .filter(unused -> !options.inPlace() || serving.isEmpty())
         .flatMap(found -> found.in(Generation.State.READY))
         .ifPresent(
             ready ->
@@ -144,10 +177,40 @@ public class Planner {
     return new Plan(
         name,
         action,
-        plan.changes(),
+        couldBeInPlace && !options.inPlace(),
+        all,
         documents,
         seconds(name, documents, options.rate()),
         warnings);
+  }
+
+  /**
+   * @throws Conflict if that was asked for, and cannot be done
+   */
+  private boolean canSpareBuild(
+      Generation serving,
+      DocumentModel model,
+      Changes changes,
+      Foreign foreign,
+      BuildOptions options) {
+    Optional<String> obstacle;
+    try {
+      obstacle =
+          foreign.any()
+              ? Optional.of("its name leads to another index")
+              : inPlace.obstacle(serving, model, changes);
+    } catch (SearchException e) {
+      if (options.inPlace()) {
+        throw e;
+      }
+      return false; // A blocked or missing index is often why another is built.
+    }
+    if (obstacle.isPresent() && options.inPlace()) {
+      throw new Conflict(
+          "%s: this cannot be applied in place, since %s. Apply it without %s, which builds a new generation."
+              .formatted(model.definition().file(), obstacle.get(), Cure.IN_PLACE));
+    }
+    return obstacle.isEmpty();
   }
 
   /**

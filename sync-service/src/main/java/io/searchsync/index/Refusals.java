@@ -44,15 +44,7 @@ final class Refusals {
   }
 
   private static Stream<FieldSpec> mapped(List<FieldSpec> fields) {
-    return fields.stream()
-        .flatMap(
-            field ->
-                Stream.concat(
-                    Stream.of(field),
-                    field instanceof FieldSpec.Joined node
-                        ? mapped(node.fields())
-                        : Stream.empty()))
-        .filter(field -> field.mapping() != null);
+    return FieldSpec.atAnyDepth(fields).filter(field -> field.mapping() != null);
   }
 
   /** An unknown analyzer, for one, is reported without its field. */

@@ -2,6 +2,7 @@ package io.searchsync.index;
 
 import io.searchsync.control.Indices;
 import io.searchsync.control.Jobs;
+import io.searchsync.control.SearchIndex;
 import org.springframework.stereotype.Component;
 
 /** Removes an index. Its alias goes at once, and the sweeper drops the rest. */
@@ -20,7 +21,8 @@ public class Removal {
   }
 
   public void remove(String name) {
-    String index = indices.refresh().require(name).name();
+    SearchIndex removed = indices.refresh().require(name);
+    String index = removed.name();
     lifecycle.change(
         index,
         states -> {
@@ -29,7 +31,7 @@ public class Removal {
           jobs.running().stream()
               .filter(job -> job.index().equals(index))
               .forEach(job -> jobs.supersede(job.id()));
-          aliases.remove(index);
+          aliases.remove(removed);
         });
   }
 }

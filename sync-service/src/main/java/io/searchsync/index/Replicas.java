@@ -3,8 +3,9 @@ package io.searchsync.index;
 import io.searchsync.base.Pause;
 import io.searchsync.control.Generation;
 import io.searchsync.job.RunningJob;
-import io.searchsync.search.PhysicalIndices;
+import io.searchsync.search.SearchCluster;
 import io.searchsync.search.SearchException;
+import io.searchsync.search.ShardCopies;
 import java.time.Duration;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -26,18 +27,18 @@ class Replicas {
 
   private static final long POLL_MILLIS = 250;
 
-  private final PhysicalIndices physical;
+  private final SearchCluster cluster;
 
-  Replicas(PhysicalIndices physical) {
-    this.physical = physical;
+  Replicas(SearchCluster cluster) {
+    this.cluster = cluster;
   }
 
   void await(RunningJob job, Generation generation) {
     int possible = copiesPerShard(generation.index());
-    PhysicalIndices.Copies last = null;
+    ShardCopies last = null;
     long quietSince = System.nanoTime();
     while (true) {
-      PhysicalIndices.Copies copies = physical.copies(generation.physicalName());
+      ShardCopies copies = ShardCopies.of(cluster, generation.physicalName());
       if (copies.started() >= copies.wanted()) {
         return;
       }
@@ -62,7 +63,7 @@ class Replicas {
   /** The index that serves now shows how many the cluster has room for. */
   private int copiesPerShard(String alias) {
     try {
-      PhysicalIndices.Copies serving = physical.copies(alias);
+      ShardCopies serving = ShardCopies.of(cluster, alias);
       return serving.started() / Math.max(1, serving.primaries());
     } catch (SearchException e) {
       log.debug("A closed or blocked index shows nothing, and may well be what is replaced", e);

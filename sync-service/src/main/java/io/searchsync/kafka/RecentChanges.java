@@ -4,9 +4,8 @@ import io.searchsync.base.Failures;
 import io.searchsync.control.Generation;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.Map;
-import java.util.Set;
+import java.util.function.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.springframework.stereotype.Component;
@@ -33,13 +32,13 @@ public class RecentChanges {
             .toList());
   }
 
-  /** Those of the ids that an event since the mark names. */
-  public Set<String> since(Map<TopicPartition, Long> mark, Generation generation, Set<String> ids) {
+  /** Hands over the subject of each event since the mark. */
+  public void since(
+      Map<TopicPartition, Long> mark, Generation generation, Consumer<Subject> subjects) {
     var ends = new HashMap<>(mark(generation.index()));
     ends.entrySet().removeIf(end -> end.getValue() <= mark.getOrDefault(end.getKey(), 0L));
-    var named = new HashSet<String>();
     if (ends.isEmpty()) {
-      return named;
+      return;
     }
     try (var consumer = kafka.readerOutsideGroup(10_000)) {
       consumer.assign(ends.keySet());
@@ -53,15 +52,12 @@ public class RecentChanges {
         }
         for (ConsumerRecord<byte[], byte[]> record : records) {
           for (Event event : EventRecord.decode(record.key(), record.value())) {
-            if (event.generation() == generation.id()
-                && event.subject() instanceof Subject.Document document
-                && ids.contains(document.id().text())) {
-              named.add(document.id().text());
+            if (event.generation() == generation.id()) {
+              subjects.accept(event.subject());
             }
           }
         }
       }
     }
-    return named;
   }
 }

@@ -9,8 +9,8 @@ import io.searchsync.reconciler.Expected;
 import io.searchsync.reconciler.PageComparison;
 import io.searchsync.reconciler.SlotRange;
 import io.searchsync.schema.document.DocumentModel;
-import io.searchsync.schema.key.Identity;
 import io.searchsync.schema.key.KeyRange;
+import io.searchsync.schema.key.Slots;
 import java.util.ArrayList;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
@@ -34,15 +34,14 @@ class CompareTask implements TaskHandler {
      * them.
      */
     static Spec of(DocumentModel model, KeyRange keys) {
-      Identity identity = model.identity();
-      if (!identity.hasOrderedSlots()) {
+      if (!model.identity().hasOrderedSlots()) {
         return new Spec(keys, null);
       }
       return of(
           model,
           new SlotRange(
-              keys.after() == null ? Long.MIN_VALUE : identity.slot(identity.idOf(keys.after())),
-              keys.upTo() == null ? Long.MAX_VALUE : identity.slot(identity.idOf(keys.upTo()))));
+              keys.after() == null ? Long.MIN_VALUE : Slots.ordered(keys.after().text()),
+              keys.upTo() == null ? Long.MAX_VALUE : Slots.ordered(keys.upTo().text())));
     }
 
     static Spec of(DocumentModel model, SlotRange slots) {

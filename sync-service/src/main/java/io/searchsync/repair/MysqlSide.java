@@ -9,12 +9,15 @@ import io.searchsync.schema.key.KeyRange;
 import io.searchsync.schema.key.RowKey;
 import io.searchsync.schema.read.Document;
 import io.searchsync.schema.read.DocumentBatch;
+import io.searchsync.schema.read.FanOut;
 import io.searchsync.write.DocumentReads;
 import io.searchsync.write.Snapshots;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -95,6 +98,19 @@ final class MysqlSide implements SourceSide {
   /** Whether a row has the id, be it filtered out or not. */
   boolean exists(String id) {
     return query((connection, model) -> model.reader().exists(connection, new DocumentId(id)));
+  }
+
+  /** Those of the documents that these rows of a joined table lead to. */
+  List<String> reached(int watch, List<List<String>> links, Set<String> ids) {
+    List<DocumentId> wanted = ids.stream().map(DocumentId::new).toList();
+    var found = new ArrayList<String>();
+    for (int from = 0; from < links.size(); from += FanOut.LINKS_PER_QUERY) {
+      List<List<String>> some =
+          links.subList(from, Math.min(links.size(), from + FanOut.LINKS_PER_QUERY));
+      query((connection, model) -> model.fanOut().among(connection, watch, some, wanted))
+          .forEach(row -> found.add(row.id().text()));
+    }
+    return found;
   }
 
   private <T> T query(Snapshots.Read<T> read) {

@@ -83,6 +83,10 @@ public class ReconcileJob implements JobHandler {
     return job.kind() == JobKind.RECONCILE && job.memo(Memo.class).repair();
   }
 
+  static boolean fillsIn(Job job) {
+    return repairs(job) && job.memo(Memo.class).cause().equals(Debts.DEFINITION_CHANGED);
+  }
+
   @Override
   public JobKind kind() {
     return JobKind.RECONCILE;

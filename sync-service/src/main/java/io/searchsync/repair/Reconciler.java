@@ -231,7 +231,8 @@ public class Reconciler {
               : repairs.record(generation, outcome.drift(), state.report);
       state.sweep = outcome.rest();
       store(alsoStored);
-      if (!state.heldBack) { // Or else the round that repairs it will count it.
+      // What is held back is counted by the round that repairs it.
+      if (!state.heldBack && !ReconcileJob.fillsIn(job.current())) {
         meters.count(sides.generation(generation), drift, state.report.repaired - repairedBefore);
       }
     }

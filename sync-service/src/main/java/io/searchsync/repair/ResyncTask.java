@@ -8,9 +8,8 @@ import io.searchsync.job.TaskHandler;
 import io.searchsync.reconciler.Copy;
 import io.searchsync.schema.InvalidDefinitionException;
 import io.searchsync.schema.document.DocumentModel;
-import io.searchsync.schema.key.DocumentId;
 import io.searchsync.schema.key.KeyRange;
-import io.searchsync.schema.key.RowKey;
+import io.searchsync.schema.key.RootRow;
 import io.searchsync.schema.read.DocumentReader;
 import io.searchsync.write.DocumentWriter;
 import io.searchsync.write.Snapshots;
@@ -71,7 +70,7 @@ class ResyncTask implements TaskHandler {
           rest.isEmpty() ? null : new Spec(rest, null, spec.keys()),
           tick);
     }
-    Snapshots.Snapshot<List<RowKey>> page;
+    Snapshots.Snapshot<List<RootRow>> page;
     try {
       page =
           snapshots.read(
@@ -81,22 +80,24 @@ class ResyncTask implements TaskHandler {
     } catch (WhereRefused e) {
       return Outcome.finished(0).tallying(result -> result.put(REFUSAL, e.getMessage()));
     }
-    List<RowKey> keys = page.value();
+    List<RootRow> rows = page.value();
     Spec next =
-        keys.size() < pageSize
+        rows.size() < pageSize
             ? null
             : new Spec(
-                List.of(), where, new KeyRange(keys.get(keys.size() - 1), spec.keys().upTo()));
-    List<String> ids = page.model().identity().idsOf(keys).stream().map(DocumentId::text).toList();
+                List.of(),
+                where,
+                new KeyRange(rows.get(rows.size() - 1).key(), spec.keys().upTo()));
+    List<String> ids = rows.stream().map(row -> row.id().text()).toList();
     return rewrite(task, ids, page.model().routing() != null, next, tick);
   }
 
   /** Unlike an outage, a fault in the condition would fail for ever. */
-  static List<RowKey> matching(
+  static List<RootRow> matching(
       Connection connection, DocumentModel model, KeyRange keys, String where, int most)
       throws SQLException {
     try {
-      return model.reader().keys(connection, keys, model.filter(where), most);
+      return model.reader().rows(connection, keys, model.filter(where), most);
     } catch (InvalidDefinitionException e) {
       throw new WhereRefused(Failures.describe(e));
     } catch (SQLException e) {

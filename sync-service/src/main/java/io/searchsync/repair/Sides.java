@@ -5,12 +5,16 @@ import io.searchsync.control.Generation;
 import io.searchsync.control.GenerationGone;
 import io.searchsync.control.Indices;
 import io.searchsync.kafka.RecentChanges;
+import io.searchsync.kafka.Subject;
 import io.searchsync.reconciler.LiveChanges;
 import io.searchsync.reconciler.Recheck;
 import io.searchsync.search.SearchCluster;
 import io.searchsync.search.SearchSide;
 import io.searchsync.write.DocumentReads;
 import io.searchsync.write.Snapshots;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -76,9 +80,31 @@ class Sides {
             @Override
             public Set<String> changed(Set<String> ids) {
               settle(); // A write can show a change whose record is not in the lane yet.
-              return recent.since(mark, generation, ids);
+              return changedSince(mark, generation, ids);
             }
           };
         });
+  }
+
+  /** Those of the documents that may have come or gone since the mark. */
+  private Set<String> changedSince(
+      Map<TopicPartition, Long> mark, Generation generation, Set<String> ids) {
+    boolean byJoins = snapshots.model(generation.id()).filtersByJoins();
+    var changed = new HashSet<String>();
+    var links = new HashMap<Integer, Set<List<String>>>();
+    recent.since(
+        mark,
+        generation,
+        subject -> {
+          if (subject instanceof Subject.Document document && ids.contains(document.id().text())) {
+            changed.add(document.id().text());
+          } else if (byJoins && subject instanceof Subject.Link link) {
+            links.computeIfAbsent(link.watch(), watch -> new HashSet<>()).add(link.values());
+          }
+        });
+    links.forEach(
+        (watch, values) ->
+            changed.addAll(mysql(generation.id()).reached(watch, List.copyOf(values), ids)));
+    return changed;
   }
 }

@@ -2,6 +2,7 @@ package io.searchsync.search;
 
 import io.searchsync.base.Failures;
 import io.searchsync.base.Json;
+import io.searchsync.schema.model.Mappings;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
@@ -67,6 +68,11 @@ public final class NewIndex {
       requestedAliases.putObject(taken.group(1)).put("is_write_index", false);
       return true;
     }
+    if (lacksFlattened(objection)) {
+      ObjectNode mappings = request.withObjectProperty("mappings");
+      return !mappings.equals(
+          request.set("mappings", Mappings.forOpenSearch(mappings)).get("mappings"));
+    }
     Matcher zones = COPY_IN_EACH_ZONE.matcher(objection);
     ObjectNode settings = request.withObjectProperty("settings");
     if (zones.find() && !settings.has(PhysicalIndices.REPLICAS)) {
@@ -74,6 +80,10 @@ public final class NewIndex {
       return true;
     }
     return false;
+  }
+
+  static boolean lacksFlattened(String objection) {
+    return objection.contains("No handler for type [flattened]");
   }
 
   /** Whether nodes took its primary shards in time. */

@@ -88,12 +88,7 @@ public class PhysicalIndices {
    * it without a cluster privilege, and is set apart while it is still empty.
    */
   public Created createForLoad(String name, DocumentModel model, String installation) {
-    ObjectNode mappings = model.mappings();
-    mappings
-        .withObjectProperty("_meta")
-        .putObject("searchsync")
-        .put("format", 1)
-        .put("installation", installation);
+    ObjectNode mappings = OpenIndexChanges.marked(model.mappings(), installation);
     ObjectNode settings = settings(model).without(loadSettings().propertyNames());
     var index = new NewIndex(cluster, name, PhysicalIndex.writeAlias(name), settings, mappings);
     try {
@@ -207,33 +202,6 @@ public class PhysicalIndices {
   /** As the cluster has them, which is not word for word as they were sent. */
   public JsonNode mappings(String name) {
     return cluster.call("GET", "/" + name + "/_mapping", null).path(name).path("mappings");
-  }
-
-  /** Of the three counts, the last two take primaries and replicas together. */
-  public record Copies(int primaries, int wanted, int started, boolean recovering) {}
-
-  /**
-   * Asks the index or alias, and not the cluster's health, which would need a cluster privilege.
-   */
-  public Copies copies(String name) {
-    int wanted =
-        cluster
-            .call("GET", "/" + name + "/_stats/docs?filter_path=_shards", null)
-            .path("_shards")
-            .path("total")
-            .asInt(0);
-    List<JsonNode> placed =
-        cluster
-            .call("GET", "/" + name + "/_recovery", null)
-            .valueStream()
-            .flatMap(index -> index.path("shards").valueStream())
-            .toList();
-    int primaries =
-        (int) placed.stream().filter(copy -> copy.path("primary").asBoolean(false)).count();
-    int started =
-        (int)
-            placed.stream().filter(copy -> copy.path("stage").asString("").equals("DONE")).count();
-    return new Copies(primaries, wanted, started, started < placed.size());
   }
 
   /** Returns once every copy of every shard shows what was written before the call. */

@@ -21,6 +21,9 @@ public final class JoinIndexes {
     var missing = new ArrayList<String>();
     for (Watch watch : model.watches().subList(1, model.watches().size())) {
       missingIndex(watch, watch.table(), watch.link(), "reading documents").ifPresent(missing::add);
+      if (watch.listed()) {
+        continue; // No index can find an id in a list.
+      }
       missingIndex(
               watch,
               model.watches().get(watch.parent()).table(),

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A first definition for a table: its columns, its parents, and its children as comments. */
@@ -70,6 +71,13 @@ public final class StarterDefinition {
                 "table: " + name(root),
                 "# where: an SQL condition; a row that stops matching is deleted from the index",
                 "fields:"));
+    if (root.primaryKey().isEmpty() && root.rowKey().size() == 1) {
+      lines.add(
+          2,
+          "id: "
+              + Yaml.scalar(root.rowKey().get(0).name())
+              + "  # so that ids stay when the table gets a primary key");
+    }
     var names = new FieldNames(root);
     lines.addAll(indent(columns(root, List.of(), names)));
     for (ForeignKey key : root.foreignKeys()) {
@@ -97,7 +105,7 @@ public final class StarterDefinition {
     Table parent = target(key);
     if (parent == null) {
       return List.of(
-          "# %s is not joined: it needs SELECT granted, a primary key, and a unique key to join on."
+          "# %s is not joined: it needs SELECT granted, and a unique key to join on."
               .formatted(Yaml.scalar(key.parent().toString())));
     }
     String column = key.columns().get(0).name();
@@ -105,11 +113,20 @@ public final class StarterDefinition {
     String field =
         names.claim(
             key.columns().size() == 1 && !stem.equals(column) ? stem : parent.name().table());
-    return node(
-        field,
-        List.of("one: " + name(parent), "join: " + join(own(key), key.referenced())),
-        parent,
-        List.of());
+    String join = "join: " + join(own(key), key.referenced());
+    var lines =
+        new ArrayList<>(node(field, List.of("one: " + name(parent), join), parent, List.of()));
+    if (!parent.rowKey().isEmpty()
+        && parent.foreignKeys().stream().filter(own -> own.parent().equals(parent.name())).count()
+            == 1) {
+      node(
+              names.claim(field + "_path"),
+              List.of("ancestors: " + name(parent), join),
+              parent,
+              List.of())
+          .forEach(line -> lines.add("# " + line));
+    }
+    return lines;
   }
 
   private List<String> child(Table child, ForeignKey key, FieldNames names) throws SQLException {
@@ -126,8 +143,16 @@ public final class StarterDefinition {
           far,
           List.of());
     }
-    if (child.primaryKey().isEmpty()) {
-      return List.of();
+    List<Column> entry = keyAndValue(child, key);
+    if (!entry.isEmpty()) {
+      return List.of(
+          "%s: {many: %s, join: %s, key: %s, value: %s}"
+              .formatted(
+                  Yaml.scalar(names.claim(child.name().table())),
+                  name(child),
+                  join,
+                  Yaml.scalar(Sql.quote(entry.get(0).name())),
+                  Yaml.scalar(entry.get(1).name())));
     }
     String kind = child.isUnique(key.columns()) ? "one: " : "many: ";
     return node(
@@ -135,6 +160,28 @@ public final class StarterDefinition {
         List.of(kind + name(child), "join: " + join),
         child,
         key.columns());
+  }
+
+  /**
+   * The two further columns of a table that holds one value for each of a parent's keys. Otherwise
+   * none.
+   */
+  private static List<Column> keyAndValue(Table table, ForeignKey back) {
+    List<Column> rest =
+        table.columns().stream()
+            .filter(
+                column ->
+                    !back.columns().contains(column) && !table.primaryKey().equals(List.of(column)))
+            .toList();
+    boolean entries =
+        rest.size() == 2
+            && rest.get(0).kind() == ColumnKind.TEXT
+            && !table.isUnique(back.columns())
+            && table.isUnique(
+                Stream.concat(back.columns().stream(), Stream.of(rest.get(0))).toList())
+            && !table.isUnique(rest.subList(0, 1))
+            && rest.stream().noneMatch(column -> SecretNames.matches(column.name()));
+    return entries ? rest : List.of();
   }
 
   /** The other foreign key of a link table: one that holds little but two keys. */
@@ -182,7 +229,7 @@ public final class StarterDefinition {
   private String column(Table table, Column column, FieldNames names) throws SQLException {
     boolean secret = SecretNames.matches(column.name());
     boolean blob = column.dataType().endsWith("blob");
-    boolean key = table.primaryKey().contains(column);
+    boolean key = table.rowKey().contains(column);
     boolean text =
         !secret
             && column.kind() == ColumnKind.BINARY
@@ -214,7 +261,6 @@ public final class StarterDefinition {
   private @Nullable Table target(ForeignKey key) throws SQLException {
     Table table = readable(key.parent());
     return table != null
-            && !table.primaryKey().isEmpty()
             && table.isUnique(
                 key.referenced().stream().flatMap(name -> table.column(name).stream()).toList())
         ? table

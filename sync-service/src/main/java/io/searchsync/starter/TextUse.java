@@ -26,7 +26,7 @@ public enum TextUse {
   public static TextUse of(Table table, Column column) {
     if (column.kind() != ColumnKind.TEXT
         || column.dataType().endsWith("text")
-        || table.primaryKey().contains(column)) {
+        || table.rowKey().contains(column)) {
       return UNKNOWN;
     }
     if (IDENTIFIERS.matcher(column.name()).matches()) {

@@ -14,14 +14,15 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /**
- * A field of a definition, at any depth.
+ * A field that documents show, at any depth.
  *
  * @param parentPath empty at the top of the document
+ * @param rowPath that of the join whose rows it is read from; empty for the root's
  * @param mapping as the index gets it, or as written if the tables are unknown
  */
-public record MappedField(FieldSpec spec, String parentPath, JsonNode mapping) {
+public record MappedField(FieldSpec spec, String parentPath, String rowPath, JsonNode mapping) {
   public static List<MappedField> all(Definition definition, @Nullable DocumentModel model) {
-    return below(definition.fields(), "", model == null ? Json.object() : model.mappings())
+    return below(definition.fields(), "", "", model == null ? Json.object() : model.mappings())
         .toList();
   }
 
@@ -31,21 +32,24 @@ public record MappedField(FieldSpec spec, String parentPath, JsonNode mapping) {
 
   /** The table that its value is read from. */
   public Table table(DocumentModel model) {
-    String join = spec instanceof FieldSpec.Joined ? path() : parentPath;
     // A link table has the same path as the table that it leads to, and comes first.
     return model.watches().stream()
-        .filter(watch -> watch.path().equals(join))
+        .filter(watch -> watch.path().equals(innerRowPath()))
         .reduce((link, table) -> table)
         .orElseThrow()
         .table();
   }
 
+  private String innerRowPath() {
+    return spec instanceof FieldSpec.Joined ? path() : rowPath;
+  }
+
   /** The column that its value is made of, if that is only one. */
   public @Nullable Column column(DocumentModel model) {
     Located<SqlExpression> value = value();
-    return value == null || value.value().columns().size() != 1
+    return value == null || value.value().names().size() != 1
         ? null
-        : table(model).column(value.value().columns().get(0)).orElse(null);
+        : table(model).column(value.value().names().get(0)).orElse(null);
   }
 
   public boolean isPlainColumn() {
@@ -54,14 +58,16 @@ public record MappedField(FieldSpec spec, String parentPath, JsonNode mapping) {
   }
 
   private @Nullable Located<SqlExpression> value() {
-    return spec instanceof FieldSpec.Joined joined
-        ? joined.value()
-        : ((FieldSpec.Value) spec).expression();
+    if (spec instanceof FieldSpec.Joined joined) {
+      return joined.value();
+    }
+    return spec instanceof FieldSpec.Value value ? value.expression() : null;
   }
 
   private static Stream<MappedField> below(
-      List<FieldSpec> specs, String parentPath, JsonNode parent) {
+      List<FieldSpec> specs, String parentPath, String rowPath, JsonNode parent) {
     return specs.stream()
+        .filter(spec -> !spec.traits().hidden())
         .flatMap(
             spec -> {
               JsonNode bound = parent.path("properties").path(spec.name());
@@ -69,12 +75,11 @@ public record MappedField(FieldSpec spec, String parentPath, JsonNode mapping) {
                   new MappedField(
                       spec,
                       parentPath,
+                      rowPath,
                       bound.isMissingNode() && spec.mapping() != null ? spec.mapping() : bound);
               return Stream.concat(
                   Stream.of(field),
-                  spec instanceof FieldSpec.Joined node
-                      ? below(node.fields(), field.path(), bound)
-                      : Stream.empty());
+                  below(spec.fields(), field.path(), field.innerRowPath(), bound));
             });
   }
 }

@@ -3,7 +3,6 @@ package io.searchsync.trial;
 import io.searchsync.base.Json;
 import io.searchsync.schema.Nearest;
 import io.searchsync.schema.definition.Definition;
-import io.searchsync.schema.definition.FieldSpec;
 import io.searchsync.schema.document.DocumentModel;
 import io.searchsync.search.PhysicalIndices;
 import io.searchsync.search.ScratchIndex;
@@ -57,7 +56,11 @@ final class MappingFaults {
         ? parts
         : List.of(
             "%s: the cluster refuses the index: %s. Mend its settings or mappings."
-                .formatted(definition.file(), whole.getMessage()));
+                .formatted(
+                    definition.mappings().value().isEmpty()
+                        ? definition.file()
+                        : definition.mappings().place(),
+                    whole.getMessage()));
   }
 
   List<String> asWritten() {
@@ -88,7 +91,7 @@ final class MappingFaults {
     for (MappedField field : MappedField.all(definition, model)) {
       if (field.spec().mapping() != null && field.mapping().has("type")) {
         ObjectNode mapping = ((ObjectNode) field.mapping()).deepCopy();
-        if (field.spec() instanceof FieldSpec.Joined node && !node.fields().isEmpty()) {
+        if (!field.spec().fields().isEmpty()) {
           mapping.remove("properties");
         }
         refusal(settings, Json.of(Map.of("properties", Map.of(field.spec().name(), mapping))))

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.searchsync.base.Failures;
 import io.searchsync.config.BadInputException;
+import io.searchsync.schema.definition.Alias;
 import io.searchsync.schema.definition.Check;
 import io.searchsync.schema.definition.Definition;
 import io.searchsync.schema.document.DocumentModel;
@@ -111,7 +112,16 @@ public final class Trial {
       scratch.tryScrolling();
     }
     for (int i = 0; i < definition.checks().size(); i++) {
-      trySearch(i + 1, definition.checks().get(i));
+      Check check = definition.checks().get(i);
+      trySearch(check.place() + ": check " + (i + 1), "query", check.query());
+    }
+    for (Alias alias : definition.aliases()) {
+      alias
+          .properties()
+          .optional("filter")
+          .ifPresent(
+              filter ->
+                  trySearch(alias.place() + ": the filter of " + alias.name(), "filter", filter));
     }
     return new Outcome(printable(problems), printable(warnings));
   }
@@ -126,7 +136,7 @@ public final class Trial {
         .forEach(
             target ->
                 problems.add(
-                    "%s: the copy_to of %s names '%s', which is no field, so the index would refuse every document that has %s.%s Declare it under `fields`, as %s: {sql: \"NULL\", mapping: {type: text}}"
+                    "%s: the copy_to of %s names '%s', which is no field, so the index would refuse every document that has %s.%s Declare it with `mappings: {properties: {%s: {type: text}}}`."
                         .formatted(
                             field.spec().place(),
                             field.path(),
@@ -197,23 +207,22 @@ public final class Trial {
             first.cause().replaceFirst("\\.$", ""));
   }
 
-  /** How many hits it must find is judged on the whole index, before the switch. */
-  private void trySearch(int number, Check check) {
-    Optional<String> refusal = scratch.refusalOf(check.query());
+  /** How many hits a check must find is judged on the whole index, before the switch. */
+  private void trySearch(String subject, String key, JsonNode query) {
+    Optional<String> refusal = scratch.refusalOf(query);
     if (refusal.isPresent()) {
       problems.add(
-          "%s: check %d is no valid search: %s. Correct its `query`."
-              .formatted(check.place(), number, refusal.get()));
+          "%s is no valid search: %s. Correct its `%s`.".formatted(subject, refusal.get(), key));
       return;
     }
-    SearchedFields.of(check.query())
+    SearchedFields.of(query)
         .distinct()
         .filter(field -> !paths.has(field))
         .forEach(
             field ->
                 problems.add(
-                    "%s: check %d searches '%s', which is no field of the index.%s Correct its `query`, or add the field."
-                        .formatted(check.place(), number, field, paths.hint(field))));
+                    "%s searches '%s', which is no field of the index.%s Correct its `%s`, or add the field."
+                        .formatted(subject, field, paths.hint(field), key)));
   }
 
   private static List<String> printable(List<String> lines) {

@@ -34,12 +34,14 @@ public class DocumentReads {
 
   private final Snapshots snapshots;
   private final long targetBytes;
+  private final long heldBytes;
   private final Cache<Long, Integer> sizes =
       Caffeine.newBuilder().expireAfterAccess(Duration.ofHours(1)).executor(Runnable::run).build();
 
   DocumentReads(Snapshots snapshots, Settings settings) {
     this.snapshots = snapshots;
     targetBytes = settings.write().maxBulkSize().toBytes() * 2 / 3;
+    heldBytes = settings.write().maxBulkSize().toBytes() * 9 / 10;
   }
 
   /** The first of these documents, in a snapshot that holds every change up to {@code tick}. */
@@ -78,7 +80,7 @@ public class DocumentReads {
       int rows = Math.min(size, most);
       try {
         Snapshot<DocumentBatch> snapshot = ofRows.apply(rows);
-        learn(generation, size, snapshot.value().documents());
+        learn(generation, size, snapshot.value());
         return new Read(snapshot, rows);
       } catch (BatchTooLargeException e) {
         size = Math.max(1, rows / 4);
@@ -86,13 +88,19 @@ public class DocumentReads {
     }
   }
 
-  private void learn(long generation, int size, List<Document> documents) {
+  private void learn(long generation, int size, DocumentBatch batch) {
+    List<Document> documents = batch.documents();
     long bytes = 1;
     for (Document document : documents) {
       bytes += document.body().length;
     }
     long most = Math.min(WriteSettings.MOST_DOCUMENTS, 4L * size);
-    long fitting = documents.isEmpty() ? most : targetBytes * documents.size() / bytes;
+    long fitting =
+        documents.isEmpty()
+            ? most
+            : Math.min(
+                targetBytes * documents.size() / bytes,
+                heldBytes * documents.size() / (batch.heldBytes() + 1));
     sizes.put(generation, (int) Math.max(1, Math.min(fitting, most)));
   }
 }

@@ -2,10 +2,13 @@ package io.searchsync.write;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.searchsync.base.Cure;
 import io.searchsync.control.Generation;
 import io.searchsync.control.GenerationGone;
 import io.searchsync.control.Generations;
 import io.searchsync.control.Indices;
+import io.searchsync.schema.InvalidDefinitionException;
+import io.searchsync.schema.Problem;
 import io.searchsync.schema.catalog.LockWaitException;
 import io.searchsync.schema.catalog.TableName;
 import io.searchsync.schema.document.DocumentModel;
@@ -145,7 +148,15 @@ public class Snapshots {
     Generations.Marks marks = generations.marks(generation.id());
     Bound bound = boundFor(generation, marks);
     if (bound == null) {
-      bound = pools.snapshot(connection -> bind(connection, generation, marks.schemaEpoch()));
+      // Another instance may have changed the definition with the epoch.
+      Generation current =
+          generation.schemaEpoch() == marks.schemaEpoch()
+              ? generation
+              : indices
+                  .refresh()
+                  .generation(generation.id())
+                  .orElseThrow(() -> new GenerationGone(generation.id()));
+      bound = pools.snapshot(connection -> bind(connection, current));
       models.put(generation.id(), bound);
     }
     return bound;
@@ -185,21 +196,29 @@ public class Snapshots {
     };
   }
 
-  private Bound bind(Connection connection, Generation generation, int schemaEpoch)
-      throws SQLException {
+  private Bound bind(Connection connection, Generation generation) throws SQLException {
     locks.requireFree(
         connection, Stream.ofNullable(unboundFor.getIfPresent(generation.id())).toList());
     try {
       DocumentModel model = mysql.bind(generation.definition(), connection);
       return new Bound(
           generation.physicalName(),
-          schemaEpoch,
+          generation.schemaEpoch(),
           model,
           model.watches().stream().map(watch -> watch.table().name()).distinct().toList());
     } catch (LockWaitException e) {
       locks.note(e.table());
       unboundFor.put(generation.id(), e.table());
       throw e;
+    } catch (InvalidDefinitionException e) {
+      throw e.lacksColumn()
+          ? e.adding(
+              new Problem(
+                  generation.definition().file(),
+                  "If a column was renamed, add `renamed: {old_name: new_name}` beside its table and apply that, which needs no rebuild. If it was dropped, take it out of the definition and apply that with "
+                      + Cure.IN_PLACE
+                      + "."))
+          : e;
     }
   }
 }

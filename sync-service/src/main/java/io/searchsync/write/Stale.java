@@ -3,6 +3,7 @@ package io.searchsync.write;
 import io.searchsync.schema.key.DocumentId;
 import io.searchsync.schema.key.PlacedId;
 import io.searchsync.schema.key.Placement;
+import io.searchsync.schema.key.RootRow;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,10 @@ public record Stale(DocumentId id, @Nullable Placement copyAt) {
 
   public static Stale of(PlacedId copy) {
     return new Stale(copy.id(), copy.placement());
+  }
+
+  public static Stale of(RootRow row) {
+    return new Stale(row.id(), row.copyAt());
   }
 
   Stream<PlacedId> copy() {

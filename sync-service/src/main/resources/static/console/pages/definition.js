@@ -6,6 +6,10 @@ import { Card, Loaded, Notice } from "../parts/basics.js";
 import { Table } from "../parts/table.js";
 import { useLoad } from "../polling.js";
 
+const IN_PLACE =
+  "No generation is built, so this cannot be rolled back. Searches find old and new documents until a pass has rewritten them. " +
+  "If search analyzers change, searches fail for a moment.";
+
 /** Shows the YAML. An edit can be applied only after its plan has been seen. */
 export function Definition({ index: { name } }) {
   const stored = useLoad(indexPath(name, "/definition"), getText, 10);
@@ -17,8 +21,8 @@ export function Definition({ index: { name } }) {
     setEdit((edit) => (edit.draft === draft ? { draft, ...outcome } : edit));
   }
 
-  async function apply() {
-    await put();
+  async function apply(parameters) {
+    await put(parameters);
     setEdit({});
   }
 
@@ -39,7 +43,7 @@ export function Definition({ index: { name } }) {
     ${plan && html`<${Plan} name=${name} plan=${plan} apply=${apply} />`}`;
 }
 
-function Plan({ name, plan: { action, changes, warnings, estimatedDocuments, estimatedSeconds }, apply }) {
+function Plan({ name, plan: { action, couldBeInPlace, changes, warnings, estimatedDocuments, estimatedSeconds }, apply }) {
   const time = estimatedSeconds ? `, in about ${duration(estimatedSeconds * 1000)}` : "";
   const summary =
     { none: "Nothing changes.", settings: "The change is made in place, with no reindex." }[action] ??
@@ -47,7 +51,10 @@ function Plan({ name, plan: { action, changes, warnings, estimatedDocuments, est
   const shown = (value) => value != null && html`<code>${typeof value === "string" ? value : literal(value)}</code>`;
   const columns = { Path: ({ path }) => shown(path), From: ({ from }) => shown(from), To: ({ to }) => shown(to) };
   const button = action !== "none" && html`
-    <${Action} label="Apply" kind="primary" run=${apply} done="The definition is applied."
+    ${couldBeInPlace && html`
+      <${Action} label="Apply in place" run=${() => apply({ inPlace: true })} done="The definition is applied, and a pass is filling it in."
+        ask=${{ title: `Change ${name} in place?`, text: IN_PLACE }} />`}
+    <${Action} label="Apply" kind="primary" run=${() => apply()} done="The definition is applied."
       ask=${{ title: `Apply this definition to ${name}?`, text: summary }} />`;
 
   return html`

@@ -10,12 +10,14 @@ import io.searchsync.scenario.Scenario;
 import io.searchsync.scenario.SharedService;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
 
 /** Any change to any table that a document draws on reaches that document. */
 class JoinsIT {
@@ -190,7 +192,15 @@ class JoinsIT {
         for (int i = 0; i <= round % 4; i++) {
           shop.sql(tables.transaction());
         }
-        trees.forEach((index, tree) -> index.assertEquals(tree.documents(shop.session())));
+        trees.forEach(
+            (index, tree) -> {
+              Map<String, JsonNode> documents = tree.documents(shop.session());
+              if (documents.isEmpty()) {
+                index.assertEmpty();
+              } else {
+                index.assertEquals(documents);
+              }
+            });
       }
       trees.keySet().forEach(Scenario::assertNoRepair);
     } finally {

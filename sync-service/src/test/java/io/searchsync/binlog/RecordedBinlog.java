@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /**
  * The binlog that a real server wrote for {@code binlog/shop.sql}, and the tables of that script.
@@ -127,6 +128,7 @@ public final class RecordedBinlog {
         columns.subList(0, 1),
         List.of(),
         List.of(),
-        false);
+        false,
+        Map.of());
   }
 }

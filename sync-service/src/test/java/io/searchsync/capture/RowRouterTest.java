@@ -32,10 +32,12 @@ class RowRouterTest {
               true,
               columns(GOODS, "id seller brand title sales details"),
               columns(GOODS, "sales"),
+              List.of(),
               "",
               "",
               -1,
-              List.of()),
+              List.of(),
+              false),
           new Watch(
               1,
               BRANDS,
@@ -43,10 +45,12 @@ class RowRouterTest {
               false,
               columns(BRANDS, "id name fans"),
               columns(BRANDS, "fans"),
+              List.of(),
               "brand",
               "",
               0,
-              List.of(GOODS.column("brand").orElseThrow())));
+              List.of(GOODS.column("brand").orElseThrow()),
+              false));
 
   @ParameterizedTest
   @CsvSource(
@@ -105,7 +109,8 @@ class RowRouterTest {
             WATCHES,
             List.of(new Cascade(BRANDS, BRANDS.primaryKey(), true, false, reach, 3)),
             routing,
-            new Identity(GOODS.primaryKey()));
+            new Identity(GOODS.primaryKey()),
+            new Sieve(WATCHES, query -> List.of(), System::nanoTime));
     RecordedBinlog.Logged logged = RecordedBinlog.of(statement);
     var found = new Unpublished();
     logged.read(

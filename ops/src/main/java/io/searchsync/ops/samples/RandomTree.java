@@ -1,157 +1,327 @@
 package io.searchsync.ops.samples;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import io.searchsync.ops.driver.RestClient;
 import io.searchsync.ops.servers.SqlSession;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.StringJoiner;
 import java.util.TreeMap;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** A random definition, and the documents that one plain JOIN for each row says it must give. */
+/** A random definition, and the documents that plain SQL for each row says it must give. */
 public final class RandomTree {
-  private static final List<String> LINKS = List.of("id", "a", "b", "code");
+  /** What a join gives. */
+  private enum Form {
+    FIRST,
+    ARRAY,
+    KEYED,
+    AGGREGATE
+  }
 
-  /** A node, as YAML and as SQL from a parent row p to rows c. */
-  private record Branch(String name, String yaml, String sql, String kind, List<Branch> children) {}
+  /**
+   * @param object what each row gives, or null for its {@code v}
+   */
+  private record Branch(
+      String name,
+      String yaml,
+      RandomJoin join,
+      Form form,
+      String aggregate,
+      int limit,
+      @Nullable Row object,
+      boolean hidden) {
+    /** How SQL names its one value. */
+    String named() {
+      return object == null ? name : name + ".v";
+    }
+  }
+
+  /**
+   * The fields of a row.
+   *
+   * @param filter the join that {@code where} names
+   * @param computed the join that a field's SQL names
+   * @param shaped whether it has an object of its own values
+   */
+  private record Row(
+      String table,
+      List<Branch> branches,
+      @Nullable Branch filter,
+      @Nullable Branch computed,
+      boolean shaped) {}
+
+  /** A definition's {@code id}, and the same in SQL. */
+  private static final List<List<String>> IDS =
+      List.of(
+          List.of("", "id"),
+          List.of("id: u, ", "u"),
+          List.of("id: '{u}-{id}', ", "CONCAT(u, '-', id)"));
 
   private final RandomTables tables;
   private final Random random;
-  private final List<Branch> tree;
+  private final List<String> id;
+  private final boolean routed;
+  private final Row root;
 
   public RandomTree(RandomTables tables) {
     this.tables = tables;
     random = tables.random();
-    tree = branches(tables.root(), 3);
+    id = tables.pick(IDS);
+    routed = random.nextInt(3) == 0;
+    root = row(tables.root(), 3, true);
   }
 
   public String yaml() {
-    return "{table: " + tables.root() + ", where: id <> 3, fields: " + fields(tree) + "}";
+    return "{table: %s, %s%swhere: \"id <> 3%s\", fields: %s}"
+        .formatted(
+            root.table(),
+            id.get(0),
+            routed ? "routing: b, settings: {number_of_shards: 2}, " : "",
+            root.filter() == null ? "" : " AND " + passes(root.filter().named()),
+            fields(root));
   }
 
   public Map<String, JsonNode> documents(SqlSession db) {
     var documents = new TreeMap<String, JsonNode>();
-    for (String id : db.strings("SELECT id FROM " + tables.root() + " WHERE id <> 3")) {
-      documents.put(id, RestClient.JSON.readTree(expected(db, tables.root(), id, tree).toString()));
+    for (Map<String, Object> row :
+        db.rows(
+            "SELECT id, CAST(%s AS CHAR) AS name FROM %s WHERE id <> 3"
+                .formatted(id.get(1), root.table()))) {
+      if (passes(db, root, row)) {
+        documents.put(
+            (String) row.get("name"),
+            RestClient.JSON.readTree(object(db, root, requireNonNull(row.get("id"))).toString()));
+      }
     }
     return documents;
   }
 
-  private List<Branch> branches(String parent, int depth) {
-    return IntStream.range(0, depth == 0 ? 0 : 1 + random.nextInt(2))
-        .mapToObj(i -> branch("n" + i, parent, depth))
+  private Row row(String table, int depth, boolean mayFilter) {
+    var branches = new ArrayList<Branch>();
+    for (int i = depth == 0 ? 0 : 1 + random.nextInt(2); i > 0; i--) {
+      addBranches(branches, table, depth);
+    }
+    List<Branch> single =
+        branches.stream()
+            .filter(branch -> branch.form() == Form.FIRST || branch.form() == Form.AGGREGATE)
+            .toList();
+    return new Row(
+        table,
+        branches,
+        single.isEmpty() || !mayFilter || random.nextBoolean() ? null : tables.pick(single),
+        single.isEmpty() ? null : tables.pick(single),
+        random.nextInt(4) == 0);
+  }
+
+  private void addBranches(List<Branch> branches, String parent, int depth) {
+    String name = "n" + branches.size();
+    switch (random.nextInt(10)) {
+      case 0 ->
+          branches.add(ofRows(name, RandomJoin.one(tables, parent, "one"), Form.FIRST, depth, 0));
+      case 1 ->
+          branches.add(
+              ofRows(name, RandomJoin.several(tables, parent, "one", true), Form.FIRST, depth, 0));
+      case 2 ->
+          branches.add(
+              ofRows(name, RandomJoin.one(tables, parent, "ancestors"), Form.ARRAY, depth, 0));
+      case 3 ->
+          branches.add(
+              ofRows(
+                  name,
+                  RandomJoin.several(tables, parent, "many", random.nextBoolean()),
+                  Form.KEYED,
+                  depth,
+                  0));
+      case 4 ->
+          RandomJoin.attributes(tables)
+              .forEach(
+                  join ->
+                      branches.add(
+                          new Branch(
+                              "n" + branches.size(),
+                              join.keys() + ", value: v",
+                              join,
+                              Form.FIRST,
+                              "",
+                              0,
+                              null,
+                              false)));
+      case 5 -> {
+        RandomJoin join = RandomJoin.keyless(tables);
+        branches.add(
+            new Branch(name, join.keys() + ", value: b", join, Form.ARRAY, "", 0, null, false));
+      }
+      case 6, 7 -> {
+        RandomJoin join = RandomJoin.several(tables, parent, "many", false);
+        String aggregate = tables.pick(List.of("COUNT(*)", "SUM(v)", "MAX(v)"));
+        branches.add(
+            new Branch(
+                name,
+                join.keys() + ", aggregate: " + aggregate,
+                join,
+                Form.AGGREGATE,
+                aggregate,
+                0,
+                null,
+                random.nextInt(3) == 0));
+      }
+      default ->
+          branches.add(
+              ofRows(
+                  name,
+                  RandomJoin.several(tables, parent, "many", random.nextBoolean()),
+                  Form.ARRAY,
+                  depth,
+                  random.nextInt(3) == 0 ? 2 : 0));
+    }
+  }
+
+  private Branch ofRows(String name, RandomJoin join, Form form, int depth, int limit) {
+    Row object =
+        random.nextInt(3) == 0
+            ? null
+            : row(join.table(), depth - 1, !join.keys().contains("where: v"));
+    String yaml =
+        join.keys()
+            + (limit > 0 ? ", limit: " + limit : "")
+            + (form == Form.KEYED ? ", key: code" : "")
+            + (object == null ? ", value: v" : ", fields: " + fields(object))
+            + (object == null || object.filter() == null
+                ? ""
+                : ", where: \"" + passes(object.filter().named()) + "\"");
+    return new Branch(
+        name, yaml, join, form, "", limit, object, form == Form.FIRST && random.nextInt(4) == 0);
+  }
+
+  private static String passes(String value) {
+    return "COALESCE(" + value + ", 1) NOT IN (0, 2, 5)";
+  }
+
+  private static String fields(Row row) {
+    var fields = new StringJoiner(", ", "{", "}").add("id: , v: ");
+    row.branches()
+        .forEach(
+            branch ->
+                fields.add(
+                    "%s: {%s%s}"
+                        .formatted(
+                            branch.name(),
+                            branch.yaml(),
+                            branch.hidden() ? ", hidden: true" : "")));
+    if (row.computed() != null) {
+      fields.add("computed: {sql: \"COALESCE(%s + 1, a)\"}".formatted(row.computed().named()));
+    }
+    if (row.shaped()) {
+      fields.add("own: {fields: {b: , items: {column: list, split: ','}}}");
+    }
+    return fields.toString();
+  }
+
+  private static ObjectNode object(SqlSession db, Row row, Object id) {
+    Map<String, Object> cells =
+        db.rows("SELECT id, v, b, list FROM " + row.table() + " WHERE id = ?", id).get(0);
+    ObjectNode object = RestClient.JSON.<ObjectNode>valueToTree(cells).retain("id", "v");
+    row.branches().stream()
+        .filter(branch -> !branch.hidden())
+        .forEach(branch -> object.set(branch.name(), value(db, branch, id)));
+    if (row.computed() != null) {
+      object.set(
+          "computed",
+          number(
+              db.strings(
+                      "SELECT COALESCE(CAST(%s AS SIGNED) + 1, a) FROM %s WHERE id = ?"
+                          .formatted(named(db, row.computed(), id), row.table()),
+                      id)
+                  .get(0)));
+    }
+    if (row.shaped()) {
+      String list = (String) cells.get("list");
+      object
+          .putObject("own")
+          .set("b", number(cells.get("b")))
+          .set(
+              "items",
+              RestClient.JSON.valueToTree(
+                  list == null
+                      ? null
+                      : Stream.of(list.split(", ?", -1)).filter(item -> !item.isEmpty()).toList()));
+    }
+    return object;
+  }
+
+  private static JsonNode value(SqlSession db, Branch branch, Object parent) {
+    if (branch.form() == Form.AGGREGATE) {
+      return number(
+          db.strings(
+                  "SELECT %s FROM (%s) joined".formatted(branch.aggregate(), branch.join().rows()),
+                  parent)
+              .get(0));
+    }
+    ArrayNode array = RestClient.JSON.createArrayNode();
+    ObjectNode keyed = RestClient.JSON.createObjectNode();
+    for (Map<String, Object> row : rows(db, branch, parent)) {
+      JsonNode value =
+          branch.object() == null
+              ? number(row.get("v"))
+              : object(db, branch.object(), requireNonNull(row.get("id")));
+      array.add(value);
+      if (row.get("code") instanceof String key) {
+        keyed.putIfAbsent(key, value);
+      }
+    }
+    return branch.form() == Form.KEYED
+        ? keyed
+        : branch.form() == Form.ARRAY ? array : array.isEmpty() ? number(null) : array.get(0);
+  }
+
+  private static List<Map<String, Object>> rows(SqlSession db, Branch branch, Object parent) {
+    List<Map<String, Object>> rows =
+        new ArrayList<>(passing(db, branch, branch.join().rows(), parent));
+    String above = branch.join().parent();
+    while (above != null && !rows.isEmpty()) {
+      List<Map<String, Object>> next =
+          passing(db, branch, above, requireNonNull(rows.get(0).get("id")));
+      if (next.isEmpty() || rows.contains(next.get(0))) {
+        break;
+      }
+      rows.add(0, next.get(0));
+    }
+    int limit = branch.form() == Form.FIRST ? 1 : branch.limit();
+    return limit == 0 ? rows : rows.stream().limit(limit).toList();
+  }
+
+  private static List<Map<String, Object>> passing(
+      SqlSession db, Branch branch, String query, Object parent) {
+    return db.rows(query, parent).stream()
+        .filter(row -> branch.object() == null || passes(db, branch.object(), row))
         .toList();
   }
 
-  private Branch branch(String name, String parent, int depth) {
-    String table = tables.table();
-    String kind =
-        tables.pick(List.of("one", "many", "many", "value", "COUNT(*)", "SUM(v)", "MAX(v)"));
-    String mine = tables.pick(LINKS);
-    String theirs =
-        kind.equals("one") ? "id" : mine.equals("code") ? "code" : tables.pick(LINKS.subList(0, 3));
-    StringJoiner yaml =
-        new StringJoiner(", ", "{", "}").add((kind.equals("one") ? "one: " : "many: ") + table);
-    String sql = " FROM " + parent + " p ";
-    int style =
-        kind.equals("one") || mine.equals("code") || mine.equals("b") ? 0 : random.nextInt(3);
-    if (style == 1) {
-      yaml.add(
-          "through: {table: "
-              + tables.link()
-              + ", join: {"
-              + mine
-              + ": a}}, join: {b: "
-              + theirs
-              + "}");
-      sql +=
-          "JOIN "
-              + tables.link()
-              + " l ON l.a = p."
-              + mine
-              + " JOIN "
-              + table
-              + " c ON l.b = c."
-              + theirs;
-    } else {
-      yaml.add("join: {" + mine + ": " + theirs + (style == 2 ? ", code: code}" : "}"));
-      sql +=
-          "JOIN "
-              + table
-              + " c ON p."
-              + mine
-              + " = c."
-              + theirs
-              + (style == 2 ? " AND p.code = c.code" : "");
-    }
-    sql += " WHERE p.id = ?";
-    if (random.nextInt(3) == 0) {
-      yaml.add("where: v > 2 OR v IS NULL");
-      sql += " AND (c.v > 2 OR c.v IS NULL)";
-    }
-    if (kind.contains("(")) {
-      return new Branch(
-          name,
-          yaml.add("aggregate: " + kind).toString(),
-          "SELECT " + kind.replace("v", "c.v") + sql,
-          "aggregate",
-          List.of());
-    }
-    boolean ordered = !kind.equals("one") && random.nextBoolean();
-    sql += ordered ? " ORDER BY c.v DESC, c.id" : " ORDER BY c.id";
-    if (ordered) {
-      yaml.add("order-by: v desc");
-    }
-    if (!kind.equals("one") && random.nextInt(3) == 0) {
-      yaml.add("limit: 2");
-      sql += " LIMIT 2";
-    }
-    List<Branch> children = kind.equals("value") ? List.of() : branches(table, depth - 1);
-    yaml.add(kind.equals("value") ? "value: v" : "fields: " + fields(children));
-    return new Branch(
-        name, yaml.toString(), "SELECT c.id, c.v, '" + table + "' AS t" + sql, kind, children);
+  private static boolean passes(SqlSession db, Row row, Map<String, Object> cells) {
+    return row.filter() == null
+        || db.number("SELECT " + passes(named(db, row.filter(), requireNonNull(cells.get("id")))))
+            == 1;
   }
 
-  private static String fields(List<Branch> branches) {
-    return branches.stream()
-        .map(branch -> ", " + branch.name() + ": " + branch.yaml())
-        .collect(joining("", "{id: , v: ", "}"));
+  /** The one value of a join, as an SQL literal. */
+  private static String named(SqlSession db, Branch branch, Object parent) {
+    return branch.form() == Form.AGGREGATE
+        ? value(db, branch, parent).toString()
+        : rows(db, branch, parent).stream()
+            .map(row -> String.valueOf(row.get("v")))
+            .findFirst()
+            .orElse("NULL");
   }
 
-  private static ObjectNode expected(
-      SqlSession db, String table, Object id, List<Branch> branches) {
-    ObjectNode object =
-        RestClient.JSON.valueToTree(
-            db.rows("SELECT id, v FROM " + table + " WHERE id = ?", id).get(0));
-    for (Branch branch : branches) {
-      if (branch.kind().equals("aggregate")) {
-        object.set(
-            branch.name(),
-            RestClient.JSON.readTree(String.valueOf(db.strings(branch.sql(), id).get(0))));
-        continue;
-      }
-      ArrayNode rows = object.putArray(branch.name());
-      for (Map<String, Object> row : db.rows(branch.sql(), id)) {
-        rows.add(
-            branch.kind().equals("value")
-                ? RestClient.JSON.readTree(String.valueOf(row.get("v")))
-                : expected(
-                    db,
-                    (String) requireNonNull(row.get("t")),
-                    requireNonNull(row.get("id")),
-                    branch.children()));
-      }
-      if (branch.kind().equals("one")) {
-        object.set(branch.name(), rows.get(0));
-      }
-    }
-    return object;
+  private static JsonNode number(@Nullable Object value) {
+    return RestClient.JSON.readTree(String.valueOf(value));
   }
 }

@@ -9,6 +9,7 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -132,7 +133,13 @@ public final class Catalog {
     String engine = found.get(0).get("ENGINE");
     String create = engine == null ? "" : createStatement(name);
     List<Column> columns = columns(name, create);
-    List<Index> indexes = indexes(name, columns);
+    // The primary key has no name there, and so comes first.
+    List<Index> indexes =
+        indexes(name, columns).stream()
+            .sorted(
+                Comparator.comparingInt(
+                    index -> create.indexOf("KEY " + Sql.quote(index.name()) + " ")))
+            .toList();
     List<Column> primaryKey =
         indexes.stream()
             .filter(index -> index.name().equals("PRIMARY"))
@@ -147,7 +154,8 @@ public final class Catalog {
         primaryKey,
         indexes,
         foreignKeys,
-        ZERO_DATE_DEFAULT.matcher(create).find());
+        ZERO_DATE_DEFAULT.matcher(create).find(),
+        Map.of());
   }
 
   /** With grants on some columns only, the catalog would hide the others and shift positions. */

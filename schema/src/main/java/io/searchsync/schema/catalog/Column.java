@@ -30,6 +30,11 @@ public record Column(
     int scale,
     String generation,
     long srid) {
+  /** Describes a value that a query computes. */
+  public static Column computed(String name, ColumnKind kind) {
+    return new Column(name, -1, kind, "", "", false, null, null, List.of(), true, 0, 0, "", 0);
+  }
+
   /** Whether its character set takes several bytes even for ASCII. */
   public boolean hasWideCharacters() {
     return charset != null

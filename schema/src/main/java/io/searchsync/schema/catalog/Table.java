@@ -2,6 +2,8 @@ package io.searchsync.schema.catalog;
 
 import java.util.Collection;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -9,7 +11,9 @@ import org.jspecify.annotations.Nullable;
  * A table as the server describes it.
  *
  * @param engine null for a view
+ * @param indexes in the server's own order
  * @param zeroDateDefault whether a column defaults to a date such as 0000-00-00
+ * @param renamed for a name in lower case that no column has, the column that it means
  */
 public record Table(
     TableName name,
@@ -18,7 +22,8 @@ public record Table(
     List<Column> primaryKey,
     List<Index> indexes,
     List<ForeignKey> foreignKeys,
-    boolean zeroDateDefault) {
+    boolean zeroDateDefault,
+    Map<String, String> renamed) {
 
   /** MySQL's default mode refuses to alter a table that has zero dates. */
   private static final String ALLOW_ZERO_DATES =
@@ -47,7 +52,37 @@ public record Table(
 
   /** The column of that name in any letter case, as MySQL finds it. */
   public Optional<Column> column(String name) {
-    return find(columns, name);
+    return find(columns, name)
+        .or(
+            () ->
+                Optional.ofNullable(renamed.get(name.toLowerCase(Locale.ROOT)))
+                    .flatMap(now -> find(columns, now)));
+  }
+
+  public Table withRenamed(Map<String, String> names) {
+    return new Table(
+        name, engine, columns, primaryKey, indexes, foreignKeys, zeroDateDefault, names);
+  }
+
+  /**
+   * The first unique index of NOT NULL columns that are all among these. A primary key is first.
+   */
+  public Optional<Index> keyAmong(Collection<Column> candidates) {
+    return indexes.stream()
+        .filter(
+            index ->
+                index.unique()
+                    && candidates.containsAll(index.columns())
+                    && index.columns().stream().noneMatch(Column::nullable))
+        .findFirst();
+  }
+
+  /**
+   * The columns by which InnoDB orders the rows: the primary key, or what stands in for it. Or
+   * none.
+   */
+  public List<Column> rowKey() {
+    return keyAmong(columns).map(Index::columns).orElse(primaryKey);
   }
 
   /** Whether at most one row has any given values in these columns. */

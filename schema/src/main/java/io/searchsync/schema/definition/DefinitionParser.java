@@ -3,11 +3,15 @@ package io.searchsync.schema.definition;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.SequenceNode;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -19,8 +23,22 @@ public final class DefinitionParser {
   static final int MAX_FIELDS = 2000;
   static final int MAX_NAME_LENGTH = 255;
   static final List<String> KEYS =
-      List.of("table", "where", "routing", "counter-delay", "settings", "fields", "checks");
+      List.of(
+          "table",
+          "id",
+          "where",
+          "renamed",
+          "routing",
+          "counter-delay",
+          "settings",
+          "mappings",
+          "aliases",
+          "fields",
+          "checks");
   static final List<String> CHECK_KEYS = List.of("query", "min-hits");
+
+  static final String NAME_RULE =
+      "up to 100 lower-case letters, digits, '_', '-' and '.', starting with a letter or digit.";
 
   /** Valid as an alias, as part of a Kafka topic's name and in a URL. */
   private static final Pattern INDEX_NAME = Pattern.compile("[a-z0-9][a-z0-9_.-]{0,99}");
@@ -42,28 +60,66 @@ public final class DefinitionParser {
   public static Definition parse(String indexName, String sourceLabel, String yaml) {
     YamlDocument document = new YamlDocument(sourceLabel);
     if (!isIndexName(indexName)) {
-      document.problem(
-          sourceLabel,
-          "'"
-              + indexName
-              + "' cannot name an index. Use up to 100 lower-case letters, digits, '_', '-' and '.', starting with a letter or digit.");
+      document.problem(sourceLabel, "'" + indexName + "' cannot name an index. Use " + NAME_RULE);
     }
     Section root = new Section(document, document.compose(yaml), "A definition", KEYS);
     root.require("table", "goods");
     root.require("fields", "[id, title]");
     ObjectNode settings = root.object("settings");
+    ObjectNode mappings = mappings(document, root);
     Definition definition =
         new Definition(
             indexName,
             yaml,
             root.source("table"),
+            id(document, root),
             root.text("routing"),
-            new FieldParser(document).fields(root, 0),
+            new FieldParser(document).ofRoot(root, mappings),
             counterDelay(document, root.text("counter-delay")),
             settings == null ? JsonNodeFactory.instance.objectNode() : settings,
-            checks(document, root.get("checks")));
+            new Located<>(mappings, root.place("mappings")),
+            Alias.parse(document, root.get("aliases"), indexName),
+            checks(document, root.get("checks")),
+            NamedJoins.UNDECIDED);
     document.throwIfInvalid();
     return definition;
+  }
+
+  private static @Nullable IdTemplate id(YamlDocument document, Section root) {
+    if (root.get("id") instanceof MappingNode) {
+      document.problem(
+          root.place("id"),
+          "YAML reads this `id` as a map. Put the template in quotes, as in `id: \"{code}\"`.");
+      return null;
+    }
+    Located<String> text = root.text("id");
+    return text == null ? null : IdTemplate.parse(document, text);
+  }
+
+  private static ObjectNode mappings(YamlDocument document, Section root) {
+    ObjectNode mappings =
+        Objects.requireNonNullElseGet(
+            root.object("mappings"), JsonNodeFactory.instance::objectNode);
+    Stream.concat(
+            Stream.of("_source", "_meta", "_routing", "enabled").filter(mappings::has),
+            Stream.of("properties", "runtime")
+                .flatMap(key -> mappings.path(key).propertyNames().stream())
+                .filter(name -> name.startsWith("_sync_")))
+        .forEach(
+            key ->
+                document.problem(
+                    root.place("mappings"),
+                    "`mappings` cannot have '"
+                        + key
+                        + "', which searchsync sets itself. Remove it."));
+    JsonNode properties = mappings.path("properties");
+    if (mappings.has("properties")
+        && !(properties.isObject() && properties.valueStream().allMatch(JsonNode::isObject))) {
+      document.problem(
+          root.place("mappings"),
+          "`properties` must give each field a mapping, as in `properties: {all: {type: text}}`.");
+    }
+    return mappings;
   }
 
   private static Duration counterDelay(YamlDocument document, @Nullable Located<String> text) {

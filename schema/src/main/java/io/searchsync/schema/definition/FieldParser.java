@@ -1,22 +1,22 @@
 package io.searchsync.schema.definition;
 
-import io.searchsync.schema.sql.Aggregate;
-import io.searchsync.schema.sql.Ordering;
 import io.searchsync.schema.sql.SqlExpression;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.NodeTuple;
 import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Reads {@code fields}, at every depth of one definition. */
@@ -28,17 +28,22 @@ final class FieldParser {
           "mapping",
           "time-zone",
           "counter",
+          "hidden",
+          "split",
           "one",
           "many",
+          "ancestors",
           "through",
           "join",
+          "parent",
           "where",
+          "renamed",
           "order-by",
           "limit",
           "fields",
+          "key",
           "value",
           "aggregate");
-  static final List<String> THROUGH_KEYS = List.of("table", "join", "where");
 
   /** Names that the search server or this service uses at the top of a document. */
   private static final Pattern RESERVED =
@@ -53,7 +58,22 @@ final class FieldParser {
     this.yaml = yaml;
   }
 
-  List<FieldSpec> fields(Section owner, int depth) {
+  List<FieldSpec> ofRoot(Section root, JsonNode mappings) {
+    return requireShown(root, fields(root, 0, mappings));
+  }
+
+  private List<FieldSpec> requireShown(Section owner, List<FieldSpec> fields) {
+    if (!fields.isEmpty() && fields.stream().allMatch(field -> field.traits().hidden())) {
+      yaml.problem(
+          owner.place("fields"), "Every one of these `fields` is hidden. Show at least one.");
+    }
+    return fields;
+  }
+
+  /**
+   * @param mapped what the definition's {@code mappings} have for the owner
+   */
+  private List<FieldSpec> fields(Section owner, int depth, JsonNode mapped) {
     Node node = owner.get("fields");
     if (node == null) {
       return List.of();
@@ -84,7 +104,7 @@ final class FieldParser {
                 place, "A definition may have at most " + DefinitionParser.MAX_FIELDS + " fields.");
           }
           if (fieldCount <= DefinitionParser.MAX_FIELDS) {
-            fields.add(field(name, place, entry, depth));
+            fields.add(field(name, place, entry, depth, mapped.path("properties").path(name)));
           }
         });
     return List.copyOf(fields);
@@ -121,7 +141,7 @@ final class FieldParser {
     }
   }
 
-  private FieldSpec field(String name, String place, NodeTuple entry, int depth) {
+  private FieldSpec field(String name, String place, NodeTuple entry, int depth, JsonNode mapped) {
     Node node = entry.getValueNode();
     Located<SqlExpression> sameName = new Located<>(SqlExpression.column(name), place);
     if (node instanceof ScalarNode scalar) {
@@ -136,108 +156,77 @@ final class FieldParser {
                 + scalar.getValue()
                 + "}`.");
       }
-      return new FieldSpec.Value(name, place, null, null, false, sameName);
+      return new FieldSpec.Value(
+          new FieldSpec.Traits(name, place, mapping(null, mapped, false), null, false, false),
+          sameName,
+          null);
     }
     Section section = new Section(yaml, node, "A field", KEYS);
-    if (section.has("one") || section.has("many")) {
-      return joined(name, place, section, depth + 1);
+    boolean holdsFields =
+        section.has("fields") && !JoinParser.givesValue(section) && !section.has("key");
+    var traits =
+        new FieldSpec.Traits(
+            name,
+            place,
+            mapping(section.object("mapping"), mapped, holdsFields),
+            section.zone("time-zone"),
+            section.flag("counter"),
+            section.flag("hidden"));
+    if (holdsFields) {
+      section.forbid("applies to one value. Put it on the field that holds the date.", "time-zone");
+    }
+    if (traits.hidden()) {
+      section.forbid("does not apply to a hidden field, which the index never gets.", "mapping");
+    }
+    if (depth == DefinitionParser.MAX_DEPTH && (JoinParser.isJoin(section) || holdsFields)) {
+      yaml.problem(
+          place, "Joins and objects may nest at most " + DefinitionParser.MAX_DEPTH + " deep.");
+    }
+    if (JoinParser.isJoin(section)) {
+      if (++nodeCount == DefinitionParser.MAX_JOINS + 1) {
+        yaml.problem(
+            place, "A definition may have at most " + DefinitionParser.MAX_JOINS + " joins.");
+      }
+      List<FieldSpec> fields =
+          fields(section, depth + 1, holdsFields ? mapped : MissingNode.getInstance());
+      return new JoinParser(yaml, section)
+          .read(traits, JoinParser.givesValue(section) ? fields : requireShown(section, fields));
     }
     section.forbid(
         "needs `one` or `many` beside it, naming the table to join.",
         "through",
         "join",
+        "parent",
         "where",
+        "renamed",
         "order-by",
         "limit",
-        "fields",
+        "key",
         "value",
         "aggregate");
-    Located<SqlExpression> expression = expression(section, "column");
-    return new FieldSpec.Value(
-        name,
-        place,
-        section.object("mapping"),
-        section.zone("time-zone"),
-        section.flag("counter"),
-        expression == null ? sameName : expression);
-  }
-
-  private static @Nullable Located<SqlExpression> expression(Section section, String columnKey) {
-    if (section.get(columnKey) == null) {
-      return section.sql("sql", SqlExpression::parse);
-    }
-    section.forbid("cannot stand beside `" + columnKey + "`. Remove one.", "sql");
-    return section.sql(columnKey, SqlExpression::column);
-  }
-
-  private FieldSpec joined(String name, String place, Section section, int depth) {
-    boolean many = section.has("many");
-    if (depth == DefinitionParser.MAX_DEPTH + 1) {
-      yaml.problem(place, "Joins may nest at most " + DefinitionParser.MAX_DEPTH + " deep.");
-    }
-    if (++nodeCount == DefinitionParser.MAX_JOINS + 1) {
-      yaml.problem(
-          place, "A definition may have at most " + DefinitionParser.MAX_JOINS + " joins.");
-    }
-    section.forbid(
-        "does not apply to a join. Use `value` for one column of the joined table.", "column");
-    if (many) {
-      section.forbid("cannot stand beside `many`. Remove one.", "one");
-    } else {
-      section.forbid(
-          "needs `many`: `one` gives at most one row.", "order-by", "limit", "aggregate");
-    }
-    if (many && section.has("aggregate")) {
-      section.forbid(
-          "does not apply to an aggregate, which covers every matching row.", "order-by", "limit");
-    }
-    if (Stream.of(
-                section.has("fields"),
-                section.has("value") || section.has("sql"),
-                section.has("aggregate"))
-            .filter(given -> given)
-            .count()
-        != 1) {
-      yaml.problem(
-          place, "'" + name + "' needs exactly one of `fields`, `value`, `sql` and `aggregate`.");
-    }
     if (section.has("fields")) {
-      section.forbid("applies to one value. Put it on the field that holds the date.", "time-zone");
+      section.forbid("cannot stand beside `fields`. Remove one.", "column", "sql", "split");
+      if (traits.mapping() != null && traits.mapping().has("properties")) {
+        yaml.problem(
+            section.place("mapping"),
+            "'" + name + "' holds an object, so each of its fields takes its own `mapping`.");
+      }
+      return new FieldSpec.Group(traits, requireShown(section, fields(section, depth + 1, mapped)));
     }
-    ObjectNode mapping = section.object("mapping");
-    if (mapping != null
-        && section.has("fields")
-        && (mapping.has("properties")
-            || !Set.of("object", "nested", "flattened", "flat_object")
-                .contains(mapping.path("type").asString("object")))) {
-      yaml.problem(
-          section.place("mapping"),
-          "'"
-              + name
-              + "' holds objects, so its type must be object, nested, flattened or flat_object, and each of its fields takes its own `mapping`.");
-    }
-    return new FieldSpec.Joined(
-        name,
-        place,
-        mapping,
-        section.zone("time-zone"),
-        section.flag("counter"),
-        many,
-        section.source(many ? "many" : "one"),
-        through(section.get("through")),
-        section.sql("order-by", Ordering::parse),
-        section.number("limit", 1),
-        fields(section, depth),
-        expression(section, "value"),
-        section.sql("aggregate", Aggregate::parse));
+    Located<String> split = section.separator();
+    return new FieldSpec.Value(
+        traits,
+        Objects.requireNonNullElse(section.expression("column"), sameName),
+        split == null ? null : split.value());
   }
 
-  private @Nullable Source through(@Nullable Node node) {
-    if (node == null) {
-      return null;
+  /** A field's own mapping wins: whole if it has a type, and else key by key. */
+  private static @Nullable ObjectNode mapping(
+      @Nullable ObjectNode own, JsonNode mapped, boolean holdsFields) {
+    if (!(mapped instanceof ObjectNode shared) || (own != null && own.has("type"))) {
+      return own;
     }
-    Section section = new Section(yaml, node, "`through`", THROUGH_KEYS);
-    section.require("table", "goods_tags");
-    return section.source("table");
+    ObjectNode mapping = holdsFields ? shared.deepCopy().without("properties") : shared.deepCopy();
+    return own == null ? mapping : mapping.setAll(own);
   }
 }

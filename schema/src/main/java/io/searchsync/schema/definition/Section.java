@@ -2,6 +2,7 @@ package io.searchsync.schema.definition;
 
 import io.searchsync.schema.Nearest;
 import io.searchsync.schema.sql.InvalidSqlException;
+import io.searchsync.schema.sql.Ordering;
 import io.searchsync.schema.sql.SqlExpression;
 import java.time.DateTimeException;
 import java.time.ZoneId;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.NodeTuple;
+import org.yaml.snakeyaml.nodes.ScalarNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A YAML map with a fixed set of keys. Each getter notes what is wrong and carries on. */
@@ -149,55 +151,84 @@ final class Section {
     return value == null ? null : yaml.object(value, "`" + key + "`");
   }
 
-  /** The table under the given key, with this section's {@code join} and {@code where}. */
+  /** The table under the given key, with what this section says of its rows. */
   Source source(String key) {
     Located<String> text = text(key);
-    Located<SqlExpression> where = sql("where", SqlExpression::parse);
     Matcher name = TABLE.matcher(text == null ? "" : text.value());
-    if (name.matches()) {
-      return new Source(
-          name.group(1) == null ? null : unquote(name.group(1)),
-          unquote(name.group(2)),
-          place(key),
-          join(),
-          where);
-    }
-    if (text != null) {
+    boolean named = name.matches();
+    if (!named && text != null) {
       yaml.problem(
           text.place(),
           "'"
               + text.value()
               + "' is not a table name. Write table or database.table, with `backticks` around a part that holds a dot.");
     }
-    return new Source(null, "", place(key), join(), where);
+    var renamed = new TreeMap<String, String>();
+    pairs("renamed", "each column's old name to its new one, as in `renamed: {price: unit_price}`")
+        .forEach(pair -> renamed.put(pair.parent().toLowerCase(Locale.ROOT), pair.own()));
+    return new Source(
+        named && name.group(1) != null ? unquote(name.group(1)) : null,
+        named ? unquote(name.group(2)) : "",
+        place(key),
+        pairs("join", "the parent's columns to this table's, as in `join: {id: goods_id}`"),
+        separator(),
+        sql("where", SqlExpression::parse),
+        sql("order-by", Ordering::parse),
+        renamed);
   }
 
-  private List<Source.JoinPair> join() {
-    Node join = get("join");
-    if (join == null) {
+  /** The value of {@code split}, which may be a space. */
+  @Nullable Located<String> separator() {
+    Node value = get("split");
+    if (value instanceof ScalarNode scalar
+        && !scalar.getValue().isEmpty()
+        && !YamlDocument.isNull(value)) {
+      return new Located<>(scalar.getValue(), place("split"));
+    }
+    if (value != null) {
+      yaml.problem(
+          place("split"),
+          "`split` must be the text between two items, in quotes, as in `split: \",\"`.");
+    }
+    return null;
+  }
+
+  /**
+   * @param meaning what the key maps to what, for a problem's text
+   */
+  List<Source.JoinPair> pairs(String key, String meaning) {
+    Node value = get(key);
+    if (value == null) {
       return List.of();
     }
-    if (!(join instanceof MappingNode map) || map.getValue().isEmpty()) {
-      yaml.problem(
-          place("join"),
-          "`join` must map the parent's columns to this table's, as in `join: {id: goods_id}`.");
+    if (!(value instanceof MappingNode map) || map.getValue().isEmpty()) {
+      yaml.problem(place(key), "`" + key + "` must map " + meaning + ".");
       return List.of();
     }
     Map<String, Source.JoinPair> pairs = new TreeMap<>();
-    yaml.entries(join, "`join`")
+    yaml.entries(value, "`" + key + "`")
         .forEach(
-            (parent, entry) -> {
-              String own =
-                  yaml.text(entry.getValueNode(), "The column that '" + parent + "' joins to");
+            (first, entry) -> {
+              String second = yaml.text(entry.getValueNode(), "The column beside '" + first + "'");
               String place = yaml.place(entry.getKeyNode());
-              if (own != null
+              if (second != null
                   && pairs.put(
-                          parent.toLowerCase(Locale.ROOT), new Source.JoinPair(parent, own, place))
+                          first.toLowerCase(Locale.ROOT), new Source.JoinPair(first, second, place))
                       != null) {
-                yaml.problem(place, "The column '" + parent + "' is joined twice. Remove one.");
+                yaml.problem(
+                    place, "`" + key + "` has the column '" + first + "' twice. Remove one.");
               }
             });
     return List.copyOf(pairs.values());
+  }
+
+  /** A column under that key, or else what {@code sql} says. */
+  @Nullable Located<SqlExpression> expression(String columnKey) {
+    if (get(columnKey) == null) {
+      return sql("sql", SqlExpression::parse);
+    }
+    forbid("cannot stand beside `" + columnKey + "`. Remove one.", "sql");
+    return sql(columnKey, SqlExpression::column);
   }
 
   private static String unquote(String name) {

@@ -10,16 +10,15 @@ import io.searchsync.schema.catalog.ColumnKind;
 import io.searchsync.schema.catalog.Table;
 import io.searchsync.schema.definition.Definition;
 import io.searchsync.schema.definition.Located;
+import io.searchsync.schema.definition.NamedJoins;
 import io.searchsync.schema.key.Identity;
 import io.searchsync.schema.model.Binder;
 import io.searchsync.schema.model.BindingProblems;
 import io.searchsync.schema.model.Cascade;
-import io.searchsync.schema.model.CascadePlanner;
-import io.searchsync.schema.model.Field;
 import io.searchsync.schema.model.Fingerprint;
 import io.searchsync.schema.model.Mappings;
+import io.searchsync.schema.model.NameResolver;
 import io.searchsync.schema.model.TableUse;
-import io.searchsync.schema.model.ValueBinder;
 import io.searchsync.schema.model.Watch;
 import io.searchsync.schema.read.Dialect;
 import io.searchsync.schema.read.DocumentReader;
@@ -40,13 +39,10 @@ import tools.jackson.databind.node.ObjectNode;
 /** A definition bound to the live tables. Immutable and thread-safe. */
 public final class DocumentModel {
   private final Definition definition;
-  private final @Nullable Column routing;
+  private final Binder.Bound bound;
   private final List<Watch> watches;
-  private final List<Cascade> cascades;
   private final ObjectNode mappings;
   private final ZoneId zone;
-  private final boolean sqlDependsOnZone;
-  private final List<String> revisions;
   private final String fingerprint;
   private final RootQuery query;
   private final DocumentReader reader;
@@ -54,26 +50,16 @@ public final class DocumentModel {
   private final KeyRanges ranges;
 
   private DocumentModel(
-      Definition definition,
-      Field.Branch root,
-      @Nullable Column routing,
-      Binder binder,
-      List<Cascade> cascades,
-      ReadOptions options,
-      Dialect dialect) {
-    this.definition = definition;
-    this.routing = routing;
-    this.cascades = cascades;
-    List<TableUse> uses = binder.uses();
-    watches = uses.stream().map(TableUse::watch).toList();
-    mappings = Mappings.of(root);
+      Definition definition, Binder.Bound bound, ReadOptions options, Dialect dialect) {
+    this.definition = definition.with(new NamedJoins(bound.namedJoins(), true));
+    this.bound = bound;
+    watches = bound.uses().stream().map(TableUse::watch).toList();
+    mappings = Mappings.of(bound.root(), definition.mappings().value());
     zone = options.zone().normalized();
-    revisions = binder.revisions();
-    sqlDependsOnZone = binder.sqlDependsOnZone();
-    fingerprint = Fingerprint.of(watches, cascades, zone, revisions);
-    query = new RootQuery(root, routing, options, dialect);
+    fingerprint = Fingerprint.of(watches, bound.cascades(), zone, bound.revisions());
+    query = new RootQuery(bound, options, dialect);
     reader = new DocumentReader(query, options);
-    fanOut = new FanOut(uses);
+    fanOut = new FanOut(bound.uses(), query);
     ranges = new KeyRanges(query);
   }
 
@@ -84,31 +70,14 @@ public final class DocumentModel {
    */
   public static DocumentModel bind(Definition definition, Catalog catalog, ReadOptions options)
       throws SQLException {
-    BindingProblems problems = new BindingProblems();
-
-    Binder binder = new Binder(catalog, problems, options.zone());
-    Field.Branch root = binder.root(definition);
-    Located<String> routedBy = definition.routing();
-    Column routing =
-        root == null || routedBy == null
-            ? null
-            : problems.keyColumn(root.use().table, routedBy.value(), routedBy.place());
-    if (root != null && routedBy != null && routing != null) {
-      problems.requireKnownLabels(List.of(routing), routedBy.place());
-      root.use().route(routing);
-    }
-    List<Cascade> cascades = new CascadePlanner(catalog, problems, binder.uses()).plan();
-    problems.throwIfAny();
     return new DocumentModel(
         definition,
-        requireNonNull(root),
-        routing,
-        binder,
-        cascades,
+        new Binder(definition, catalog, options.zone()).bind(),
         options,
         Dialect.of(catalog.connection()));
   }
 
+  /** With the meaning that its names have got. */
   public Definition definition() {
     return definition;
   }
@@ -119,7 +88,20 @@ public final class DocumentModel {
 
   /** The routing column. A row in which it is NULL or empty has no routing. */
   public @Nullable Column routing() {
-    return routing;
+    return bound.routing();
+  }
+
+  /** Whether a change in a joined table can make a document come or go. */
+  public boolean filtersByJoins() {
+    return bound.root().use().filteredByJoins;
+  }
+
+  /**
+   * Whether that definition differs from this one only by names that its columns no longer have.
+   */
+  public boolean isRenamingOf(Definition earlier) {
+    return earlier.namedJoins().paths().equals(definition.namedJoins().paths())
+        && earlier.differsOnlyInNames(definition, bound.lacksColumn());
   }
 
   /** A fresh copy of the index's mappings. */
@@ -142,12 +124,14 @@ public final class DocumentModel {
 
   /** How values are written now that were written otherwise under an earlier fingerprint. */
   public List<String> revisionsSince(String earlierFingerprint) {
-    return Fingerprint.covers(earlierFingerprint, revisions) ? List.of() : revisions;
+    return Fingerprint.covers(earlierFingerprint, bound.revisions())
+        ? List.of()
+        : bound.revisions();
   }
 
   /** Whether it uses a DATETIME column, or SQL that reads a clock, such as DATE of a TIMESTAMP. */
   public boolean dependsOnTimeZone() {
-    return sqlDependsOnZone
+    return bound.sqlDependsOnZone()
         || watches.stream()
             .flatMap(watch -> watch.used().stream().mapToObj(watch.table().columns()::get))
             .anyMatch(column -> column.kind() == ColumnKind.DATETIME);
@@ -158,7 +142,7 @@ public final class DocumentModel {
   }
 
   public List<Cascade> cascades() {
-    return cascades;
+    return bound.cascades();
   }
 
   public DocumentReader reader() {
@@ -193,11 +177,16 @@ public final class DocumentModel {
    */
   public RowFilter filter(String where) {
     try {
-      SqlExpression expression = SqlExpression.parse(where);
       BindingProblems problems = new BindingProblems();
-      problems.columns(root(), expression, "where");
+      String sql =
+          NameResolver.condition(
+              problems,
+              definition.namedJoins(),
+              bound.root().use(),
+              new Located<>(SqlExpression.parse(where), "where"),
+              zone);
       problems.throwIfAny();
-      return new RowFilter(ValueBinder.zoned(expression, root(), query.key.alias(), zone).value());
+      return new RowFilter(requireNonNull(sql));
     } catch (InvalidSqlException e) {
       throw new InvalidDefinitionException(
           List.of(new Problem("where", requireNonNull(e.getMessage()))));

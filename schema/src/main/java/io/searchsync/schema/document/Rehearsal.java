@@ -9,7 +9,6 @@ import io.searchsync.schema.model.Probe;
 import io.searchsync.schema.model.Watch;
 import io.searchsync.schema.read.NodeQuery;
 import io.searchsync.schema.read.RootQuery;
-import io.searchsync.schema.read.RowLayout;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Collections;
@@ -39,22 +38,24 @@ final class Rehearsal {
     attempt(place, "reads documents", () -> execute(root.byIds(List.of())));
     attempt(place, "reads documents", () -> execute(root.range(KeyRange.ALL, 0)));
     attempt(place, "cuts key ranges", () -> model.ranges().boundary(connection, null, 1));
-    joins(root.layout);
+    joins(root.layout.children());
     for (Watch watch : model.watches()) {
       List<List<String>> anyRow = List.of(Collections.nCopies(watch.link().size(), "10"));
       attempt(
           watch.place(),
           "leads from a change in " + watch.table().name() + " to its documents",
-          () -> model.fanOut().keys(connection, watch.number(), anyRow, null, 0));
+          () -> model.fanOut().page(connection, watch.number(), anyRow, null, 0));
     }
     problems.throwIfAny();
   }
 
-  private void joins(RowLayout layout) throws SQLException {
-    for (NodeQuery node : layout.children()) {
+  private void joins(List<NodeQuery> nodes) throws SQLException {
+    for (NodeQuery node : nodes) {
       Field.Branch branch = node.branch();
-      attempt(branch.use().place, "reads " + branch.path(), () -> execute(node.sql(List.of())));
-      joins(node.layout());
+      for (String sql : node.statements(List.of())) {
+        attempt(branch.use().place, "reads " + branch.path(), () -> execute(sql));
+      }
+      joins(node.children());
     }
   }
 

@@ -1,6 +1,7 @@
 package io.searchsync.schema.key;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import io.searchsync.schema.Sql;
 import io.searchsync.schema.catalog.Column;
@@ -76,12 +77,17 @@ public final class KeyText {
         || charset.equals("utf8mb4")) {
       return literal;
     }
+    return collated(column, literal);
+  }
+
+  /** SQL for a text that compares as the column's own values do. */
+  public static String collated(Column column, String sql) {
     return "CONVERT("
-        + literal
+        + sql
         + " USING "
-        + Sql.quote(charset)
+        + Sql.quote(requireNonNull(column.charset()))
         + ") COLLATE "
-        + Sql.quote(collation);
+        + Sql.quote(requireNonNull(column.collation()));
   }
 
   /** Inside a tuple, MySQL 5.7 finds a time only by the column's own number of digits. */
@@ -90,7 +96,7 @@ public final class KeyText {
     return "CAST('%s' AS TIME(%d))".formatted(text, Math.max(column.scale(), digits));
   }
 
-  static boolean isInteger(String text) {
+  public static boolean isInteger(String text) {
     int start = text.startsWith("-") ? 1 : 0;
     int digits = text.length() - start;
     if (digits < 1 || digits > 20 || (text.charAt(start) == '0' && text.length() > 1)) {

@@ -34,20 +34,13 @@ public final class Rows {
   }
 
   /** The keys that a query gives, from its FROM clause on. */
-  public static List<RowKey> keys(Connection connection, Key key, boolean distinct, String from)
-      throws SQLException {
+  public static List<RowKey> keys(Connection connection, Key key, String from) throws SQLException {
     SelectList selection = new SelectList();
     KeyCells cells = selection.add(key);
     List<RowKey> keys = new ArrayList<>();
-    // With the plain columns selected too, DISTINCT can follow the index's order and stop at the
-    // limit.
-    String select =
-        distinct
-            ? "SELECT DISTINCT " + selection.sql() + ", " + key.list()
-            : "SELECT " + selection.sql();
     each(
         connection,
-        select + " FROM " + from,
+        "SELECT " + selection.sql() + " FROM " + from,
         row -> keys.add(new RowKey(requireNonNull(cells.spelled(row)))));
     return keys;
   }

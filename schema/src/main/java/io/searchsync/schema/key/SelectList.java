@@ -1,23 +1,32 @@
 package io.searchsync.schema.key;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.searchsync.schema.catalog.Column;
+import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 
 /**
  * The select list of one query. Each expression is selected once, and found by its cell's index.
  */
 public final class SelectList {
-  private final Map<String, Integer> cells = new LinkedHashMap<>();
+  /**
+   * @param kinds of row, for which it is wanted
+   */
+  private record Cell(int index, BitSet kinds) {}
+
+  private final Map<String, Cell> cells = new LinkedHashMap<>();
+  private int kind;
 
   public int add(String sql) {
-    cells.putIfAbsent(sql, cells.size());
-    return requireNonNull(cells.get(sql));
+    int next = cells.size();
+    Cell cell = cells.computeIfAbsent(sql, unused -> new Cell(next, new BitSet()));
+    cell.kinds().set(kind);
+    return cell.index();
   }
 
   public KeyCells add(Key key) {
@@ -33,6 +42,23 @@ public final class SelectList {
             .toArray());
   }
 
+  /** For a query whose rows are of several kinds: says for which the next cells are wanted. */
+  public void forKind(int number) {
+    kind = number;
+  }
+
+  /**
+   * A list to go on with, that has the same cells in the same places.
+   *
+   * @param guard gives the SQL for a cell that is wanted for these kinds of row. It must keep
+   *     different cells different.
+   */
+  public SelectList copy(BiFunction<String, BitSet, String> guard) {
+    var copy = new SelectList();
+    cells.forEach((sql, cell) -> copy.add(guard.apply(sql, cell.kinds())));
+    return copy;
+  }
+
   public String sql() {
     return String.join(", ", cells.keySet());
   }
@@ -40,7 +66,7 @@ public final class SelectList {
   /** The list with a name for each cell, as a derived table needs. */
   public String namedSql() {
     return cells.entrySet().stream()
-        .map(cell -> cell.getKey() + " AS c" + cell.getValue())
+        .map(cell -> cell.getKey() + " AS c" + cell.getValue().index())
         .collect(joining(", "));
   }
 }

@@ -1,255 +1,258 @@
 package io.searchsync.schema.model;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
-
 import io.searchsync.schema.catalog.Catalog;
 import io.searchsync.schema.catalog.Column;
+import io.searchsync.schema.catalog.ColumnKind;
 import io.searchsync.schema.catalog.Table;
-import io.searchsync.schema.catalog.TableName;
-import io.searchsync.schema.catalog.UnreadableTableException;
 import io.searchsync.schema.definition.Definition;
 import io.searchsync.schema.definition.FieldSpec;
 import io.searchsync.schema.definition.Located;
 import io.searchsync.schema.definition.Source;
-import io.searchsync.schema.sql.Aggregate;
-import io.searchsync.schema.sql.Ordering;
-import io.searchsync.schema.sql.SqlExpression;
+import io.searchsync.schema.key.Identity;
+import io.searchsync.schema.key.KeyText;
 import java.sql.SQLException;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.StringJoiner;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** Binds a definition to the live tables, noting every problem and going on where it can. */
 public final class Binder {
-  private final Catalog catalog;
-  private final BindingProblems problems;
+  /** What a field and those above it say of its values. */
+  private enum Showing {
+    PLAIN,
+    COUNTER,
+    HIDDEN;
+
+    Showing of(FieldSpec field) {
+      return this == HIDDEN || field.traits().hidden()
+          ? HIDDEN
+          : field.traits().counter() ? COUNTER : this;
+    }
+  }
+
+  /**
+   * Where some fields stand.
+   *
+   * @param group the path from the row to their object, with a dot after each step
+   */
+  private record Scope(TableUse row, String group, Showing showing) {
+    String path(FieldSpec field) {
+      return (row.path.isEmpty() ? "" : row.path + ".") + group + field.name();
+    }
+
+    Scope inside(FieldSpec object) {
+      return new Scope(row, group + object.name() + ".", showing.of(object));
+    }
+  }
+
+  /**
+   * A definition as it is bound.
+   *
+   * @param uses every use of a table, parents first
+   * @param namedJoins the paths of the joins that SQL names as it would a column
+   * @param lacksColumn whether one of the tables has no column of a name
+   */
+  public record Bound(
+      Field.Branch root,
+      Identity identity,
+      @Nullable Column routing,
+      List<TableUse> uses,
+      List<Cascade> cascades,
+      List<String> revisions,
+      Set<String> namedJoins,
+      boolean sqlDependsOnZone,
+      BiPredicate<Source, String> lacksColumn) {}
+
+  private final BindingProblems problems = new BindingProblems();
   private final Revisions revisions = new Revisions();
+  private final Definition definition;
+  private final Catalog catalog;
   private final Probe probe;
-  private final JoinBinder joins;
+  private final TableFinder tables;
+  private final NameResolver names;
   private final ValueBinder values;
-  private final List<TableUse> uses = new ArrayList<>();
+  private final ConditionBinder conditions;
+  private final OrderBinder orders;
+  private final UseBinder uses;
 
-  public Binder(Catalog catalog, BindingProblems problems, ZoneId zone) {
+  public Binder(Definition definition, Catalog catalog, ZoneId zone) {
+    this.definition = definition;
     this.catalog = catalog;
-    this.problems = problems;
-    this.probe = new Probe(catalog.connection(), problems);
-    this.joins = new JoinBinder(catalog, problems, probe, zone);
-    this.values = new ValueBinder(problems, probe, revisions, zone);
+    probe = new Probe(catalog.connection(), problems);
+    tables = new TableFinder(definition, catalog, problems);
+    names = new NameResolver(problems, definition.namedJoins());
+    values = new ValueBinder(problems, probe, names, revisions, zone);
+    conditions = new ConditionBinder(names, values, probe);
+    orders = new OrderBinder(names, values, probe);
+    uses =
+        new UseBinder(tables, new JoinBinder(catalog, problems, probe, zone), problems, revisions);
   }
 
-  /** Every use of a table, parents first. */
-  public List<TableUse> uses() {
-    return List.copyOf(uses);
-  }
-
-  public List<String> revisions() {
-    return revisions.list();
-  }
-
-  public boolean sqlDependsOnZone() {
-    return values.zoneMatters();
-  }
-
-  public Field.@Nullable Branch root(Definition definition) throws SQLException {
-    Table table = table(definition.source(), true);
+  /**
+   * @throws InvalidDefinitionException with every problem found
+   */
+  public Bound bind() throws SQLException {
+    Source source = definition.source();
+    Table table = tables.find(source);
     if (table == null) {
-      return null;
+      throw problems.toException();
     }
-    TableUse use =
-        add(
-            table,
-            definition.source(),
+    tables.requireKey(table, source.place(), "so its rows have no identity or order");
+    Identity identity = IdBinder.bind(table, definition.id(), problems);
+    TableUse root = uses.root(table, source, identity.columns());
+    List<Field> fields = row(new Scope(root, "", Showing.PLAIN), definition.fields());
+    conditions.bind(root, source.where());
+    Column routing = routing(root);
+    List<Cascade> cascades = new CascadePlanner(catalog, problems, uses.all()).plan();
+    problems.throwIfAny();
+    return new Bound(
+        new Field.Branch(
             "",
+            "",
+            new JoinedRows(List.of(root), Field.Form.ONE, List.of(), List.of(), null),
+            fields,
             null,
-            new Join(table.primaryKey(), table.primaryKey(), Set.of()));
-    return new Field.Branch(
-        "",
-        "",
-        List.of(use),
-        false,
-        fields(use, definition.fields(), "", false),
-        null,
-        "",
-        null,
-        null,
-        false);
+            null,
+            null),
+        identity,
+        routing,
+        uses.all(),
+        cascades,
+        revisions.list(),
+        names.namedJoins(),
+        values.zoneMatters(),
+        tables.lackingColumn());
   }
 
-  private @Nullable Table table(Source source, boolean needsKey) throws SQLException {
-    Table table;
-    try {
-      table =
-          catalog.table(
-              new TableName(
-                  Objects.requireNonNullElse(source.database(), catalog.defaultDatabase()),
-                  source.table()));
-    } catch (UnreadableTableException e) {
-      problems.add(source.place(), requireNonNull(e.getMessage()));
-      return null;
+  private @Nullable Column routing(TableUse root) {
+    Located<String> name = definition.routing();
+    Column column =
+        name == null ? null : problems.keyColumn(root.table, name.value(), name.place());
+    if (name != null && column != null) {
+      problems.requireKnownLabels(List.of(column), name.place());
+      root.route(column);
     }
-    if (table.engine() == null) {
-      problems.add(
-          source.place(),
-          table.name()
-              + " is a view, and the binlog has no changes for views. Name its tables, joined with `one` and `many`.");
-      return null;
-    }
-    if (!table.engine().equalsIgnoreCase("InnoDB")) {
-      problems.add(
-          source.place(),
-          table.name()
-              + " uses "
-              + table.engine()
-              + ", which gives no consistent snapshot. Run: "
-              // InnoDB refuses MyISAM's fixed row format.
-              + table.rebuild("ROW_FORMAT = DYNAMIC, ENGINE = InnoDB"));
-    }
-    if (needsKey && table.primaryKey().isEmpty()) {
-      problems.add(
-          source.place(),
-          table.name()
-              + " has no primary key, so its rows have no identity or order. Run: "
-              + table.rebuild("ADD PRIMARY KEY (...)"));
-    }
-    return table;
+    return column;
   }
 
-  private TableUse add(
-      Table table, Source source, String path, @Nullable TableUse parent, Join join)
+  /** The fields that a row shows. Its joins come first, since its SQL may name them. */
+  private List<Field> row(Scope scope, List<FieldSpec> specs) throws SQLException {
+    var branches = new HashMap<String, Field.Branch>();
+    joins(scope, specs, branches);
+    List<Field> fields = fields(scope, specs, branches);
+    Pivot.merge(fields, probe);
+    return fields;
+  }
+
+  private void joins(Scope scope, List<FieldSpec> specs, Map<String, Field.Branch> byPath)
       throws SQLException {
-    TableUse use = new TableUse(uses.size(), table, path, source.place(), parent, join);
-    uses.add(use);
-    if (join.pairsTextWithInteger()) {
-      revisions.add(path, "is joined only by text that is a whole number");
-    }
-    problems.requireKnownLabels(join.own(), source.place());
-    Located<SqlExpression> where = source.where();
-    List<Column> columns =
-        where == null ? null : problems.columns(table, where.value(), where.place());
-    if (where != null && columns != null) {
-      use.select(columns);
-      use.where = values.sql(use, path, where.value(), where.place());
-      probe.type("1", use.from() + " WHERE " + use.where, where.place());
-    }
-    return use;
-  }
-
-  private List<Field> fields(TableUse use, List<FieldSpec> specs, String prefix, boolean inCounter)
-      throws SQLException {
-    List<Field> fields = new ArrayList<>();
     for (FieldSpec spec : specs) {
-      String path = prefix + spec.name();
-      boolean counter = inCounter || spec.counter();
-      Field field =
-          spec instanceof FieldSpec.Joined joined
-              ? branch(use, joined, path, counter)
-              : values.scalar(use, spec, path, ((FieldSpec.Value) spec).expression(), counter);
-      if (field != null) {
+      if (spec instanceof FieldSpec.Joined joined) {
+        branch(scope, joined).ifPresent(branch -> byPath.put(branch.path(), branch));
+      } else {
+        joins(scope.inside(spec), spec.fields(), byPath);
+      }
+    }
+  }
+
+  private List<Field> fields(Scope scope, List<FieldSpec> specs, Map<String, Field.Branch> branches)
+      throws SQLException {
+    var fields = new ArrayList<Field>();
+    for (FieldSpec spec : specs) {
+      String path = scope.path(spec);
+      Field field;
+      if (spec instanceof FieldSpec.Value plain) {
+        Operand value = values.value(scope.row(), scope.group(), path, plain.expression());
+        scope
+            .row()
+            .names
+            .add(new RowNames.Entry(scope.group() + spec.name(), path, false, null, value));
+        field = scalar(scope.row(), scope.showing().of(spec), spec, path, value);
+      } else if (spec instanceof FieldSpec.Group) {
+        field =
+            new Field.Group(
+                spec.name(),
+                path,
+                fields(scope.inside(spec), spec.fields(), branches),
+                spec.mapping());
+      } else {
+        field = branches.get(path);
+      }
+      if (field != null && scope.showing().of(spec) != Showing.HIDDEN) {
         fields.add(field);
       }
     }
     return List.copyOf(fields);
   }
 
-  private Field.@Nullable Branch branch(
-      TableUse parent, FieldSpec.Joined spec, String path, boolean counter) throws SQLException {
-    JoinBinder.Direction direction =
-        spec.many() ? JoinBinder.Direction.TO_MANY : JoinBinder.Direction.TO_ONE;
-    TableUse link =
-        spec.through() == null ? null : join(parent, spec, spec.through(), path, direction);
-    if (spec.through() != null && link == null) {
+  /** A hidden value's columns matter only once something names it. */
+  private Field.@Nullable Scalar scalar(
+      TableUse row, Showing showing, FieldSpec spec, String path, @Nullable Operand value) {
+    if (value == null || showing == Showing.HIDDEN) {
       return null;
     }
-    TableUse use =
-        link == null
-            ? join(parent, spec, spec.source(), path, direction)
-            : join(link, spec, spec.source(), path, JoinBinder.Direction.FROM_LINK);
-    if (use == null) {
-      return null;
-    }
-    List<TableUse> chain = link == null ? List.of(use) : List.of(link, use);
-    Located<Aggregate> aggregate = spec.aggregate();
-    if (aggregate != null) {
-      chain.forEach(summed -> summed.aggregated = true);
-      return new Field.Branch(
-          spec.name(),
-          path,
-          chain,
-          false,
-          List.of(),
-          values.aggregate(use, spec, path, aggregate, counter),
-          "",
-          null,
-          null,
-          aggregate.value().function().equals("COUNT"));
-    }
-    boolean single = !spec.many() && chain.stream().allMatch(step -> step.join.isExact());
-    return new Field.Branch(
-        spec.name(),
-        path,
-        chain,
-        spec.many(),
-        fields(use, spec.fields(), path + ".", counter),
-        spec.value() == null ? null : values.scalar(use, spec, path, spec.value(), counter),
-        single ? "" : order(use, spec),
-        spec.limit(),
-        spec.mapping(),
-        false);
+    value.use(row, showing == Showing.COUNTER);
+    return values.field(spec, path, value);
   }
 
-  /** After a faulty join the table is still added, so that its fields are checked too. */
-  private @Nullable TableUse join(
-      TableUse parent,
-      FieldSpec.Joined spec,
-      Source source,
-      String path,
-      JoinBinder.Direction direction)
-      throws SQLException {
-    Table table = table(source, source.equals(spec.source()));
-    if (table == null) {
-      return null;
+  private Optional<Field.Branch> branch(Scope scope, FieldSpec.Joined spec) throws SQLException {
+    String path = scope.path(spec);
+    String name = scope.group() + spec.name();
+    List<TableUse> chain = uses.join(scope.row(), spec, path);
+    if (chain.isEmpty()) {
+      scope.row().names.add(new RowNames.Entry(name, path, true, null, null));
+      return Optional.empty();
     }
-    Join join = joins.bind(parent, table, source, direction);
-    if (join != null && !spec.many() && !table.isUnique(join.own())) {
-      problems.add(
-          source.place(),
-          "`one` needs a unique key on %s (%s), or the row chosen would be arbitrary. Add that key, or use `many` with `order-by` and `limit: 1`."
-              .formatted(
-                  table.name(), join.own().stream().map(Column::name).collect(joining(", "))));
+    TableUse use = chain.get(chain.size() - 1);
+    Showing showing = scope.showing().of(spec);
+    List<Field> fields = row(new Scope(use, "", showing), spec.fields());
+    for (int i = 0; i < chain.size(); i++) {
+      conditions.bind(chain.get(i), spec.sources().get(i).where());
     }
-    return add(
-        table,
-        source,
-        path,
-        parent,
-        join == null ? new Join(List.of(), List.of(), Set.of()) : join);
+    uses.requireUnique(spec, chain);
+    Operand value =
+        spec.aggregate() != null
+            ? values.aggregate(use, path, spec.aggregate())
+            : spec.value() != null ? values.value(use, "", path, spec.value()) : null;
+    Field.Scalar shown = scalar(use, showing, spec, path, value);
+    String key = key(use, spec);
+    JoinedRows rows = orders.bind(spec, chain, form(spec));
+    // A row of a path is read once, whichever link rows lead to it.
+    chain.forEach(
+        step ->
+            step.unseen |=
+                rows.form().isAggregate() || (rows.form() == Field.Form.PATH && !step.equals(use)));
+    scope.row().names.add(new RowNames.Entry(name, path, true, rows, value));
+    return Optional.of(
+        new Field.Branch(spec.name(), path, rows, fields, key, shown, spec.mapping()));
   }
 
-  private String order(TableUse use, FieldSpec.Joined spec) throws SQLException {
-    StringJoiner order = new StringJoiner(", ");
-    List<Column> ordering = new ArrayList<>(use.table.primaryKey());
-    Located<List<Ordering>> orderBy = spec.orderBy();
-    if (orderBy != null) {
-      for (Ordering term : orderBy.value()) {
-        List<Column> columns = problems.columns(use.table, term.expression(), orderBy.place());
-        if (columns != null) {
-          ordering.addAll(columns);
-          String sql = values.sql(use, use.path, term.expression(), orderBy.place());
-          order.add(term.by(sql));
-          probe.type(sql, use.from(), orderBy.place());
-        }
-      }
+  private @Nullable String key(TableUse use, FieldSpec.Joined spec) throws SQLException {
+    Operand key = spec.key() == null ? null : values.value(use, "", use.path, spec.key());
+    if (key == null) {
+      return null;
     }
-    if (spec.limit() == null) {
-      use.use(ordering, false);
-    } else {
-      use.select(ordering);
+    key.select(use);
+    String sql = KeyText.select(key.type(), key.sql());
+    return key.type().kind() == ColumnKind.BINARY ? "CONVERT(" + sql + " USING utf8mb4)" : sql;
+  }
+
+  private static Field.Form form(FieldSpec.Joined spec) {
+    if (spec.aggregate() != null) {
+      return spec.aggregate().value().function().equals("COUNT")
+          ? Field.Form.COUNT
+          : Field.Form.TOTAL;
     }
-    return order.add(use.primaryKey().list()).toString();
+    return switch (spec.kind()) {
+      case ONE -> Field.Form.ONE;
+      case MANY -> spec.key() == null ? Field.Form.ARRAY : Field.Form.KEYED;
+      case ANCESTORS -> Field.Form.PATH;
+    };
   }
 }

@@ -6,10 +6,10 @@ import io.searchsync.schema.Problem;
 import io.searchsync.schema.catalog.Column;
 import io.searchsync.schema.catalog.ColumnKind;
 import io.searchsync.schema.catalog.Table;
-import io.searchsync.schema.sql.SqlExpression;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class BindingProblems {
   private final List<Problem> problems = new ArrayList<>();
+  private boolean lacksColumn;
 
   public void add(String place, String message) {
     problems.add(new Problem(place, message));
@@ -24,19 +25,28 @@ public final class BindingProblems {
 
   public void throwIfAny() {
     if (!problems.isEmpty()) {
-      throw new InvalidDefinitionException(
-          problems.stream()
-              .distinct()
-              .sorted(
-                  Comparator.comparingInt((Problem p) -> p.place().length())
-                      .thenComparing(Problem::place))
-              .toList());
+      throw toException();
     }
   }
 
-  @Nullable Column column(Table table, String name, String place) {
+  InvalidDefinitionException toException() {
+    return new InvalidDefinitionException(
+        problems.stream()
+            .distinct()
+            .sorted(
+                Comparator.comparingInt((Problem p) -> p.place().length())
+                    .thenComparing(Problem::place))
+            .toList(),
+        lacksColumn);
+  }
+
+  /**
+   * @param others further names that may have been meant
+   */
+  @Nullable Column column(Table table, String name, String place, List<String> others) {
     Column column = table.column(name).orElse(null);
     if (column == null) {
+      lacksColumn = true;
       add(
           place,
           "The table "
@@ -44,25 +54,16 @@ public final class BindingProblems {
               + " has no column '"
               + name
               + "'."
-              + Nearest.hint(name, table.columns().stream().map(Column::name).toList()));
+              + Nearest.hint(
+                  name,
+                  Stream.concat(table.columns().stream().map(Column::name), others.stream())
+                      .toList()));
     }
     return column;
   }
 
-  /** The expression's columns, or null if one is missing. */
-  public @Nullable List<Column> columns(Table table, SqlExpression expression, String place) {
-    List<Column> columns = new ArrayList<>();
-    for (String name : expression.columns()) {
-      Column column = column(table, name, place);
-      if (column != null) {
-        columns.add(column);
-      }
-    }
-    return columns.size() == expression.columns().size() ? columns : null;
-  }
-
   /** The binlog gives an ENUM or SET as a number, which only the catalog's labels can spell. */
-  public void requireKnownLabels(List<Column> columns, String place) {
+  void requireKnownLabels(List<Column> columns, String place) {
     for (Column column : columns) {
       if (column.hasDoubtfulLabels()) {
         add(
@@ -75,8 +76,8 @@ public final class BindingProblems {
   }
 
   /** A column whose values have a key text. */
-  public @Nullable Column keyColumn(Table table, String name, String place) {
-    Column column = column(table, name, place);
+  @Nullable Column keyColumn(Table table, String name, String place) {
+    Column column = column(table, name, place, List.of());
     if (column != null
         && (column.kind() == ColumnKind.JSON || column.kind() == ColumnKind.GEOMETRY)) {
       add(

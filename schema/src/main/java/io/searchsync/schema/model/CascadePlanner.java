@@ -17,6 +17,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Works out, for each foreign key action on a watched table, how to find the documents it touches.
  */
-public final class CascadePlanner {
+final class CascadePlanner {
   /** A delete of a table's rows, or an update of these columns. */
   private record Change(TableName table, List<Column> columns, boolean delete) {}
 
@@ -38,15 +39,18 @@ public final class CascadePlanner {
   private final List<Change> referencedKeys = new ArrayList<>();
   private final Set<Change> traced = new HashSet<>();
 
-  public CascadePlanner(Catalog catalog, BindingProblems problems, List<TableUse> uses) {
+  CascadePlanner(Catalog catalog, BindingProblems problems, List<TableUse> uses) {
     this.catalog = catalog;
     this.problems = problems;
     this.uses = uses;
   }
 
   /** Also tells each use which references its rows must add to a document. */
-  public List<Cascade> plan() throws SQLException {
+  List<Cascade> plan() throws SQLException {
     for (TableUse use : uses) {
+      if (use.isAbove()) {
+        continue; // Its rows are read as those of the use below it.
+      }
       // Deletes come first: a reference makes its columns used, and then updates of them matter
       // too.
       for (ForeignKey key : use.table.foreignKeys()) {
@@ -79,12 +83,15 @@ public final class CascadePlanner {
             && !delete
             && action == ForeignKey.Action.CASCADE
             && followsChild(use, key, referenced);
-    if ((unique && followsParent(use, key, referenced))
+    // A row of a tree is also drawn on by way of those below it, which its own join does not show.
+    boolean reachedByJoinAlone = use.above == null;
+    if ((unique && reachedByJoinAlone && followsParent(use, key, referenced))
         || (newValueIsFollowed && !needsOldValue(use, key))) {
       return;
     }
     List<Column> link = use.join.own();
-    if (Set.copyOf(link).equals(Set.copyOf(key.columns()))
+    if (reachedByJoinAlone
+        && Set.copyOf(link).equals(Set.copyOf(key.columns()))
         && KeyText.decidesEquality(key.columns(), referenced)) {
       add(
           parent,
@@ -92,7 +99,7 @@ public final class CascadePlanner {
           delete,
           Cascade.Reach.LINK,
           use.number);
-    } else if (!use.aggregated
+    } else if (!use.unseen
         && referenced.stream().noneMatch(Column::hasDoubtfulLabels)
         && (newValueIsFollowed || !mayDrawNewRows(use, key, delete, action))
         && (unique || KeyText.decidesEquality(key.columns(), referenced))) {
@@ -123,13 +130,18 @@ public final class CascadePlanner {
    * documents.
    */
   private boolean followsChild(TableUse use, ForeignKey key, List<Column> referenced) {
-    return Collections.disjoint(key.columns(), use.withBases(use.join.own()))
-        && uses.stream()
-            .anyMatch(
+    Optional<TableUse> follower =
+        uses.stream()
+            .filter(
                 child ->
                     use.equals(child.parent)
                         && child.table.name().equals(key.parent())
-                        && child.join.pairs(key.columns(), referenced));
+                        && child.join.pairs(key.columns(), referenced))
+            .filter(child -> Collections.disjoint(key.columns(), use.withBases(use.join.own())))
+            .findFirst();
+    // Then a row matters even if it fails that use's `where`.
+    follower.ifPresent(child -> (child.isAbove() ? use : child).conditions.clear());
+    return follower.isPresent();
   }
 
   /**
@@ -138,7 +150,7 @@ public final class CascadePlanner {
    * put it.
    */
   private static boolean needsOldValue(TableUse use, ForeignKey key) {
-    return (key.onDelete() != ForeignKey.Action.NONE && !use.aggregated)
+    return (key.onDelete() != ForeignKey.Action.NONE && !use.unseen)
         || !Collections.disjoint(key.columns(), use.routing);
   }
 

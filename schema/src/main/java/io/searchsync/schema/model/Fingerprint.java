@@ -49,6 +49,10 @@ public final class Fingerprint {
               describe(watch.link()),
               describe(watch.parentColumns()),
               describe(used)));
+      if (watch.parent() < 0 && !watch.link().equals(watch.table().rowKey())) {
+        facts.add(
+            describe(watch.table().rowKey())); // Ranges are cut by it, though the id is another.
+      }
       if (used.stream().anyMatch(column -> column.kind() == ColumnKind.DATETIME)) {
         facts.add(zone.normalized().getId());
       }

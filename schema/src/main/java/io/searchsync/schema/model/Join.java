@@ -1,6 +1,5 @@
 package io.searchsync.schema.model;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.searchsync.schema.Sql;
@@ -19,23 +18,26 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Columns of a parent and of a table that must be equal, pair by pair. The root's pairs its primary
- * key with itself.
+ * Columns of a parent and of a table that must be equal, pair by pair. The root's pairs the columns
+ * of its id with themselves.
  *
  * @param ownCollation the own columns whose collation MySQL compares by, rather than the parent's
+ * @param list how the parent's one column lists values of the own, if it does
  */
-public record Join(List<Column> parent, List<Column> own, Set<Column> ownCollation) {
+public record Join(
+    List<Column> parent, List<Column> own, Set<Column> ownCollation, @Nullable IdList list) {
   /** MySQL alone would take '1,3' for 1, and any word for 0. Java and MySQL read this alike. */
   private static final Pattern WHOLE_NUMBER = Pattern.compile("^ *([-+]?[0-9]{1,60})([.]0*)? *$");
 
   /** Whether rows match exactly when their key texts are equal. */
   public boolean isExact() {
-    return KeyText.decidesEquality(parent, own);
+    return list == null && KeyText.decidesEquality(parent, own);
   }
 
   /** Whether it pairs the same columns, in any order. */
   boolean pairs(List<Column> otherParent, List<Column> otherOwn) {
-    return own.size() == otherOwn.size()
+    return list == null
+        && own.size() == otherOwn.size()
         && IntStream.range(0, own.size())
             .allMatch(
                 i -> {
@@ -45,12 +47,16 @@ public record Join(List<Column> parent, List<Column> own, Set<Column> ownCollati
   }
 
   boolean pairsTextWithInteger() {
-    return IntStream.range(0, own.size())
-        .anyMatch(i -> spells(own.get(i), parent.get(i)) || spells(parent.get(i), own.get(i)));
+    return list == null
+        && IntStream.range(0, own.size())
+            .anyMatch(i -> spells(own.get(i), parent.get(i)) || spells(parent.get(i), own.get(i)));
   }
 
   /** SQL that is true for a parent's row and a row that it joins. */
-  String condition(Key parentKey, Key ownKey) {
+  public String condition(Key parentKey, Key ownKey) {
+    if (list != null) {
+      return list.position(parentKey, ownKey) + " > 0";
+    }
     return IntStream.range(0, own.size())
         .mapToObj(
             i -> {
@@ -70,6 +76,9 @@ public record Join(List<Column> parent, List<Column> own, Set<Column> ownCollati
    */
   public String parentsOf(Key parentKey, Collection<List<String>> links) {
     List<List<String>> fitting = links.stream().filter(link -> link.size() == own.size()).toList();
+    if (list != null) {
+      return list.hasAny(parentKey, fitting.stream().map(link -> link.get(0)));
+    }
     // MariaDB misses rows of a list of tuples that has another collation than its columns.
     String found =
         ownCollation.isEmpty() || own.size() == 1 || fitting.isEmpty()
@@ -92,12 +101,7 @@ public record Join(List<Column> parent, List<Column> own, Set<Column> ownCollati
       return number.find() ? new BigInteger(number.group(1)).toString() : null;
     }
     if (ownCollation.contains(column)) {
-      return "CONVERT("
-          + Sql.text(keyText)
-          + " USING "
-          + Sql.quote(requireNonNull(column.charset()))
-          + ") COLLATE "
-          + Sql.quote(requireNonNull(column.collation()));
+      return KeyText.collated(column, Sql.text(keyText));
     }
     Column other = parent.get(part);
     return KeyText.literal(

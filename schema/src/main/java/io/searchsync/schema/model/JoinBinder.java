@@ -7,6 +7,7 @@ import io.searchsync.schema.catalog.Catalog;
 import io.searchsync.schema.catalog.Column;
 import io.searchsync.schema.catalog.ColumnKind;
 import io.searchsync.schema.catalog.Table;
+import io.searchsync.schema.definition.Located;
 import io.searchsync.schema.definition.Source;
 import java.sql.SQLException;
 import java.time.ZoneId;
@@ -38,6 +39,9 @@ final class JoinBinder {
   private static final Set<ColumnKind> NUMBER_OR_ITS_TEXT =
       Set.of(ColumnKind.INTEGER, ColumnKind.TEXT);
 
+  private static final Set<ColumnKind> LISTS =
+      Set.of(ColumnKind.TEXT, ColumnKind.SET, ColumnKind.JSON);
+
   /** The parent's column, then the table's own. */
   private record Pair(Column parent, Column own) {
     Pair reversed() {
@@ -67,19 +71,119 @@ final class JoinBinder {
   /** The join, or null with a problem noted. */
   @Nullable Join bind(TableUse parent, Table table, Source source, Direction direction)
       throws SQLException {
+    if (listsIds(parent.table, source)) {
+      return list(parent.table, table, source, direction);
+    }
     List<Pair> pairs =
         source.join().isEmpty()
             ? infer(parent, table, source.place(), direction)
-            : written(parent.table, table, source);
-    if (pairs == null) {
+            : written(parent.table, table, source.join());
+    return pairs == null ? null : join(parent, table, pairs, source.place());
+  }
+
+  /** Joins a row of a tree to its parent row. Null with a problem noted. */
+  @Nullable Join upwards(TableUse tree, List<Source.JoinPair> parent) throws SQLException {
+    Table table = tree.table;
+    boolean paired = !parent.isEmpty() && !parent.get(0).own().isEmpty();
+    List<List<Pair>> keys =
+        candidates(table, table).stream()
+            .filter(
+                key ->
+                    parent.isEmpty()
+                        || key.stream()
+                            .map(Pair::parent)
+                            .toList()
+                            .contains(table.column(parent.get(0).parent()).orElse(null)))
+            .toList();
+    List<Pair> pairs;
+    if (paired) {
+      pairs = written(table, table, parent);
+    } else if (keys.size() == 1) {
+      pairs = keys.get(0);
+    } else if (!parent.isEmpty() && pointedAt(tree, parent.get(0).parent()).size() == 1) {
+      Source.JoinPair pointer = parent.get(0);
+      pairs =
+          written(
+              table,
+              table,
+              List.of(
+                  new Source.JoinPair(
+                      pointer.parent(),
+                      pointedAt(tree, pointer.parent()).get(0).name(),
+                      pointer.place())));
+    } else {
+      problems.add(
+          tree.place,
+          "Nothing says how a row of "
+              + table.name()
+              + " finds its parent. Add `parent: {this row's column: its parent's column}`.");
       return null;
     }
+    return pairs == null ? null : join(tree, table, pairs, tree.place);
+  }
+
+  /**
+   * What a column that points at the parent holds: what the tree is joined by, if that is of its
+   * kind.
+   */
+  private static List<Column> pointedAt(TableUse tree, String pointer) {
+    List<Column> joined = tree.join.own();
+    return joined.size() == 1
+            && tree.table
+                .column(pointer)
+                .filter(
+                    column ->
+                        column.kind() == joined.get(0).kind() && !column.equals(joined.get(0)))
+                .isPresent()
+        ? joined
+        : tree.table.rowKey();
+  }
+
+  private static boolean listsIds(Table parent, Source source) {
+    return source.split() != null
+        || source.join().stream()
+            .flatMap(pair -> parent.column(pair.parent()).stream())
+            .anyMatch(column -> column.kind() == ColumnKind.JSON);
+  }
+
+  private @Nullable Join list(Table parent, Table table, Source source, Direction direction) {
+    if (source.join().size() != 1 || direction == Direction.FROM_LINK) {
+      problems.add(
+          source.place(),
+          direction == Direction.FROM_LINK
+              ? "A link table's column cannot list ids. Join that table as a field of its own, and put this one among its `fields`."
+              : "A list of ids needs a `join` of just that column, as in `join: {tag_ids: id}`. Put other conditions in `where`.");
+      return null;
+    }
+    Source.JoinPair pair = source.join().get(0);
+    Column list = problems.column(parent, pair.parent(), pair.place(), List.of());
+    Column id = problems.keyColumn(table, pair.own(), pair.place());
+    if (list == null || id == null) {
+      return null;
+    }
+    if (!LISTS.contains(list.kind()) || !NUMBER_OR_ITS_TEXT.contains(id.kind())) {
+      problems.add(
+          pair.place(),
+          "'%s' is %s and '%s' is %s. A list must be text, a SET or JSON, and its ids integers or text. Join on a generated column of such a type."
+              .formatted(list.name(), list.dataType(), id.name(), id.dataType()));
+      return null;
+    }
+    Located<String> split = list.kind() == ColumnKind.JSON ? null : source.split();
+    return new Join(
+        List.of(list),
+        List.of(id),
+        Set.of(),
+        new IdList(split == null ? null : split.value(), id.kind() == ColumnKind.INTEGER));
+  }
+
+  private @Nullable Join join(TableUse parent, Table table, List<Pair> pairs, String place)
+      throws SQLException {
+    List<Column> key = parent.parent == null ? parent.join.own() : parent.table.primaryKey();
     // In the order of the parent's key, the values of a link spell the parent's id.
     List<Pair> sorted =
         pairs.stream()
             .sorted(
-                Comparator.comparingInt(
-                        (Pair pair) -> parent.table.primaryKey().indexOf(pair.parent()))
+                Comparator.comparingInt((Pair pair) -> key.indexOf(pair.parent()))
                     .thenComparing(pair -> pair.parent().name()))
             .toList();
     Set<Column> ownCollation = new HashSet<>();
@@ -92,7 +196,7 @@ final class JoinBinder {
         String a = "p." + Sql.quote(pair.parent().name());
         String b = "c." + Sql.quote(pair.own().name());
         if (!probe.accepts(a + " = " + b, from)) {
-          problems.add(source.place(), incomparable(parent.table, table, pair));
+          problems.add(place, incomparable(parent.table, table, pair));
           return null;
         }
         if (probe.collation(a, b, from).equals(collation)) {
@@ -103,7 +207,8 @@ final class JoinBinder {
     return new Join(
         sorted.stream().map(Pair::parent).toList(),
         sorted.stream().map(Pair::own).toList(),
-        ownCollation);
+        ownCollation,
+        null);
   }
 
   /** The cure never narrows a character set, which could lose text. */
@@ -124,9 +229,9 @@ final class JoinBinder {
                 "MODIFY " + catalog.redefinition(changed.name(), from.own(), from.parent())));
   }
 
-  private @Nullable List<Pair> written(Table parent, Table table, Source source) {
+  private @Nullable List<Pair> written(Table parent, Table table, List<Source.JoinPair> join) {
     List<Pair> pairs = new ArrayList<>();
-    for (Source.JoinPair pair : source.join()) {
+    for (Source.JoinPair pair : join) {
       if (parent.column(pair.parent()).isEmpty()
           && parent.column(pair.own()).isPresent()
           && table.column(pair.parent()).isPresent()) {
@@ -163,7 +268,7 @@ final class JoinBinder {
                 .formatted(a.name(), a.dataType(), b.name(), b.dataType()));
       }
     }
-    return pairs.size() == source.join().size() ? pairs : null;
+    return pairs.size() == join.size() ? pairs : null;
   }
 
   private @Nullable List<Pair> infer(
@@ -209,7 +314,7 @@ final class JoinBinder {
               + table.name()
               + " may refer to one of "
               + parent.table.name()
-              + ". Use `many`.");
+              + ". Use `many`, or add an `order-by` that puts the wanted row first.");
     } else {
       problems.add(
           place,

@@ -1,9 +1,9 @@
 package io.searchsync.schema.model;
 
-import io.searchsync.schema.catalog.ColumnKind;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
@@ -18,7 +18,11 @@ public final class Mappings {
 
   private Mappings() {}
 
-  public static ObjectNode of(Field.Branch root) {
+  /**
+   * @param given the definition's {@code mappings}. What they say of its fields is in the fields
+   *     already.
+   */
+  public static ObjectNode of(Field.Branch root, ObjectNode given) {
     ObjectNode mappings = JsonNodeFactory.instance.objectNode().put("dynamic", "strict");
     ObjectNode properties = properties(root.fields());
     mappings
@@ -33,42 +37,85 @@ public final class Mappings {
     // Even with no cascade: a foreign key can be added later, and the excludes cannot be changed.
     properties.set(References.FIELD, ValueMappings.type("keyword").put("doc_values", false));
     markArrays(root.fields(), mappings);
-    return mappings.set("properties", properties);
+    mappings.set("properties", properties).setAll(given.deepCopy().without("properties"));
+    addOtherFields(mappings, given);
+    return mappings;
+  }
+
+  private static void addOtherFields(JsonNode mapping, JsonNode given) {
+    if (mapping.get("properties") instanceof ObjectNode properties) {
+      given
+          .path("properties")
+          .forEachEntry(
+              (name, field) -> {
+                if (properties.has(name)) {
+                  addOtherFields(properties.get(name), field);
+                } else {
+                  properties.set(name, field.deepCopy());
+                }
+              });
+    }
   }
 
   private static ObjectNode properties(List<Field> fields) {
     ObjectNode properties = JsonNodeFactory.instance.objectNode();
-    for (Field field : fields) {
-      properties.set(
-          field.name(),
-          field instanceof Field.Branch branch
-              ? mapping(branch)
-              : ((Field.Scalar) field).mapping());
-    }
+    fields.forEach(field -> properties.set(field.name(), mapping(field)));
     return properties;
   }
 
-  private static ObjectNode mapping(Field.Branch branch) {
-    if (branch.value() != null) {
-      return branch.value().mapping();
+  private static ObjectNode mapping(Field field) {
+    if (field instanceof Field.Group group) {
+      return object(group.mapping(), group.fields());
     }
-    ObjectNode mapping =
-        branch.mapping() == null
-            ? JsonNodeFactory.instance.objectNode()
-            : branch.mapping().deepCopy();
+    if (!(field instanceof Field.Branch branch)) {
+      return ((Field.Scalar) field).mapping().deepCopy();
+    }
+    if (branch.form() == Field.Form.KEYED) {
+      return ValueMappings.ofKeys(branch.mapping());
+    }
+    return branch.value() != null
+        ? mapping(branch.value())
+        : object(branch.mapping(), branch.fields());
+  }
+
+  private static ObjectNode object(@Nullable ObjectNode given, List<Field> fields) {
+    ObjectNode mapping = given == null ? JsonNodeFactory.instance.objectNode() : given.deepCopy();
     boolean hasFields =
         Set.of("object", "nested").contains(mapping.path("type").asString("object"))
             && mapping.path("enabled").asBoolean(true);
-    return hasFields ? mapping.set("properties", properties(branch.fields())) : mapping;
+    return hasFields ? mapping.set("properties", properties(fields)) : mapping;
+  }
+
+  /**
+   * For a cluster that has flat_object in the place of flattened. Only the derived mapping of an
+   * object of keys is changed.
+   */
+  public static ObjectNode forOpenSearch(ObjectNode mapping) {
+    if (mapping.equals(ValueMappings.ofKeys(null))) {
+      return ValueMappings.type("flat_object");
+    }
+    ObjectNode changed = mapping.deepCopy();
+    mapping
+        .path("properties")
+        .forEachEntry(
+            (name, field) -> {
+              if (field instanceof ObjectNode object) {
+                changed.withObjectProperty("properties").set(name, forOpenSearch(object));
+              }
+            });
+    return changed;
   }
 
   /** A mapping cannot say that a field is an array, so Trino and Doris each read marks in _meta. */
   private static void markArrays(List<Field> fields, ObjectNode mappings) {
-    for (Field field : fields) {
+    for (Field field : Field.ofRow(fields).toList()) {
+      if (field instanceof Field.Branch branch && branch.form() == Field.Form.KEYED) {
+        continue;
+      }
       Field.Scalar value =
           field instanceof Field.Branch branch ? branch.value() : (Field.Scalar) field;
-      if ((field instanceof Field.Branch branch && branch.array())
-          || (value != null && value.type().kind() == ColumnKind.SET)) {
+      if ((field instanceof Field.Branch branch && branch.form().isArray())
+          || (value != null && value.isArray())) {
         ObjectNode meta = mappings.withObjectProperty("_meta");
         meta.withObjectProperty("doris").withArrayProperty("array_fields").add(field.path());
         ObjectNode mark = meta.withObjectProperty("trino");

@@ -1,6 +1,7 @@
 package io.searchsync.schema.model;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import io.searchsync.schema.catalog.Column;
 import io.searchsync.schema.catalog.ColumnKind;
@@ -77,6 +78,27 @@ public final class Probe {
         "SELECT 1 FROM DUAL WHERE CONVERT_TZ('2000-01-01', '+00:00', 'Europe/Paris') IS NOT NULL",
         rows::add);
     return !rows.isEmpty();
+  }
+
+  /** Whether no two of these values are equal. False too if MySQL cannot compare them. */
+  boolean allDiffer(List<String> values) throws SQLException {
+    var count = new StringBuilder();
+    try {
+      Rows.each(
+          connection,
+          values.stream()
+              .collect(
+                  joining(
+                      " AS v UNION ALL SELECT ",
+                      "SELECT COUNT(DISTINCT v) FROM (SELECT ",
+                      " AS v) given")),
+          row -> count.append(new String(row[0], UTF_8)));
+    } catch (SQLException e) {
+      if (!isRejection(e)) {
+        throw e;
+      }
+    }
+    return count.toString().equals(Integer.toString(values.size()));
   }
 
   /** The collation by which MySQL compares two columns. */

@@ -19,6 +19,6 @@ final class Revisions {
   }
 
   List<String> list() {
-    return all.stream().distinct().toList();
+    return all.stream().distinct().sorted().toList();
   }
 }

@@ -12,8 +12,10 @@ import java.util.Collection;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,8 +38,30 @@ public final class TableUse {
   /** Columns that decide which rows are drawn on, apart from those that join them to the parent. */
   final Set<Column> selecting = new HashSet<>();
 
-  /** Whether its rows are only summed up, so that the reader never sees them one by one. */
-  public boolean aggregated;
+  /** Whether documents can depend on rows of it that the reader does not see one by one. */
+  boolean unseen;
+
+  /**
+   * For the root: whether its {@code where} names a join, so that other tables decide which rows
+   * have documents.
+   */
+  public boolean filteredByJoins;
+
+  /**
+   * For the table of a tree: the use that stands for the rows above. It joins a row to its parent.
+   */
+  public @Nullable TableUse above;
+
+  /** The query that it shares with its siblings, if there is one. */
+  public Pivot.@Nullable Share share;
+
+  /** What an expression can name, besides columns. */
+  final RowNames names = new RowNames();
+
+  /** The parts of {@link #where} that a row must all pass. */
+  final List<ConditionBinder.Conjunct> conjuncts = new ArrayList<>();
+
+  final List<ColumnCondition> conditions = new ArrayList<>();
 
   /** Columns that decide a document's shard. */
   final Set<Column> routing = new HashSet<>();
@@ -61,8 +85,12 @@ public final class TableUse {
     }
   }
 
+  /**
+   * Siblings share it, since no query holds two of them side by side. Their equal expressions then
+   * read alike.
+   */
   String alias() {
-    return "t" + number;
+    return "t" + Stream.iterate(parent, Objects::nonNull, use -> use.parent).count();
   }
 
   public String from() {
@@ -73,17 +101,45 @@ public final class TableUse {
     return new Key(alias(), columns);
   }
 
-  public Key primaryKey() {
-    return key(table.primaryKey());
+  public Key rowKey() {
+    return key(table.rowKey());
+  }
+
+  public Key ownKey() {
+    return key(join.own());
   }
 
   public Key parentKey() {
     return requireNonNull(parent).key(join.parent());
   }
 
+  String joinCondition() {
+    return join.condition(parentKey(), ownKey());
+  }
+
   /** SQL that joins this table to its parent. */
   public String joinClause() {
-    return " JOIN " + from() + " ON " + join.condition(parentKey(), key(join.own()));
+    return " JOIN " + from() + " ON " + joinCondition();
+  }
+
+  /** Whether it is another use's {@link #above}. */
+  boolean isAbove() {
+    return parent != null && equals(parent.above);
+  }
+
+  /**
+   * Whether a parent joins one row at most by these columns, given the constants in {@link #where}.
+   */
+  boolean isUniqueBy(List<Column> columns) {
+    return table.isUnique(
+        Stream.concat(
+                columns.stream(),
+                conjuncts.stream().flatMap(part -> Stream.ofNullable(part.fixed())))
+            .toList());
+  }
+
+  List<Column> usedColumns() {
+    return used.stream().mapToObj(table.columns()::get).toList();
   }
 
   void use(Collection<Column> columns, boolean counter) {
@@ -100,7 +156,7 @@ public final class TableUse {
     selecting.addAll(withBases(columns));
   }
 
-  public void route(Column column) {
+  void route(Column column) {
     use(List.of(column), false);
     routing.addAll(withBases(List.of(column)));
   }
@@ -129,23 +185,32 @@ public final class TableUse {
   }
 
   public Watch watch() {
+    // A routed document that a joined row takes out can only be deleted by way of its own row.
     boolean direct =
         parent == null
             || (parent.parent == null
-                && join.parent().equals(parent.table.primaryKey())
-                && join.isExact());
-    BitSet counters = (BitSet) used.clone();
-    counters.andNot(urgent);
+                && join.parent().equals(parent.join.own())
+                && join.isExact()
+                && !parent.deletesByJoinsNeedRouting());
+    TableUse rows = isAbove() ? requireNonNull(parent) : this;
+    BitSet counters = (BitSet) rows.used.clone();
+    counters.andNot(rows.urgent);
     return new Watch(
         number,
         table,
         join.own(),
         direct,
-        (BitSet) used.clone(),
+        (BitSet) rows.used.clone(),
         counters,
+        List.copyOf(rows.conditions),
         path,
         place,
         parent == null ? -1 : parent.number,
-        parent == null ? List.of() : join.parent());
+        parent == null ? List.of() : join.parent(),
+        join.list() != null);
+  }
+
+  public boolean deletesByJoinsNeedRouting() {
+    return filteredByJoins && !routing.isEmpty();
   }
 }

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.toSet;
 
 import io.searchsync.schema.catalog.Column;
 import io.searchsync.schema.catalog.ColumnKind;
-import io.searchsync.schema.catalog.Table;
 import io.searchsync.schema.definition.FieldSpec;
 import io.searchsync.schema.definition.Located;
 import io.searchsync.schema.sql.Aggregate;
@@ -13,6 +12,7 @@ import io.searchsync.schema.sql.InvalidSqlException;
 import io.searchsync.schema.sql.SqlExpression;
 import io.searchsync.schema.sql.ZonedSql;
 import io.searchsync.schema.value.Misfit;
+import io.searchsync.schema.value.SplitText;
 import java.sql.SQLException;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -25,15 +25,18 @@ import tools.jackson.databind.node.ObjectNode;
 /**
  * Binds columns and expressions: their SQL in the configured zone, their type and their mapping.
  */
-public final class ValueBinder {
+final class ValueBinder {
 
   private final BindingProblems problems;
   private final Probe probe;
+  private final NameResolver names;
   private final Revisions revisions;
   private final ZoneId zone;
   private boolean zoneMatters;
 
-  ValueBinder(BindingProblems problems, Probe probe, Revisions revisions, ZoneId zone) {
+  ValueBinder(
+      BindingProblems problems, Probe probe, NameResolver names, Revisions revisions, ZoneId zone) {
+    this.names = names;
     this.problems = problems;
     this.probe = probe;
     this.revisions = revisions;
@@ -45,25 +48,15 @@ public final class ValueBinder {
     return zoneMatters;
   }
 
-  /** An expression whose columns the table has. */
-  public static ZonedSql zoned(SqlExpression expression, Table table, String alias, ZoneId zone) {
-    return new ZonedSql(
-        expression,
-        alias,
-        zone,
-        columns(expression, table, ColumnKind.TIMESTAMP),
-        columns(expression, table, ColumnKind.DATETIME));
-  }
-
-  /** SQL for an expression whose columns the table has. It is of no use if a problem was noted. */
-  String sql(TableUse use, String path, SqlExpression expression, String place)
+  /** SQL in the configured zone. It is of no use if a problem was noted. */
+  String sql(Operands operands, String path, SqlExpression expression, String place)
       throws SQLException {
-    String plain = expression.render(use.alias());
+    String plain = operands.render(expression);
     try {
-      ZonedSql zoned = zoned(expression, use.table, use.alias(), zone);
+      ZonedSql zoned = operands.zoned(expression, zone);
       String sql = zoned.value();
       ZoneId other = zone.equals(ZoneOffset.UTC) ? ZoneOffset.ofHours(1) : ZoneOffset.UTC;
-      zoneMatters |= !sql.equals(zoned(expression, use.table, use.alias(), other).value());
+      zoneMatters |= !sql.equals(operands.zoned(expression, other).value());
       if (zoned.needsZoneTables() && !probe.hasZoneTables()) {
         problems.add(
             place,
@@ -79,56 +72,46 @@ public final class ValueBinder {
     }
   }
 
-  Field.@Nullable Scalar scalar(
-      TableUse use, FieldSpec spec, String path, Located<SqlExpression> expression, boolean counter)
+  /**
+   * @param group as {@link NameResolver} takes it
+   */
+  @Nullable Operand value(
+      TableUse use, String group, String path, Located<SqlExpression> expression)
       throws SQLException {
-    List<Column> columns = problems.columns(use.table, expression.value(), expression.place());
-    if (columns == null) {
+    Operands operands = names.resolve(use, group, expression);
+    if (operands == null) {
       return null;
     }
-    use.use(columns, counter);
-    return field(
-        use,
-        spec,
-        path,
-        expression.value().isColumn()
-            ? new BoundValue(expression.value().render(use.alias()), columns.get(0), columns)
-            : computed(use, path, expression, columns, UnaryOperator.identity()));
+    return expression.value().isName()
+        ? operands.get(expression.value().names().get(0))
+        : computed(use, path, expression, operands, UnaryOperator.identity());
   }
 
-  Field.@Nullable Scalar aggregate(
-      TableUse use, FieldSpec spec, String path, Located<Aggregate> located, boolean counter)
+  @Nullable Operand aggregate(TableUse use, String path, Located<Aggregate> located)
       throws SQLException {
     Aggregate aggregate = located.value();
     SqlExpression argument = aggregate.argument();
     if (argument == null) {
       String sql = aggregate.over("*");
       Column type = probe.type(sql, use.from(), located.place());
-      return field(use, spec, path, type == null ? null : new BoundValue(sql, type, List.of()));
+      return type == null ? null : operand(sql, sql, type, Operands.NONE);
     }
-    List<Column> columns = problems.columns(use.table, argument, located.place());
-    if (columns == null) {
-      return null;
-    }
-    use.use(columns, counter);
-    return field(
-        use,
-        spec,
-        path,
-        computed(use, path, new Located<>(argument, located.place()), columns, aggregate::over));
+    var expression = new Located<>(argument, located.place());
+    Operands operands = names.resolve(use, "", expression);
+    return operands == null ? null : computed(use, path, expression, operands, aggregate::over);
   }
 
   /** The type is that of the SQL as the user wrote it, so that no zone changes a mapping. */
-  private @Nullable BoundValue computed(
+  private @Nullable Operand computed(
       TableUse use,
       String path,
       Located<SqlExpression> expression,
-      List<Column> columns,
+      Operands operands,
       UnaryOperator<String> around)
       throws SQLException {
-    String plain = around.apply(expression.value().render(use.alias()));
+    String bare = operands.render(expression.value());
+    String plain = around.apply(bare);
     Column type = probe.type(plain, use.from(), expression.place());
-    String bare = expression.value().render(use.alias());
     if (type != null && type.kind() == ColumnKind.TEXT && !bare.equals(plain)) {
       // MySQL 5.7 describes the MIN or MAX of a computed date or time as text.
       Column argument = probe.type(bare, use.from(), expression.place());
@@ -137,26 +120,40 @@ public final class ValueBinder {
     if (type == null) {
       return null;
     }
-    String sql = around.apply(sql(use, path, expression.value(), expression.place()));
+    String sql = around.apply(sql(operands, path, expression.value(), expression.place()));
     if (type.kind() != ColumnKind.DATETIME && type.kind() != ColumnKind.TIMESTAMP) {
-      return new BoundValue(sql, type, columns);
+      return operand(sql, sql, type, operands);
     }
-    ZonedSql zoned = zoned(expression.value(), use.table, use.alias(), zone);
-    boolean inUtc = type.kind() == ColumnKind.TIMESTAMP || drawsOnInstantsAlone(plain, columns);
+    ZonedSql zoned = operands.zoned(expression.value(), zone);
+    boolean inUtc =
+        type.kind() == ColumnKind.TIMESTAMP
+            || drawsOnInstantsAlone(
+                around.apply(expression.value().render(name -> "")), operands.types());
     try {
       if (inUtc || zoned.isInstant()) {
         String instant = around.apply(zoned.inUtc());
         if (!inUtc || !instant.equals(plain)) {
           noteZone(path);
         }
-        return new BoundValue(instant, type.asTimestamp(), columns);
+        return operand(instant, instant, type.asTimestamp(), operands);
       }
-      return new BoundValue(
-          zoned.isMixed() ? ZonedSql.marked(sql, around.apply(zoned.inUtc())) : sql, type, columns);
+      return operand(
+          zoned.isMixed() ? ZonedSql.marked(sql, around.apply(zoned.inUtc())) : sql,
+          sql,
+          type,
+          operands);
     } catch (InvalidSqlException e) {
       problems.add(expression.place(), requireNonNull(e.getMessage()));
       return null;
     }
+  }
+
+  private static Operand operand(String shown, String sql, Column type, Operands operands) {
+    return new Operand(
+        new BoundValue(shown, type, operands.types()),
+        sql,
+        UnaryOperator.identity(),
+        operands.all().stream().flatMap(operand -> operand.draws().stream()).distinct().toList());
   }
 
   /** MySQL calls arithmetic on a TIMESTAMP a DATETIME. Documents show it in UTC, as the column. */
@@ -167,23 +164,36 @@ public final class ValueBinder {
         && !kinds.contains(ColumnKind.DATE);
   }
 
-  private Field.@Nullable Scalar field(
-      TableUse use, FieldSpec spec, String path, @Nullable BoundValue value) {
-    if (value == null) {
-      return null;
-    }
+  /** The value as documents show it. Null with a problem noted. */
+  Field.@Nullable Scalar field(FieldSpec spec, String path, Operand operand) {
+    BoundValue value = operand.own();
+    boolean keyed = spec instanceof FieldSpec.Joined joined && joined.key() != null;
+    String split = spec instanceof FieldSpec.Value plain ? plain.split() : null;
     ObjectNode mapping =
         ValueMappings.of(
-            value.type(), use.table.primaryKey().contains(value.type()), spec.mapping());
-    boolean inArray =
-        spec instanceof FieldSpec.Joined joined && joined.many() && joined.aggregate() == null;
+            value.type(),
+            operand.draws().stream()
+                .anyMatch(draw -> draw.use().table.rowKey().contains(value.type())),
+            keyed ? null : spec.mapping());
+    boolean inArray = spec instanceof FieldSpec.Joined joined && joined.givesArray();
     try {
+      if (split != null && value.type().kind() != ColumnKind.TEXT) {
+        throw new Misfit(
+            "is %s, and `split` needs text. Remove it.".formatted(value.type().dataType()));
+      }
       ValueFit.Encoding encoding =
-          new ValueFit(value, mapping, inArray, zone, spec.timeZone()).encoding();
+          new ValueFit(value, mapping, inArray, zone, spec.traits().timeZone()).encoding();
       if (encoding.revision() != null) {
         revisions.add(path, encoding.revision());
       }
-      return new Field.Scalar(spec.name(), path, value.sql(), value.type(), mapping, encoding);
+      return new Field.Scalar(
+          spec.name(),
+          path,
+          operand.lift().apply(value.sql()),
+          value.type(),
+          mapping,
+          operand.lift().apply(encoding.select()),
+          split == null ? encoding.writer() : new SplitText(split, encoding.writer()));
     } catch (Misfit e) {
       problems.add(spec.place(), e.about(path));
       return null;
@@ -192,11 +202,5 @@ public final class ValueBinder {
 
   private void noteZone(String path) {
     revisions.add(path, "has SQL that runs in the time zone " + zone.getId());
-  }
-
-  private static Set<String> columns(SqlExpression expression, Table table, ColumnKind kind) {
-    return expression.columns().stream()
-        .filter(name -> table.column(name).orElseThrow().kind() == kind)
-        .collect(toSet());
   }
 }

@@ -27,7 +27,7 @@ final class ValueFit {
    * @param select SQL for the cell that the writer takes
    * @param revision how the index would have held the value otherwise under the first release
    */
-  public record Encoding(String select, CellWriter writer, @Nullable String revision) {}
+  record Encoding(String select, CellWriter writer, @Nullable String revision) {}
 
   /** Milliseconds since 1970 have had this many digits since 1973. */
   private static final int MILLISECOND_DIGITS = 12;

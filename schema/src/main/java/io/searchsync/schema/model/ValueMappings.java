@@ -2,6 +2,7 @@ package io.searchsync.schema.model;
 
 import io.searchsync.schema.catalog.Column;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
@@ -37,6 +38,25 @@ final class ValueMappings {
         objects
             ? type("object").put("dynamic", false)
             : given.has("type") ? JsonNodeFactory.instance.objectNode() : derived(column, key);
+    return mapping.setAll(given.deepCopy());
+  }
+
+  /**
+   * An object whose keys come from rows is one field to the index, unless the user maps it
+   * otherwise.
+   */
+  static ObjectNode ofKeys(@Nullable ObjectNode given) {
+    // A term holds the key too.
+    ObjectNode mapping = type("flattened").put("ignore_above", MAX_KEYWORD / 2);
+    if (given == null) {
+      return mapping;
+    }
+    if (Stream.of("type", "properties", "dynamic", "enabled").anyMatch(given::has)) {
+      mapping = type("object");
+      if (Set.of("object", "nested").contains(given.path("type").asString("object"))) {
+        mapping.put("dynamic", false);
+      }
+    }
     return mapping.setAll(given.deepCopy());
   }
 

@@ -7,14 +7,18 @@ import io.searchsync.schema.key.DocumentId;
 import io.searchsync.schema.key.Placement;
 import io.searchsync.schema.key.RowKey;
 import io.searchsync.schema.key.Rows;
+import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -37,11 +41,16 @@ final class BatchRead implements RowLayout.Groups {
   private final Connection connection;
   private final RootQuery query;
   private final ReadOptions options;
-  private final Map<NodeQuery, Map<@Nullable String, Fragment>> groups = new HashMap<>();
+  private final Map<NodeQuery, Map<@Nullable String, Fragment[]>> groups = new HashMap<>();
   private final List<Root> waiting = new ArrayList<>();
   private final List<Document> documents = new ArrayList<>();
   private final List<Refusal> refusals = new ArrayList<>();
   private final DocumentAssembler assembler = new DocumentAssembler();
+
+  /** The keys of the object that is being filled. The rows of one come together. */
+  private final Set<ByteBuffer> keys = new HashSet<>();
+
+  private @Nullable Fragment keyed;
   private int rows;
   private @Nullable RowKey lastKey;
   private @Nullable String reading;
@@ -66,19 +75,20 @@ final class BatchRead implements RowLayout.Groups {
         sql,
         row -> {
           var key = new RowKey(requireNonNull(query.keyCells.spelled(row)));
-          DocumentId id = query.identity.idOf(key);
+          DocumentId id = query.idOf(row);
           if (wanted.test(id)) {
             lastKey = key;
             root(id, row, reused);
           }
         });
     try {
-      children(query.layout);
+      children(query.layout.children());
       waiting.forEach(root -> finish(root.id(), root.placement(), root.content()));
     } catch (Overflow e) {
       refusals.add(tooLarge(waiting.get(0).id(), requireNonNull(reading)));
     }
-    return new DocumentBatch(documents, refusals, rows == limit ? lastKey : null);
+    return new DocumentBatch(
+        documents, refusals, rows == limit ? lastKey : null, jsonBytes + overheadBytes);
   }
 
   /** The node whose query ran last, or null while the root's does. */
@@ -113,44 +123,80 @@ final class BatchRead implements RowLayout.Groups {
   }
 
   @Override
-  public Fragment of(NodeQuery node, @Nullable String key) {
+  public Fragment[] of(NodeQuery node, @Nullable String key) {
     return groups
         .computeIfAbsent(node, unused -> new LinkedHashMap<>())
-        .computeIfAbsent(key, unused -> new Fragment(node.branch()));
+        .computeIfAbsent(
+            key,
+            unused -> {
+              var fragments = new Fragment[node.nodes.size()];
+              Arrays.setAll(fragments, i -> new Fragment(node.nodes.get(i).branch()));
+              return fragments;
+            });
   }
 
-  private void children(RowLayout layout) throws SQLException {
-    for (NodeQuery node : layout.children()) {
-      Map<@Nullable String, Fragment> byKey = groups.remove(node);
+  private void children(List<NodeQuery> queries) throws SQLException {
+    for (NodeQuery child : queries) {
+      Map<@Nullable String, Fragment[]> byKey = groups.remove(child);
       if (byKey == null) {
         continue;
       }
-      List<String> keys = byKey.keySet().stream().filter(Objects::nonNull).toList();
-      if (!keys.isEmpty()) {
-        reading = node.branch().path();
-        Rows.each(
+      List<String> parents = byKey.keySet().stream().filter(Objects::nonNull).toList();
+      reading = child.branch().path();
+      if (child.climb == null) {
+        child.query.each(
             connection,
-            node.sql(keys),
-            row -> child(node, row, requireNonNull(byKey.get(node.parentOf(row)))));
-        children(node.layout());
+            parents,
+            (parent, row) -> {
+              Fragment[] fragments = requireNonNull(byKey.get(parent));
+              for (NodeQuery.Node node : child.nodesOf(row)) {
+                append(node, row, fragments[node.number()]);
+              }
+            });
+      } else {
+        var ancestors =
+            new AncestorRead(
+                child, child.climb, (row, fragment) -> append(child.nodes.get(0), row, fragment));
+        ancestors.read(connection, parents);
+        for (String parent : parents) {
+          grow(
+              0,
+              (long) Fragment.HOLE_OVERHEAD
+                  * ancestors.fill(parent, requireNonNull(byKey.get(parent))[0]));
+        }
       }
+      children(child.children());
     }
   }
 
-  private void child(NodeQuery node, byte[][] row, Fragment group) {
-    if (!group.admitRow()) {
+  private void append(NodeQuery.Node node, byte[][] row, Fragment group) {
+    boolean hasKeys = node.branch().key() != null;
+    byte[] key = hasKeys ? node.layout().key(row) : null;
+    if (!group.admitRow() || (hasKeys && !isNewKey(key, group))) {
       return;
     }
     int before = group.json.length();
     if (before > 0) {
-      // A unique key can match twice when the join compares by another collation or as numbers.
-      if (!node.branch().array()) {
-        return;
-      }
       group.json.put(',');
     }
-    overheadBytes += node.layout().write(row, group, this);
-    jsonBytes += group.json.length() - before;
+    if (key != null) {
+      group.json.string(key).put(':');
+    }
+    int overhead = node.layout().write(row, group, this);
+    grow(group.json.length() - before, overhead);
+  }
+
+  private boolean isNewKey(byte @Nullable [] key, Fragment object) {
+    if (!object.equals(keyed)) {
+      keyed = object;
+      keys.clear();
+    }
+    return key != null && keys.add(ByteBuffer.wrap(key));
+  }
+
+  private void grow(long json, long overhead) {
+    jsonBytes += json;
+    overheadBytes += overhead;
     checkBatch(jsonBytes + overheadBytes);
     if (rows == 1
         && (jsonBytes > options.maxDocumentBytes()

@@ -2,6 +2,7 @@ package io.searchsync.schema.read;
 
 import io.searchsync.schema.key.DocumentId;
 import io.searchsync.schema.key.KeyRange;
+import io.searchsync.schema.key.RootRow;
 import io.searchsync.schema.key.RowKey;
 import io.searchsync.schema.key.Rows;
 import io.searchsync.schema.model.Field;
@@ -78,20 +79,19 @@ public final class DocumentReader {
       requireOneBadRow(e, limit);
       // The bad value may be in a later row, met while skipping rows that fail `where`. Step one
       // key on.
-      List<RowKey> next = keys(connection, range, null, 1);
-      DocumentBatch one = byIds(connection, query.identity.idsOf(next));
+      List<RootRow> next = rows(connection, range, null, 1);
+      DocumentBatch one = byIds(connection, next.stream().map(RootRow::id).toList());
       return new DocumentBatch(
-          one.documents(), one.refusals(), next.isEmpty() ? null : next.get(0));
+          one.documents(), one.refusals(), next.isEmpty() ? null : next.get(0).key());
     }
   }
 
-  /** The first keys in the range, whether or not they pass the definition's {@code where}. */
-  public List<RowKey> keys(
+  /** The first rows in the range, whether or not they pass the definition's {@code where}. */
+  public List<RootRow> rows(
       Connection connection, KeyRange range, @Nullable RowFilter filter, int limit)
       throws SQLException {
-    return Rows.keys(
+    return query.find(
         connection,
-        query.key,
         false,
         query.from
             + " WHERE "
@@ -102,7 +102,7 @@ public final class DocumentReader {
 
   /** Whether a row has this id, whether or not it passes {@code where}. */
   public boolean exists(Connection connection, DocumentId id) throws SQLException {
-    return Rows.keys(connection, query.key, false, rowOf(id)).contains(query.identity.keyOf(id));
+    return query.find(connection, false, rowOf(id)).stream().anyMatch(row -> row.id().equals(id));
   }
 
   /**
@@ -112,30 +112,33 @@ public final class DocumentReader {
   public List<String> statements(DocumentId id) {
     List<String> statements = new ArrayList<>(List.of(query.byIds(List.of(id))));
     RowKey key = query.identity.keyOf(id);
-    List<String> parts = key.parts(query.key.columns().size());
     for (NodeQuery node : query.layout.children()) {
-      statements.add(
-          parts != null && node.parentKey().equals(query.key)
-              ? node.sql(List.of(key.text()))
-              : node.outline());
-      outline(node.layout(), statements);
+      boolean byId =
+          node.matching instanceof Matching.ByKey matching
+              && matching.parentKey().equals(query.lookUp);
+      statements.addAll(
+          node.statements(
+              byId && key != null && key.parts(query.lookUp.columns().size()) != null
+                  ? List.of(key.text())
+                  : null));
+      outline(node.children(), statements);
     }
     return statements;
   }
 
-  private static void outline(RowLayout layout, List<String> statements) {
-    for (NodeQuery node : layout.children()) {
-      statements.add(node.outline());
-      outline(node.layout(), statements);
+  private static void outline(List<NodeQuery> nodes, List<String> statements) {
+    for (NodeQuery node : nodes) {
+      statements.addAll(node.statements(null));
+      outline(node.children(), statements);
     }
   }
 
   private String rowOf(DocumentId id) {
-    return query.from + " WHERE " + query.among(List.of(id));
+    return query.rowsOf(List.of(id), "");
   }
 
   private @Nullable String failingField(Connection connection, DocumentId id) throws SQLException {
-    for (Field field : query.branch.fields()) {
+    for (Field field : Field.ofRow(query.branch.fields()).toList()) {
       if (field instanceof Field.Scalar scalar && scalar.type().position() < 0) {
         try {
           Rows.each(connection, "SELECT LENGTH(" + scalar.sql() + ") FROM " + rowOf(id), row -> {});

@@ -16,8 +16,10 @@ import org.jspecify.annotations.Nullable;
  * deeper nodes go. Parents with the same key share one.
  */
 final class Fragment {
-  /** Roughly what a fragment or a hole takes on the heap beyond its JSON. */
+  /** Roughly what a fragment and its hole take on the heap beyond their JSON. */
   static final int OVERHEAD = 160;
+
+  static final int HOLE_OVERHEAD = 32;
 
   private static final byte[] ZERO = JsonBuffer.bytes("0");
 
@@ -27,6 +29,7 @@ final class Fragment {
 
   final JsonBuffer json = new JsonBuffer();
   private final Field.Branch branch;
+  private final Field.Form form;
   private List<Hole> holes = List.of();
   private Set<String> references = Set.of();
   private long rows;
@@ -37,7 +40,15 @@ final class Fragment {
   private @Nullable Unfit unfit;
 
   Fragment(Field.Branch branch) {
+    this(branch, branch.form());
+  }
+
+  /**
+   * @param form {@code ONE} for a single row of a branch that has several
+   */
+  Fragment(Field.Branch branch, Field.Form form) {
     this.branch = branch;
+    this.form = form;
   }
 
   /** Makes a fragment without holes ready for the next root row. */
@@ -52,7 +63,9 @@ final class Fragment {
 
   /** Counts one more row of a node, and says whether it is within the node's limit. */
   boolean admitRow() {
-    return branch.limit() == null || ++rows <= branch.limit();
+    // A unique key can match twice when the join compares by another collation or as numbers.
+    Long limit = form.isSingle() ? Long.valueOf(1) : branch.rows().limit();
+    return limit == null || ++rows <= limit;
   }
 
   void hole(Fragment content) {
@@ -107,7 +120,9 @@ final class Fragment {
   long size() {
     if (size < 0) {
       long total =
-          branch.array() ? json.length() + 2L : json.length() == 0 ? empty().length : json.length();
+          !form.isSingle()
+              ? json.length() + 2L
+              : json.length() == 0 ? empty().length : json.length();
       for (Hole hole : holes) {
         total += hole.content().size();
       }
@@ -136,8 +151,8 @@ final class Fragment {
   }
 
   void expand(JsonBuffer out, Set<String> terms) {
-    if (branch.array()) {
-      out.put('[');
+    if (!form.isSingle()) {
+      out.put(form.isArray() ? '[' : '{');
     } else if (json.length() == 0) {
       out.put(empty());
     }
@@ -148,8 +163,8 @@ final class Fragment {
       hole.content().expand(out, terms);
     }
     out.put(json.array(), copied, json.length());
-    if (branch.array()) {
-      out.put(']');
+    if (!form.isSingle()) {
+      out.put(form.isArray() ? ']' : '}');
     }
     if (!references.isEmpty()) {
       terms.addAll(references);
@@ -157,6 +172,6 @@ final class Fragment {
   }
 
   private byte[] empty() {
-    return branch.counts() ? ZERO : JsonBuffer.NULL;
+    return form == Field.Form.COUNT ? ZERO : JsonBuffer.NULL;
   }
 }

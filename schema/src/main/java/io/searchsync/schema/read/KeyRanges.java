@@ -11,7 +11,7 @@ import java.sql.SQLException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Cuts the root table into ranges of its primary key. Thread-safe. */
+/** Cuts the root table into ranges of its key. Thread-safe. */
 public final class KeyRanges {
 
   private final RootQuery query;
@@ -29,7 +29,6 @@ public final class KeyRanges {
         Rows.keys(
             connection,
             query.key,
-            false,
             query.from
                 + " WHERE "
                 + query.key.within(new KeyRange(after, null))

@@ -1,96 +1,128 @@
 package io.searchsync.schema.read;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.searchsync.schema.key.Key;
 import io.searchsync.schema.key.KeyCells;
 import io.searchsync.schema.key.SelectList;
 import io.searchsync.schema.model.Field;
-import io.searchsync.schema.model.TableUse;
-import java.util.Collection;
+import io.searchsync.schema.model.JoinedRows;
+import io.searchsync.schema.model.Pivot;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The one query that reads a node's rows for a whole batch.
- *
- * <p>Where equal values are spelled alike, rows are asked for by their join values. Otherwise the
- * query joins the parent's table and asks by its primary key, so that MySQL decides what matches.
- */
+/** What reads the rows of one join for a whole batch, or of several that share a {@link Pivot}. */
 public final class NodeQuery {
-  private final Field.Branch branch;
-  private final Key parentKey;
-  private final Key match;
-  private final KeyCells matchCells;
-  private final RowLayout layout;
-  private final String head;
-  private final String tail;
+  /**
+   * @param number its position among the query's nodes
+   */
+  record Node(int number, Field.Branch branch, RowLayout layout) {}
 
-  NodeQuery(Field.Branch branch, ReadOptions options, Dialect dialect) {
-    this.branch = branch;
-    TableUse first = branch.uses().get(0);
-    TableUse parent = requireNonNull(first.parent);
-    boolean exact = first.join.isExact();
-    parentKey = exact ? first.parentKey() : parent.primaryKey();
-    match = exact ? first.key(first.join.own()) : parentKey;
-    SelectList selection = new SelectList();
-    matchCells = selection.add(match);
-    layout = new RowLayout(branch, selection, options, dialect);
+  /**
+   * What leads from a tree's rows to their parents.
+   *
+   * @param rowKey tells a row that was met before
+   * @param pointer is what its parent is asked for by
+   */
+  record Climb(JoinQuery query, KeyCells rowKey, KeyCells pointer) {}
 
-    String from =
-        " FROM "
-            + (exact ? first.from() : parent.from() + first.joinClause())
-            + branch.uses().stream().skip(1).map(TableUse::joinClause).collect(joining())
-            + " WHERE "
-            + branch.uses().stream()
-                .filter(use -> use.where != null)
-                .map(use -> use.where + " AND ")
-                .collect(joining());
-    // Without window functions all rows come, and BatchRead passes over those beyond the limit.
-    if (branch.limit() != null && dialect.ranksRows()) {
-      head =
-          "SELECT * FROM (SELECT "
-              + selection.namedSql()
-              + ", ROW_NUMBER() OVER (PARTITION BY "
-              + match.list()
-              + " ORDER BY "
-              + branch.order()
-              + ") AS n"
-              + from;
-      tail = ") ranked WHERE n <= " + branch.limit() + " ORDER BY n";
-    } else {
-      head = "SELECT " + selection.sql() + from;
-      tail =
-          first.aggregated
-              ? " GROUP BY " + match.list()
-              : branch.order().isEmpty() ? "" : " ORDER BY " + match.list() + ", " + branch.order();
+  final Matching matching;
+  final List<Node> nodes = new ArrayList<>();
+  final JoinQuery query;
+  final @Nullable Climb climb;
+
+  private final List<List<Node>> byConstant = new ArrayList<>();
+  private final int constantCell;
+
+  NodeQuery(List<Field.Branch> branches, ReadOptions options, Dialect dialect) {
+    JoinedRows rows = branches.get(0).rows();
+    matching = Matching.of(rows.first());
+    var selection = new SelectList();
+    for (Field.Branch branch : branches) {
+      selection.forKind(constant(branch));
+      nodes.add(new Node(nodes.size(), branch, new RowLayout(branch, selection, options, dialect)));
     }
+    Tree tree = Tree.of(rows.last());
+    climb = tree == null ? null : climb(tree, selection);
+    Pivot.Share share = rows.first().share;
+    if (share == null) {
+      constantCell = -1;
+      query = new JoinQuery(matching, rows, selection, rows.conditions(), dialect.ranksRows());
+      return;
+    }
+    Pivot pivot = share.pivot();
+    int constants = pivot.constants().size();
+    IntStream.range(0, constants)
+        .forEach(
+            position ->
+                byConstant.add(
+                    nodes.stream().filter(node -> constant(node.branch()) == position).toList()));
+    // An expression must not meet the rows of another constant, on whose values it could fail.
+    SelectList guarded =
+        selection.copy(
+            (sql, wanted) ->
+                wanted.cardinality() == constants
+                    ? sql
+                    : "IF(" + pivot.among(wanted.stream()) + ", " + sql + ", NULL)");
+    constantCell = guarded.add(pivot.position());
+    query =
+        new JoinQuery(
+            matching,
+            rows,
+            guarded,
+            pivot.conditions() + pivot.among(IntStream.range(0, constants)) + " AND ",
+            false);
   }
 
+  private static int constant(Field.Branch branch) {
+    Pivot.Share share = branch.use().share;
+    return share == null ? 0 : share.constant();
+  }
+
+  private static Climb climb(Tree tree, SelectList selection) {
+    Matching upwards = Matching.upwards(tree);
+    KeyCells rowKey = selection.add(tree.use().rowKey());
+    KeyCells pointer = upwards.selectInParent(selection);
+    var parents =
+        new JoinedRows(
+            List.of(tree.use()),
+            Field.Form.ONE,
+            List.of(),
+            tree.upwards().isExact() ? List.of() : List.of(tree.use().rowKey().list()),
+            null);
+    return new Climb(
+        new JoinQuery(
+            upwards, parents, selection.copy((sql, wanted) -> sql), parents.conditions(), false),
+        rowKey,
+        pointer);
+  }
+
+  /** The first of its fields. */
   public Field.Branch branch() {
-    return branch;
+    return nodes.get(0).branch();
   }
 
-  public RowLayout layout() {
-    return layout;
+  /** The queries for the joins below it. */
+  public List<NodeQuery> children() {
+    return nodes.stream().flatMap(node -> node.layout().children().stream()).toList();
   }
 
-  /** The parent's columns whose values this query is asked for. */
-  Key parentKey() {
-    return parentKey;
+  /**
+   * @param parents their keys, or null for a placeholder
+   */
+  public List<String> statements(@Nullable List<String> parents) {
+    return climb == null
+        ? List.of(query.sql(parents))
+        : List.of(
+            query.sql(parents),
+            climb.query().sql(parents == null || !parents.isEmpty() ? null : parents));
   }
 
-  public String sql(Collection<String> parentKeys) {
-    return head + match.among(parentKeys) + tail;
-  }
-
-  /** The statement with a placeholder for the parents' values. */
-  String outline() {
-    return head + "(" + match.list() + ") IN (...)" + tail;
-  }
-
-  /** The parent key that a row belongs to. */
-  @Nullable String parentOf(byte[][] row) {
-    return matchCells.spelled(row);
+  /** Those that a row belongs to. */
+  List<Node> nodesOf(byte[][] row) {
+    return constantCell < 0
+        ? nodes
+        : byConstant.get(Integer.parseInt(new String(row[constantCell], UTF_8)) - 1);
   }
 }

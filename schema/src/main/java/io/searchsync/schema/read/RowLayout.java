@@ -1,19 +1,27 @@
 package io.searchsync.schema.read;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import io.searchsync.schema.catalog.Column;
 import io.searchsync.schema.catalog.ColumnKind;
 import io.searchsync.schema.key.KeyCells;
 import io.searchsync.schema.key.SelectList;
 import io.searchsync.schema.model.Field;
+import io.searchsync.schema.model.IdList;
+import io.searchsync.schema.model.Pivot;
 import io.searchsync.schema.model.References;
 import io.searchsync.schema.model.TableUse;
 import io.searchsync.schema.value.CellWriter;
 import io.searchsync.schema.value.JsonBuffer;
+import io.searchsync.schema.value.MappingKind;
 import io.searchsync.schema.value.Misfit;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What to select for a branch's rows, and how a selected row becomes JSON. */
@@ -21,63 +29,85 @@ public final class RowLayout {
   /** Larger types are measured by MySQL first, so that a huge value never reaches the heap. */
   private static final int SMALL_TYPE = 65_535;
 
+  /** For each character of a list of ids, which the next query spells out. */
+  private static final int LIST_OVERHEAD = 8;
+
   private sealed interface Member {}
 
   private record Cell(String path, int index, CellWriter writer) implements Member {}
 
-  private record Child(NodeQuery node, KeyCells key) implements Member {}
+  /** The numbers of one of the {@link #children}, and of a node in it. */
+  private record Child(int query, int node) implements Member {}
+
+  /**
+   * @param prefixes the text before each member
+   * @param required cells without which the object is null
+   */
+  private record Members(List<Member> members, List<byte[]> prefixes, List<Integer> required)
+      implements Member {}
 
   private record Term(int number, KeyCells key) {}
 
-  /** Gives the fragment that will hold a node's rows for a parent key. */
+  /**
+   * Gives the fragments that will hold a query's rows for a parent key, one for each of its nodes.
+   */
   interface Groups {
-    Fragment of(NodeQuery node, @Nullable String key);
+    Fragment[] of(NodeQuery query, @Nullable String key);
   }
 
-  private final Member[] members;
-  private final byte[][] prefixes;
-  private final boolean object;
   private final List<NodeQuery> children = new ArrayList<>();
+  private final List<KeyCells> childKeys = new ArrayList<>();
   private final List<Term> terms = new ArrayList<>();
   private final List<Field.Scalar> large;
+  private final Member content;
   private final int oversizedCell;
+  private final int keyCell;
 
   RowLayout(Field.Branch branch, SelectList selection, ReadOptions options, Dialect dialect) {
-
-    object = branch.value() == null;
     List<Field> fields = branch.value() == null ? branch.fields() : List.of(branch.value());
     large =
-        fields.stream()
+        Field.ofRow(fields)
             .filter(Field.Scalar.class::isInstance)
             .map(Field.Scalar.class::cast)
             .filter(RowLayout::isLarge)
             .toList();
     List<String> sizes = large.stream().map(field -> leastBytes(field, dialect)).toList();
     String tooLarge = String.join(" + ", sizes) + " > " + options.maxDocumentBytes();
-    members = new Member[fields.size()];
-    prefixes = new byte[fields.size()][];
-    for (int i = 0; i < members.length; i++) {
-      Field field = fields.get(i);
-      prefixes[i] = object ? JsonBuffer.member(i == 0 ? '{' : ',', field.name()) : new byte[0];
+    var members = new HashMap<String, Member>();
+    var sharing = new LinkedHashMap<Object, List<Field.Branch>>();
+    for (Field field : Field.ofRow(fields).toList()) {
       if (field instanceof Field.Scalar scalar) {
-        String sql = scalar.encoding().select();
-        members[i] =
-            new Cell(
-                scalar.path(),
-                selection.add(isLarge(scalar) ? "IF(" + tooLarge + ", NULL, " + sql + ")" : sql),
-                scalar.encoding().writer());
-      } else {
-        NodeQuery node = new NodeQuery((Field.Branch) field, options, dialect);
-        children.add(node);
-        members[i] = new Child(node, selection.add(node.parentKey()));
+        String sql =
+            isLarge(scalar)
+                ? "IF(" + tooLarge + ", NULL, " + scalar.select() + ")"
+                : scalar.select();
+        members.put(field.path(), new Cell(field.path(), selection.add(sql), scalar.writer()));
+      } else if (field instanceof Field.Branch child) {
+        Pivot.Share share = child.use().share;
+        sharing
+            .computeIfAbsent(
+                share == null ? child.path() : share.first(), unused -> new ArrayList<>())
+            .add(child);
       }
     }
+    for (List<Field.Branch> branches : sharing.values()) {
+      var query = new NodeQuery(branches, options, dialect);
+      query.nodes.forEach(
+          node -> members.put(node.branch().path(), new Child(children.size(), node.number())));
+      children.add(query);
+      childKeys.add(query.matching.selectInParent(selection));
+    }
+    content =
+        branch.value() == null
+            ? object(fields, members, false)
+            : requireNonNull(members.get(branch.path()));
     oversizedCell =
         large.isEmpty()
             ? -1
             : selection.add(
                 "IF(" + tooLarge + ", " + largestOf(String.join(", ", sizes)) + ", NULL)");
-    for (TableUse use : branch.uses()) {
+    keyCell = branch.key() == null ? -1 : selection.add(branch.key());
+    for (TableUse use : branch.rows().uses()) {
       use.references.forEach(
           reference ->
               terms.add(
@@ -85,31 +115,62 @@ public final class RowLayout {
     }
   }
 
+  /**
+   * @param whole whether the index takes the object only with all its values, as it does a point
+   */
+  private static Members object(List<Field> fields, Map<String, Member> byPath, boolean whole) {
+    var object = new Members(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+    for (Field field : fields) {
+      Member member =
+          field instanceof Field.Group group
+              ? object(
+                  group.fields(),
+                  byPath,
+                  group.mapping() != null
+                      && Set.of(MappingKind.POINT, MappingKind.COMPLETION)
+                          .contains(MappingKind.of(group.mapping())))
+              : requireNonNull(byPath.get(field.path()));
+      object
+          .prefixes()
+          .add(JsonBuffer.member(object.members().isEmpty() ? '{' : ',', field.name()));
+      object.members().add(member);
+      if (whole && member instanceof Cell cell) {
+        object.required().add(cell.index());
+      }
+    }
+    return object;
+  }
+
   public List<NodeQuery> children() {
     return children;
   }
 
+  /** The row's key in its parent's object, if it has one. */
+  byte @Nullable [] key(byte[][] row) {
+    return row[keyCell];
+  }
+
   /** Appends a row, and returns roughly the heap that this took beyond its JSON. */
   int write(byte[][] row, Fragment fragment, Groups groups) {
-    JsonBuffer json = fragment.json;
     int overhead = 0;
-    for (int i = 0; i < members.length; i++) {
-      json.put(prefixes[i]);
-      if (members[i] instanceof Cell member) {
-        byte[] cell = row[member.index()];
-        if (cell == null) {
-          json.put(JsonBuffer.NULL);
-        } else {
-          write(member, cell, fragment);
+    Fragment[][] joined = new Fragment[children.size()][];
+    for (int i = 0; i < joined.length; i++) {
+      NodeQuery child = children.get(i);
+      String key = childKeys.get(i).spelled(row);
+      if (key != null && child.matching instanceof ListMatching) {
+        overhead += LIST_OVERHEAD * key.length();
+        if (IdList.isTooLong(key)) {
+          fragment.noteMisfit(
+              child.branch().path(),
+              new Misfit(
+                  "comes from a list of over %s characters. Keep such a list in a link table, and join `through` it."
+                      .formatted(IdList.LONGEST)));
         }
-      } else if (members[i] instanceof Child child) {
-        fragment.hole(groups.of(child.node(), child.key().spelled(row)));
-        overhead += Fragment.OVERHEAD;
       }
+      joined[i] = groups.of(child, key);
+      overhead += Fragment.OVERHEAD * joined[i].length;
     }
-    if (object) {
-      json.put('}');
-    }
+    write(content, row, fragment, joined);
     if (oversizedCell >= 0 && row[oversizedCell] != null) {
       fragment.noteOversized(
           large.get(Integer.parseInt(new String(row[oversizedCell], UTF_8)) - 1).path());
@@ -121,6 +182,26 @@ public final class RowLayout {
       }
     }
     return overhead;
+  }
+
+  private static void write(Member member, byte[][] row, Fragment fragment, Fragment[][] joined) {
+    if (member instanceof Cell cell && row[cell.index()] != null) {
+      write(cell, row[cell.index()], fragment);
+    } else if (member instanceof Child child) {
+      fragment.hole(joined[child.query()][child.node()]);
+    } else if (member instanceof Members object && hasAll(object.required(), row)) {
+      for (int i = 0; i < object.members().size(); i++) {
+        fragment.json.put(object.prefixes().get(i));
+        write(object.members().get(i), row, fragment, joined);
+      }
+      fragment.json.put('}');
+    } else {
+      fragment.json.put(JsonBuffer.NULL);
+    }
+  }
+
+  private static boolean hasAll(List<Integer> cells, byte[][] row) {
+    return cells.isEmpty() || cells.stream().allMatch(cell -> row[cell] != null);
   }
 
   private static void write(Cell member, byte[] cell, Fragment fragment) {

@@ -2,6 +2,7 @@ package io.searchsync.schema.sql;
 
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** One aggregate over joined rows. {@code COUNT(*)} is the only one with no argument. */
@@ -28,8 +29,8 @@ public record Aggregate(String function, boolean distinct, @Nullable SqlExpressi
         function, distinct, SqlExpression.of(tokens.subList(distinct ? 3 : 2, last)));
   }
 
-  public String canonical() {
-    return over(argument == null ? "*" : argument.canonical());
+  public String canonical(UnaryOperator<String> spelling) {
+    return over(argument == null ? "*" : argument.canonical(spelling));
   }
 
   /** The call, with this SQL as its argument. */

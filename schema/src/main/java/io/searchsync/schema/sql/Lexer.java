@@ -50,7 +50,7 @@ final class Lexer {
       throw new InvalidSqlException("|| depends on the SQL mode. Write OR or CONCAT().");
     }
     if (c == '`') {
-      return new Token(Token.Kind.NAME, quoted(c));
+      return withSteps(new Token(Token.Kind.NAME, quoted(c)));
     }
     if (c == '\'' || c == '"') {
       return new Token(Token.Kind.STRING, quoted(c));
@@ -62,23 +62,39 @@ final class Lexer {
       // Judged here, since what a subquery holds would be refused first, and for a lesser reason.
       if (token.kind() == Token.Kind.WORD && Vocabulary.SUBQUERY.contains(token.upper())) {
         throw new InvalidSqlException(
-            "a subquery is not allowed, since no change to this row could track it. Join the table with `one` or `many`; for EXISTS, add a field with `aggregate: COUNT(*)` and filter on it when you search. A column called "
+            "a subquery is not allowed, since no change to this row could track it. Join the table with `one` or `many`, and name that field here; for EXISTS, give it `aggregate: COUNT(*)`. A column called "
                 + token.text()
                 + " needs `backticks`.");
       }
-      return token;
+      return token.kind() == Token.Kind.WORD ? withSteps(token) : token;
     }
     throw new InvalidSqlException(
         switch (c) {
           case '@' -> "variables are not allowed, since no row change could track them.";
           case '?' -> "parameters are not allowed. Write the value.";
           case ';' -> "';' is not allowed. Write one expression.";
-          case '.' ->
-              "only this row's own columns may be used. Leave out the table's name, and put a name with a dot in `backticks`.";
+          case '.' -> "a dot must stand between two names, with no spaces, as in brand.name.";
           default ->
               "the character '%s' (U+%04X) is not allowed outside quotes."
                   .formatted(Character.toString(sql.codePointAt(at)), sql.codePointAt(at));
         });
+  }
+
+  /** Reads on while dots follow, as in brand.country.name. */
+  private Token withSteps(Token first) throws InvalidSqlException {
+    Token name = first;
+    while (sql.startsWith(".", at)) {
+      at++;
+      Token step =
+          sql.startsWith("`", at)
+              ? new Token(Token.Kind.NAME, quoted('`'))
+              : match(WORD, Token.Kind.WORD);
+      if (step == null) {
+        throw new InvalidSqlException("a name must follow the dot, as in brand.name.");
+      }
+      name = new Token(Token.Kind.NAME, name.text() + Token.STEP + step.text());
+    }
+    return name;
   }
 
   private @Nullable Token match(Pattern pattern, Token.Kind kind) {

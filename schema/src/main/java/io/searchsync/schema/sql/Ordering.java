@@ -2,6 +2,7 @@ package io.searchsync.schema.sql;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** One term of an {@code order-by}. */
 public record Ordering(SqlExpression expression, boolean descending) {
@@ -27,14 +28,14 @@ public record Ordering(SqlExpression expression, boolean descending) {
     boolean descending = last > 0 && tokens.get(last).is("DESC");
     boolean directed = descending || (last > 0 && tokens.get(last).is("ASC"));
     SqlExpression expression = SqlExpression.of(directed ? tokens.subList(0, last) : tokens);
-    if (expression.columns().isEmpty()) {
+    if (expression.names().isEmpty()) {
       throw new InvalidSqlException("every term must use a column. Name it, without 'quotes'.");
     }
     return new Ordering(expression, descending);
   }
 
-  public String canonical() {
-    return by(expression.canonical());
+  public String canonical(UnaryOperator<String> spelling) {
+    return by(expression.canonical(spelling));
   }
 
   /** The term, with this SQL as its expression. */

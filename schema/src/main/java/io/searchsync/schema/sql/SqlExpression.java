@@ -1,10 +1,12 @@
 package io.searchsync.schema.sql;
 
+import static java.util.stream.Collectors.joining;
+
 import io.searchsync.schema.Sql;
 import java.util.List;
-import java.util.Locale;
 import java.util.StringJoiner;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import net.sf.jsqlparser.parser.CCJSqlParser;
 import net.sf.jsqlparser.parser.CCJSqlParserConstants;
@@ -12,7 +14,7 @@ import net.sf.jsqlparser.parser.CCJSqlParserUtil;
 import net.sf.jsqlparser.parser.ParseException;
 
 /**
- * One deterministic expression over the columns of one row. The user's text is never sent to MySQL:
+ * One deterministic expression over one row and its joins. The user's text is never sent to MySQL:
  * it is written anew from the checked tokens, in their order, so MySQL's own precedence applies.
  */
 public final class SqlExpression {
@@ -107,8 +109,13 @@ public final class SqlExpression {
     return tokens;
   }
 
-  /** The columns used, as the user spelled them. */
-  public List<String> columns() {
+  /** The parts of one of the {@link #names}: a column has one, and brand.name has two. */
+  public static List<String> steps(String name) {
+    return List.of(name.split(Token.STEP, -1));
+  }
+
+  /** The columns and joins used, as the user spelled them. */
+  public List<String> names() {
     return tokens.stream()
         .filter(t -> t.kind() == Token.Kind.NAME)
         .map(Token::text)
@@ -116,21 +123,34 @@ public final class SqlExpression {
         .toList();
   }
 
-  /** Whether the expression is one column and nothing else. */
-  public boolean isColumn() {
+  /** Whether the expression is one name and nothing else. */
+  public boolean isName() {
     return tokens.size() == 1 && tokens.get(0).kind() == Token.Kind.NAME;
   }
 
-  /** SQL on the table with the given alias, in the session's zone: see {@link ZonedSql}. */
-  public String render(String alias) {
-    String sql = write(name -> alias + "." + Sql.quote(name), Sql::text);
-    return isColumn() ? sql : "(" + sql + ")";
+  /** Whether that name is one word, as a column's is. */
+  public boolean isColumn() {
+    return isName() && steps(tokens.get(0).text()).size() == 1;
   }
 
-  /** Text that is the same for any spacing, quoting and letter case of the same expression. */
-  public String canonical() {
+  /**
+   * SQL in the session's zone: see {@link ZonedSql}.
+   *
+   * @param names gives the SQL for each of the {@link #names}
+   */
+  public String render(UnaryOperator<String> names) {
+    String sql = write(names, Sql::text);
+    return isName() ? sql : "(" + sql + ")";
+  }
+
+  /**
+   * Text that is the same for any spacing and quoting of the same expression.
+   *
+   * @param spelling of each of the {@link #names}
+   */
+  public String canonical(UnaryOperator<String> spelling) {
     return write(
-        name -> Sql.quote(name.toLowerCase(Locale.ROOT)),
+        name -> steps(spelling.apply(name)).stream().map(Sql::quote).collect(joining(".")),
         text -> "'" + text.replace("\\", "\\\\").replace("'", "''") + "'");
   }
 

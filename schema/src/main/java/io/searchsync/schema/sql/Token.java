@@ -4,6 +4,9 @@ import java.util.Locale;
 
 /** A piece of a user's SQL. The text of a name or a string is its value, without quoting. */
 record Token(Kind kind, String text) {
+  /** Stands for the dot of brand.name in a name's text, since a column's name can hold a dot. */
+  static final String STEP = "\0";
+
   enum Kind {
     WORD,
     NAME,

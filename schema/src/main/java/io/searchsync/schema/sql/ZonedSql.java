@@ -11,6 +11,7 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -34,7 +35,7 @@ public final class ZonedSql {
       DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT);
 
   private final List<Term> terms;
-  private final String alias;
+  private final UnaryOperator<String> names;
   private final ZoneId zone;
   private final boolean utc;
   private final Set<String> timestamps;
@@ -42,17 +43,18 @@ public final class ZonedSql {
   private boolean needsZoneTables;
 
   /**
-   * @param timestamps those of the expression's {@link SqlExpression#columns} that are TIMESTAMP
+   * @param names gives the SQL for each name
+   * @param timestamps those of the expression's {@link SqlExpression#names} that are TIMESTAMP
    * @param datetimes those that are DATETIME
    */
   public ZonedSql(
       SqlExpression expression,
-      String alias,
+      UnaryOperator<String> names,
       ZoneId zone,
       Set<String> timestamps,
       Set<String> datetimes) {
     this.terms = Term.group(expression.tokens());
-    this.alias = alias;
+    this.names = names;
     this.zone = zone;
     this.utc = zone.normalized().equals(ZoneOffset.UTC);
     this.timestamps = timestamps;
@@ -277,7 +279,7 @@ public final class ZonedSql {
   }
 
   private String sql(List<Term> value) {
-    String sql = new SqlExpression(Term.tokens(value)).render(alias);
+    String sql = new SqlExpression(Term.tokens(value)).render(names);
     if (sql.length() > MAX_WRITTEN_LENGTH) {
       throw new Unwritable(
           "It converts between time zones too often. Move a part of it to a generated column.");

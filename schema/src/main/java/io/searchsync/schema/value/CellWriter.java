@@ -3,7 +3,7 @@ package io.searchsync.schema.value;
 /** Turns the bytes that MySQL sent for a value into JSON. */
 public interface CellWriter {
   /**
-   * @throws Misfit before anything is written, if the mapping would misread this value
+   * @throws Misfit if the mapping would misread this value
    */
   void write(byte[] cell, JsonBuffer json) throws Misfit;
 }

@@ -174,7 +174,7 @@ class DefinitionParserTest {
       a = @x => variables
       a = ? => parameters
       a = 1; DROP TABLE t => ';'
-      other.a = 1 => own columns
+      other. a = 1 => a name must follow the dot
       a) OR (1 => ')' is not expected
       a, b => ',' is not expected
       a = 'x\\' => never closed

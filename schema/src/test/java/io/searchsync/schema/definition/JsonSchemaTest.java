@@ -38,7 +38,9 @@ class JsonSchemaTest {
             "/definitions/field",
             FieldParser.KEYS,
             "/definitions/through",
-            FieldParser.THROUGH_KEYS)
+            JoinParser.THROUGH_KEYS,
+            "/definitions/alias",
+            Alias.KEYS)
         .forEach(
             (pointer, keys) ->
                 assertThat(JSON.at(pointer + "/properties").propertyNames())

@@ -53,7 +53,7 @@ class BindingTest {
           a: {one: brand, value: name}
           b: {one: brands, fields: [nmae]}
           c: {one: skus, join: {id: goods_id}, value: id}
-          d: {many: keyless, join: {id: id}, value: id}
+          d: {ancestors: keyless, join: {id: id}, parent: {id: id}, value: id}
           e: {one: old, join: {id: id}, value: id}
           f: {one: seen, join: {id: id}, value: id}
           g: {sql: "LEFT(title)"}
@@ -90,7 +90,7 @@ class BindingTest {
                         "MySQL cannot compare the two",
                         "test.yml:14:",
                         "Use `many`")
-                    .hasLineCount(13));
+                    .hasLineCount(14));
   }
 
   @Test

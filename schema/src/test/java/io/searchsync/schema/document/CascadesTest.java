@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.searchsync.schema.key.KeyRange;
-import io.searchsync.schema.key.RowKey;
 import io.searchsync.schema.model.Cascade;
 import io.searchsync.schema.model.References;
 import io.searchsync.schema.model.Watch;
@@ -113,6 +112,28 @@ class CascadesTest {
   }
 
   @Test
+  void aTreesRowsAreFoundByTermsAndAFollowedRowIsNeverPassedOver() throws SQLException {
+    shop.db.execute(
+        """
+      CREATE TABLE folders (id INT PRIMARY KEY, up INT, FOREIGN KEY (id) REFERENCES users (id) ON DELETE CASCADE,
+        FOREIGN KEY (up) REFERENCES folders (id) ON DELETE SET NULL);
+      CREATE TABLE labels (id INT PRIMARY KEY, shown INT);
+      CREATE TABLE boxes (id INT PRIMARY KEY, label INT, FOREIGN KEY (label) REFERENCES labels (id) ON UPDATE CASCADE)""");
+    assertThat(
+            cascades(
+                "{table: users, fields: {path: {ancestors: folders, join: {id: id}, value: id}}}"))
+        .contains("users delete REFERENCE", "folders delete REFERENCE");
+    // A label's new id reaches the boxes' own column too, whether or not the label is shown.
+    assertThat(
+            shop.bind(
+                    "{table: boxes, fields: {label: , l: {one: labels, where: shown = 1, value: id}}}")
+                .watches()
+                .get(1)
+                .conditions())
+        .isEmpty();
+  }
+
+  @Test
   void referencesFindExactlyTheDocumentsThatADeleteChanges() throws SQLException {
     DocumentModel model = shop.bind(GOODS);
     String index = shop.index(model);
@@ -152,7 +173,11 @@ class CascadesTest {
         "{table: goods, where: brand_id = 1, fields: {t: {many: goods_tags, order-by: tag_id, limit: 1, value: tag_id}}}",
         "{table: tags, fields: {goods: {many: goods, through: {table: goods_tags}, fields: {id: , b: {one: brands, value: id}}}}}",
         "{table: brands, fields: {goods: {many: goods, fields: {id: , n: {many: goods_tags, aggregate: COUNT(*)}}}}}",
-        "{table: goods_tags, fields: {g: {one: goods, fields: [brand_id]}}}"
+        "{table: goods_tags, fields: {g: {one: goods, fields: [brand_id]}}}",
+        "{table: goods, where: b IS NULL, fields: {id: , b: {one: brands, value: id, hidden: true}}}",
+        "{table: goods, where: t IS NULL, fields: {id: , t: {one: tags, through: {table: goods_tags, order-by: tag_id}, value: name}}}",
+        "{table: goods, fields: {t: {many: tags, through: {table: goods_tags}, key: name, value: id}}}",
+        "{table: tags, fields: {n: {sql: g.brand_id}, g: {one: goods, through: {table: goods_tags}, order-by: id, fields: [id], hidden: true}}}"
       })
   void everyChangedDocumentIsFoundOrAReconcileIsOwed(String yaml) throws SQLException {
     DocumentModel model = shop.bind(yaml);
@@ -215,8 +240,8 @@ class CascadesTest {
                 : List.of(old);
         found.addAll(
             watch.direct()
-                ? Shop.texts(links.stream().map(RowKey::of).toList())
-                : Shop.texts(model.fanOut().keys(root, watch.number(), links, null, 99)));
+                ? links.stream().map(link -> model.identity().idOf(link).text()).toList()
+                : Shop.texts(model.fanOut().page(root, watch.number(), links, null, 99)));
       }
     }
   }

@@ -198,7 +198,7 @@ class ReaderLimitsTest {
             Shop.texts(
                 model
                     .reader()
-                    .keys(
+                    .rows(
                         shop.connection,
                         model.ranges().ofSlots(2, 6),
                         model.filter("id = 1 OR id > 3"),
@@ -208,7 +208,7 @@ class ReaderLimitsTest {
             Shop.texts(
                 model
                     .reader()
-                    .keys(
+                    .rows(
                         shop.connection,
                         model.ranges().ofSlots(Long.MIN_VALUE + 1, Long.MAX_VALUE - 1),
                         null,
@@ -269,7 +269,7 @@ class ReaderLimitsTest {
             Shop.texts(
                 model
                     .fanOut()
-                    .keys(
+                    .page(
                         shop.connection,
                         1,
                         List.of(List.of("5", "A"), List.of("5", "a ")),

@@ -13,6 +13,7 @@ import io.searchsync.schema.catalog.Catalog;
 import io.searchsync.schema.definition.DefinitionParser;
 import io.searchsync.schema.key.DocumentId;
 import io.searchsync.schema.key.KeyRange;
+import io.searchsync.schema.key.RootRow;
 import io.searchsync.schema.key.RowKey;
 import io.searchsync.schema.read.Document;
 import io.searchsync.schema.read.DocumentBatch;
@@ -64,8 +65,8 @@ final class Shop implements AutoCloseable {
     return texts.stream().map(DocumentId::new).toList();
   }
 
-  static List<String> texts(List<RowKey> keys) {
-    return keys.stream().map(RowKey::text).toList();
+  static List<String> texts(List<RootRow> rows) {
+    return rows.stream().map(row -> row.id().text()).toList();
   }
 
   static SearchClient search() {

@@ -118,7 +118,7 @@ class TimeZonesTest {
             Shop.texts(
                 model
                     .reader()
-                    .keys(
+                    .rows(
                         shop.connection,
                         new KeyRange(null, null),
                         model.filter("DAY(ts) = 5 AND ts = '2031-04-05 00:07:08+02:00'"),

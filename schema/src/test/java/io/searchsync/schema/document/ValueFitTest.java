@@ -279,7 +279,7 @@ class ValueFitTest {
     for (String value : changed) {
       links.add(List.of(value));
     }
-    return Shop.texts(model.fanOut().keys(shop.connection, 1, links, null, 99));
+    return Shop.texts(model.fanOut().page(shop.connection, 1, links, null, 99));
   }
 
   private static List<String[]> rows(String table) {

@@ -127,19 +127,19 @@ class ValuesTest {
           shop.document(composite, pairs.get(2 * i)).source().get("a"), Shop.json(value.json()));
       assertThat(
               Shop.texts(
-                  model.fanOut().keys(shop.connection, 1, List.of(List.of(value.key())), null, 9)))
+                  model.fanOut().page(shop.connection, 1, List.of(List.of(value.key())), null, 9)))
           .containsExactly(value.key());
       assertThat(
               Shop.texts(
                   composite
                       .fanOut()
-                      .keys(shop.connection, 1, List.of(List.of(value.key())), null, 9)))
+                      .page(shop.connection, 1, List.of(List.of(value.key())), null, 9)))
           .isEqualTo(pairs.subList(2 * i, 2 * i + 2));
       assertThat(
               Shop.texts(
                   model
                       .reader()
-                      .keys(shop.connection, new KeyRange(null, new RowKey(value.key())), null, 9)))
+                      .rows(shop.connection, new KeyRange(null, new RowKey(value.key())), null, 9)))
           .isEqualTo(keys.subList(0, i + 1));
     }
     if (model.root().primaryKey().get(0).kind() == ColumnKind.ENUM) {

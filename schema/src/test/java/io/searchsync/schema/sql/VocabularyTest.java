@@ -50,7 +50,7 @@ class VocabularyTest {
                 assertThat(
                         SqlExpression.parse(
                                 function + "(" + special.getOrDefault(function, "a, b") + ")")
-                            .columns())
+                            .names())
                     .contains("a"));
   }
 }

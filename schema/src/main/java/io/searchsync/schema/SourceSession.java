@@ -10,8 +10,9 @@ public final class SourceSession {
   /**
    * Run once on each connection. A sort must hold a whole JSON value, hence the large buffer, which
    * MySQL allocates as needed. Past its memory limit the range optimizer would scan the table for a
-   * long list of keys; MariaDB has no such limit. Each server skips the other's versioned comments.
-   * Limits that are meant for applications are lifted: a page that exceeds one would never pass.
+   * long list of keys; MariaDB has no such limit, but its cache of subqueries may take two
+   * spellings for one value. Each server skips the other's versioned comments. Limits that are
+   * meant for applications are lifted: a page that exceeds one would never pass.
    */
   public static final String INIT_SQL =
       "SET time_zone = '+00:00',"
@@ -21,7 +22,7 @@ public final class SourceSession {
           + " sql_select_limit = 18446744073709551615, sql_quote_show_create = 1,"
           + " group_concat_max_len = 1048576, max_sort_length = 4096, sort_buffer_size = 67108864,"
           + " net_write_timeout = 600, sql_safe_updates = 0"
-          + " /*!80000 , range_optimizer_max_mem_size = 0 */"
+          + " /*!80000 , range_optimizer_max_mem_size = 0 */ /*M! , optimizer_switch = 'subquery_cache=off' */"
           + timeLimit(Duration.ZERO);
 
   /**

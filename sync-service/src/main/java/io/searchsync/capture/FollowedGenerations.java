@@ -31,7 +31,7 @@ final class FollowedGenerations {
   private static final Duration RETRY_UNFIT = Duration.ofSeconds(5);
 
   /** What capture must notice of a generation. */
-  private record Standing(Generation.State state, String yaml) {}
+  private record Standing(Generation.State state, List<Object> definition) {}
 
   private final Pools pools;
   private final Mysql mysql;
@@ -106,7 +106,7 @@ final class FollowedGenerations {
         .collect(
             Collectors.toMap(
                 Generation::id,
-                generation -> new Standing(generation.state(), generation.definition().yaml())));
+                generation -> new Standing(generation.state(), generation.definition().origin())));
   }
 
   boolean anyUnfit() {
@@ -155,7 +155,7 @@ final class FollowedGenerations {
   private boolean isRedefined(Generation generation) {
     FollowedGeneration followed = bound.get(generation.id());
     return followed != null
-        && !followed.generation().definition().yaml().equals(generation.definition().yaml());
+        && !followed.generation().definition().origin().equals(generation.definition().origin());
   }
 
   private void setAside(Generation generation, String reason) {

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import io.searchsync.base.Failures;
+import io.searchsync.base.Pause;
 import io.searchsync.base.Ticker;
 import io.searchsync.binlog.CellSpelling;
 import io.searchsync.binlog.RowImage;
@@ -27,7 +27,6 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.dao.DataAccessException;
 
 /**
  * Tells the rows that a {@code where} leaves out by one column, such as those of a key/value table
@@ -157,7 +156,9 @@ final class Sieve {
             .filter(i -> !passed.get(i))
             .forEach(i -> failed.set(judge.watches().get(i)));
       }
-    } catch (Failures.Explained | IllegalArgumentException | DataAccessException e) {
+    } catch (Pause.Stopped e) {
+      throw e;
+    } catch (RuntimeException e) {
       log.debug("A value could not be judged, so its rows are followed", e);
     }
     return failed;

@@ -6,6 +6,7 @@ import io.searchsync.schema.document.DocumentModel;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 import tools.jackson.databind.JsonNode;
@@ -141,16 +142,17 @@ public class Generations {
   /** Whether what is stored now is the definition that this was read with. */
   public boolean hasDefinition(Generation generation) {
     return control
-        .sql("SELECT definition FROM generation WHERE id = ?")
+        .sql("SELECT definition, COALESCE(named_joins, '[]') FROM generation WHERE id = ?")
         .param(generation.id())
-        .query(String.class)
+        .query((row, n) -> List.of(row.getString(1), row.getString(2)))
         .optional()
-        .filter(generation.definition().yaml()::equals)
+        .filter(
+            List.of(generation.definition().yaml(), namedJoins(generation.definition()))::equals)
         .isPresent();
   }
 
   private static String namedJoins(Definition definition) {
-    return Json.MAPPER.writeValueAsString(definition.namedJoins().paths());
+    return Json.MAPPER.writeValueAsString(new TreeSet<>(definition.namedJoins().paths()));
   }
 
   /** False if another instance has recorded these already. */

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Works out the one call that gives a generation every alias that searches come by. */
@@ -58,9 +59,11 @@ final class AliasMove {
    * Comes last, since a definition's word on an alias is final.
    *
    * @param before the aliases of the definitions that searches have come by so far
+   * @param fromTemplates those that the target got without any definition, and so keeps
    */
-  void declare(List<Alias> aliases, Stream<Alias> before) {
+  void declare(List<Alias> aliases, Stream<Alias> before, JsonNode fromTemplates) {
     before.map(Alias::name).forEach(withdrawn::add);
+    withdrawn.removeAll(fromTemplates.propertyNames());
     wanted.remove(withdrawn);
     for (Alias alias : aliases) {
       // From text, since a number equals only one of its own class.

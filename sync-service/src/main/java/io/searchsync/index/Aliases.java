@@ -20,7 +20,6 @@ import io.searchsync.search.PhysicalIndex;
 import io.searchsync.search.PhysicalIndices;
 import io.searchsync.search.SearchCluster;
 import io.searchsync.search.SearchException;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
@@ -46,6 +45,7 @@ public class Aliases {
   private final OpenTransaction transaction;
   private final Indices indices;
   private final Generations generations;
+  private final AliasNames names;
 
   Aliases(
       SearchCluster cluster,
@@ -54,7 +54,9 @@ public class Aliases {
       OpenTransaction transaction,
       Indices indices,
       Generations generations,
+      AliasNames names,
       Lifecycle lifecycle) {
+    this.names = names;
     this.generations = generations;
     this.lifecycle = lifecycle;
     this.cluster = cluster;
@@ -69,13 +71,8 @@ public class Aliases {
     return index + "-" + control.installation();
   }
 
-  /** A template can give the name to a trial's index too, for a moment. */
-  private List<PhysicalIndex> holders(String index) {
-    return physical.behind(index).stream().filter(holder -> !holder.scratch()).toList();
-  }
-
   Foreign foreign(String index) {
-    return foreign(index, holders(index));
+    return foreign(index, physical.searchedBy(index));
   }
 
   private Foreign foreign(String index, List<PhysicalIndex> holders) {
@@ -89,7 +86,7 @@ public class Aliases {
   }
 
   boolean leadsTo(Generation generation) {
-    return holders(generation.index()).stream()
+    return physical.searchedBy(generation.index()).stream()
         .anyMatch(holder -> holder.name().equals(generation.physicalName()));
   }
 
@@ -110,8 +107,19 @@ public class Aliases {
           states.serve(target.id());
           indices.takeToRebuild(target.index());
           transaction.await(
-              () -> carryOut(plan(index, target, target.definition(), allowed), target));
+              () -> {
+                requireFreeAliases(target.definition());
+                carryOut(plan(index, target, target.definition(), allowed), target);
+              });
         });
+  }
+
+  /** Someone may have taken one during the build. */
+  private void requireFreeAliases(Definition definition) {
+    List<String> taken = definition.aliases().isEmpty() ? List.of() : names.problems(definition);
+    if (!taken.isEmpty()) {
+      throw new JobFailed(String.join(" ", taken));
+    }
   }
 
   /**
@@ -166,36 +174,10 @@ public class Aliases {
     }
   }
 
-  /** Of a definition's aliases that would lead searches to someone else's documents too. */
-  List<String> problems(Definition definition) {
-    var problems = new ArrayList<String>();
-    for (Alias alias : definition.aliases()) {
-      List<String> others =
-          holders(alias.name()).stream()
-              .filter(
-                  holder ->
-                      !holder.installation().equals(control.installation())
-                          || holder.name().startsWith(physicalPrefix(alias.name())))
-              .filter(
-                  holder ->
-                      holder.name().equals(alias.name())
-                          || !(holder.name().equals(definition.name())
-                              || holder.aliases().has(definition.name())))
-              .map(PhysicalIndex::name)
-              .toList();
-      if (!others.isEmpty()) {
-        problems.add(
-            "%s: the name %s is in use for %s. Choose another alias, or remove it there."
-                .formatted(alias.place(), alias.name(), String.join(", ", others)));
-      }
-    }
-    return problems;
-  }
-
   /** Takes this installation's indices of that name out of searches. Needs the index's lock. */
   void remove(SearchIndex removed) {
     String index = removed.name();
-    Set<String> names =
+    Set<String> own =
         Stream.concat(
                 Stream.of(index),
                 removed.current().stream()
@@ -205,14 +187,14 @@ public class Aliases {
     transaction.await(
         () -> {
           List<PhysicalIndex> serving =
-              holders(index).stream()
+              physical.searchedBy(index).stream()
                   .filter(holder -> holder.name().startsWith(physicalPrefix(index)))
                   .toList();
           // The user's own aliases go with the index, and take no privilege that way.
           var actions = new AliasActions();
           serving.forEach(
               holder ->
-                  names.stream()
+                  own.stream()
                       .filter(holder.aliases()::has)
                       .forEach(alias -> actions.remove(holder.name(), alias)));
           actions.send(cluster);
@@ -225,7 +207,7 @@ public class Aliases {
    */
   private AliasMove plan(
       SearchIndex index, Generation target, Definition definition, Foreign allowed) {
-    List<PhysicalIndex> holders = holders(index.name());
+    List<PhysicalIndex> holders = physical.searchedBy(index.name());
     Foreign foreign = foreign(index.name(), holders);
     if (!foreign.within(allowed)) {
       throw new JobFailed("Elasticsearch: " + foreign.refusal());
@@ -263,7 +245,8 @@ public class Aliases {
                     generation.state() == Generation.State.SERVING
                         || holders.stream()
                             .anyMatch(holder -> holder.name().equals(generation.physicalName())))
-            .flatMap(generation -> generation.definition().aliases().stream()));
+            .flatMap(generation -> generation.definition().aliases().stream()),
+        Inherited.parse(target.inherited()).aliases());
     return move;
   }
 

@@ -59,7 +59,7 @@ public class Applier {
    */
   public Applied apply(Definition definition, BuildOptions options) {
     DocumentModel model = planner.validate(definition);
-    Optional<Job> building = building(model);
+    Optional<Job> building = options.inPlace() ? Optional.empty() : building(model);
     if (building.isPresent()) {
       return new Applied(planner.plan(model, options), building.get());
     }

@@ -5,28 +5,30 @@ import static java.util.stream.Collectors.toSet;
 
 import io.searchsync.base.Failures;
 import io.searchsync.base.Json;
-import io.searchsync.control.ControlSchema;
 import io.searchsync.control.Debts;
 import io.searchsync.control.Generation;
 import io.searchsync.control.Generations;
 import io.searchsync.control.OpenTransaction;
 import io.searchsync.control.SearchIndex;
 import io.searchsync.job.JobFailed;
+import io.searchsync.schema.InvalidDefinitionException;
 import io.searchsync.schema.definition.Definition;
 import io.searchsync.schema.document.DocumentModel;
-import io.searchsync.search.OpenIndexChanges;
+import io.searchsync.schema.model.Mappings;
+import io.searchsync.search.IndexAmendments;
 import io.searchsync.search.PhysicalIndices;
+import io.searchsync.search.SearchAnalysis;
 import io.searchsync.search.SearchException;
 import io.searchsync.trial.MappedField;
+import io.searchsync.write.Snapshots;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Gives the serving generation another definition. */
@@ -34,28 +36,31 @@ import tools.jackson.databind.node.ObjectNode;
 class InPlace {
   private static final Logger log = LoggerFactory.getLogger(InPlace.class);
 
-  private final ControlSchema control;
   private final OpenTransaction transaction;
+  private final Lifecycle lifecycle;
   private final Generations generations;
   private final Debts debts;
+  private final Snapshots snapshots;
   private final PhysicalIndices physical;
-  private final OpenIndexChanges index;
+  private final IndexAmendments amendments;
   private final Aliases aliases;
 
   InPlace(
-      ControlSchema control,
       OpenTransaction transaction,
+      Lifecycle lifecycle,
       Generations generations,
       Debts debts,
+      Snapshots snapshots,
       PhysicalIndices physical,
-      OpenIndexChanges index,
+      IndexAmendments amendments,
       Aliases aliases) {
-    this.control = control;
     this.transaction = transaction;
+    this.lifecycle = lifecycle;
     this.generations = generations;
     this.debts = debts;
+    this.snapshots = snapshots;
     this.physical = physical;
-    this.index = index;
+    this.amendments = amendments;
     this.aliases = aliases;
   }
 
@@ -67,73 +72,82 @@ class InPlace {
         || !Objects.equals(from.toJson().get("routing"), to.toJson().get("routing"))) {
       return Optional.of("it changes `table`, `id` or `routing`");
     }
-    ObjectNode before = PhysicalIndices.settings(from);
-    ObjectNode after = PhysicalIndices.settings(to);
+    if (choosesOtherRows(serving, model)) {
+      return Optional.of(
+          "it changes which rows pass `where`, and nothing could bring back what that deletes");
+    }
+    if (changes.needsPass()
+        && changes.all().stream()
+            .anyMatch(change -> change.path().startsWith("aliases") && change.to() != null)) {
+      return Optional.of(
+          "an alias would filter documents that are not rewritten yet (change it in a second step)");
+    }
+    var before = new SearchAnalysis(PhysicalIndices.settings(from));
+    var after = new SearchAnalysis(PhysicalIndices.settings(to));
     List<String> settings =
         changes.settings().propertyNames().stream()
             .filter(
-                key ->
-                    !Changes.isInPlace(key) && !InPlaceRules.isOfSearchAnalysis(key, before, after))
+                key -> !Changes.isInPlace(key) && !(after.declares(key) ? after : before).owns(key))
             .toList();
     if (!settings.isEmpty()) {
       return Optional.of("it changes " + String.join(", ", settings));
     }
-    Set<String> fields =
-        MappedField.all(to, model).stream().map(MappedField::path).collect(toSet());
+    return Optional.of(remapped(serving, model))
+        .filter(fields -> !fields.isEmpty())
+        .map(fields -> "the index has another mapping for " + String.join(", ", fields));
+  }
+
+  /** A definition that has lost a column must be let go of in any case. */
+  private boolean choosesOtherRows(Generation serving, DocumentModel model) {
+    try {
+      return !snapshots.model(serving.id()).hasSameCondition(model);
+    } catch (InvalidDefinitionException e) {
+      return false;
+    }
+  }
+
+  private List<String> remapped(Generation serving, DocumentModel model) {
     ObjectNode wanted = Json.object(model.mappings().toString());
-    // The cluster also has the fields that were removed in place.
-    return Stream.concat(
-            Stream.ofNullable(serving.mappings()).map(Json::object),
-            Stream.of(MappingChanges.asBuilt(physical.mappings(serving.physicalName()), wanted)))
-        .map(built -> InPlaceRules.remapped(built, wanted, fields::contains))
-        .filter(remapped -> !remapped.isEmpty())
-        .findFirst()
-        .map(remapped -> "the index has another mapping for " + String.join(", ", remapped));
+    JsonNode inCluster = physical.mappings(serving.physicalName());
+    ObjectNode built =
+        serving.mappings() == null
+            ? MappingChanges.asBuilt(inCluster, wanted)
+            : Json.object(serving.mappings());
+    Mappings.addOtherFields(built, inCluster); // It still has those that were removed in place.
+    Set<String> fields =
+        MappedField.all(model.definition(), model).stream().map(MappedField::path).collect(toSet());
+    return InPlaceRules.remapped(built, wanted, fields::contains);
   }
 
   /** Whether the index is closed for a moment. */
-  static boolean closes(Changes changes, Definition definition) {
-    return !analysis(changes, definition).isEmpty();
-  }
-
-  /**
-   * A filter or analyzer that is removed stays in the index, since its mappings may still name it.
-   */
-  private static ObjectNode analysis(Changes changes, Definition definition) {
-    ObjectNode after = PhysicalIndices.settings(definition);
-    return settings(changes, key -> !Changes.isInPlace(key) && !InPlaceRules.isRemoved(key, after));
-  }
-
-  private static ObjectNode settings(Changes changes, Predicate<String> wanted) {
-    return changes
-        .settings()
-        .deepCopy()
-        .retain(changes.settings().propertyNames().stream().filter(wanted).toList());
+  static boolean closes(Changes changes) {
+    return !changes.settings().propertyNames().stream().allMatch(Changes::isInPlace);
   }
 
   /**
    * Runs under the index's lock. The cluster comes first, so that no document has a field before
-   * the index does. If the commit then fails, the index only has fields that nothing fills.
+   * the index does.
    *
-   * @param remap whether the mappings may differ
+   * @param amend whether mappings or analyzers may differ. The guard then calls {@link #settle},
+   *     whatever happens.
    */
   void change(
-      SearchIndex owner, Generation serving, DocumentModel model, Changes changes, boolean remap) {
+      SearchIndex owner, Generation serving, DocumentModel model, Changes changes, boolean amend) {
     Definition definition = model.definition();
-    String name = serving.physicalName();
-    String installation = control.installation();
-    ObjectNode open = settings(changes, Changes::isInPlace);
+    ObjectNode settings =
+        changes
+            .settings()
+            .deepCopy()
+            .retain(
+                changes.settings().propertyNames().stream().filter(Changes::isInPlace).toList());
     try {
       transaction.await(
           () -> {
-            if (!open.isEmpty()) {
-              physical.changeSettings(name, open);
+            if (!settings.isEmpty()) {
+              physical.changeSettings(serving.physicalName(), settings);
             }
-            if (closes(changes, definition)) {
-              index.changeAnalysis(name, analysis(changes, definition));
-            }
-            if (remap) {
-              index.putMappings(name, model.mappings(), installation);
+            if (amend) {
+              amendments.amend(serving.physicalName(), definition, model.mappings());
             }
             aliases.redeclare(owner, serving, definition);
           });
@@ -150,5 +164,37 @@ class InPlace {
         "Changed {} of index {} in place",
         Failures.printable(changes.all().stream().map(Plan.Change::path).collect(joining(", "))),
         serving.index());
+  }
+
+  /**
+   * Makes an index fit the definition that is stored, after a change that may have failed or a
+   * restore that may have undone one. The lock waits for a change that is under way.
+   */
+  void settle(Generation generation) {
+    String mappings = generation.mappings();
+    lifecycle.change(
+        generation.index(),
+        states -> {
+          if (generations.hasDefinition(generation)) {
+            transaction.await(
+                () -> {
+                  try {
+                    amendments.amend(
+                        generation.physicalName(),
+                        generation.definition(),
+                        mappings == null ? Json.object() : Json.object(mappings));
+                  } catch (SearchException e) {
+                    if (e.status() != 400) {
+                      throw e;
+                    }
+                    log.warn(
+                        "{} does not take all that its definition needs, so reindex it: {}",
+                        generation.physicalName(),
+                        Failures.describe(e));
+                  }
+                  amendments.settle(generation.physicalName());
+                });
+          }
+        });
   }
 }

@@ -3,8 +3,6 @@ package io.searchsync.index;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
@@ -16,8 +14,6 @@ final class InPlaceRules {
   private static final String PROPERTIES = "properties";
   private static final Set<String> NOT_ABOUT_INDEXING =
       Set.of("_meta", "search_analyzer", "search_quote_analyzer");
-  private static final Pattern ANALYSIS =
-      Pattern.compile("(index\\.analysis\\.(?:filter|analyzer)\\.[^.]+\\.).+");
 
   private InPlaceRules() {}
 
@@ -59,33 +55,5 @@ final class InPlaceRules {
               // Documents may hold that key already, unindexed.
               return strict || isField.test(below) ? Stream.empty() : Stream.of(below);
             });
-  }
-
-  /**
-   * Whether a setting is of a token filter that is {@code updateable}, or of an analyzer that has
-   * one. The cluster lets only searches use those.
-   *
-   * @param before under flat keys, as is {@code after}
-   */
-  static boolean isOfSearchAnalysis(String key, JsonNode before, JsonNode after) {
-    Matcher analysis = ANALYSIS.matcher(key);
-    if (!analysis.matches()) {
-      return false;
-    }
-    String component = analysis.group(1);
-    JsonNode settings = isRemoved(key, after) ? before : after;
-    JsonNode filters = settings.path(component + "filter");
-    return Stream.concat(
-            Stream.of(component),
-            (filters.isArray() ? filters.valueStream() : Stream.of(filters))
-                .map(name -> "index.analysis.filter." + name.asString("") + "."))
-        .anyMatch(filter -> settings.path(filter + "updateable").asBoolean(false));
-  }
-
-  /** Whether nothing is left of the filter or analyzer that a setting belongs to. */
-  static boolean isRemoved(String key, JsonNode after) {
-    Matcher analysis = ANALYSIS.matcher(key);
-    return analysis.matches()
-        && after.propertyNames().stream().noneMatch(other -> other.startsWith(analysis.group(1)));
   }
 }

@@ -3,7 +3,6 @@ package io.searchsync.index;
 import io.searchsync.base.Chore;
 import io.searchsync.base.Failures;
 import io.searchsync.base.Holdups;
-import io.searchsync.base.Json;
 import io.searchsync.control.ControlSchema;
 import io.searchsync.control.Debts;
 import io.searchsync.control.Generation;
@@ -11,15 +10,14 @@ import io.searchsync.control.GenerationGone;
 import io.searchsync.control.Generations;
 import io.searchsync.control.Indices;
 import io.searchsync.control.Jobs;
-import io.searchsync.control.OpenTransaction;
 import io.searchsync.control.SearchIndex;
 import io.searchsync.kafka.LaneTopics;
 import io.searchsync.schema.InvalidDefinitionException;
 import io.searchsync.schema.definition.DefinitionParser;
 import io.searchsync.schema.document.DocumentModel;
 import io.searchsync.search.AliasActions;
+import io.searchsync.search.IndexAmendments;
 import io.searchsync.search.Inherited;
-import io.searchsync.search.OpenIndexChanges;
 import io.searchsync.search.PhysicalIndex;
 import io.searchsync.search.PhysicalIndices;
 import io.searchsync.search.SearchException;
@@ -42,8 +40,7 @@ public class IndexGuard implements Chore {
   private final Planner planner;
   private final Indices indices;
   private final PhysicalIndices physical;
-  private final OpenIndexChanges changes;
-  private final OpenTransaction transaction;
+  private final InPlace inPlace;
   private final Snapshots snapshots;
   private final Aliases aliases;
   private final LaneTopics topics;
@@ -66,10 +63,8 @@ public class IndexGuard implements Chore {
       Holdups holdups,
       Lifecycle lifecycle,
       Generations generations,
-      OpenIndexChanges changes,
-      OpenTransaction transaction) {
-    this.changes = changes;
-    this.transaction = transaction;
+      InPlace inPlace) {
+    this.inPlace = inPlace;
     this.lifecycle = lifecycle;
     this.generations = generations;
     this.control = control;
@@ -125,7 +120,7 @@ public class IndexGuard implements Chore {
   private static void attempt(Runnable look) {
     try {
       look.run();
-    } catch (SearchException | AliasActions.Forbidden | TableLocked e) {
+    } catch (SearchException | AliasActions.Forbidden | IndexAmendments.Stuck | TableLocked e) {
       log.debug("One index does not hold up the start of the others", e);
     }
   }
@@ -207,10 +202,8 @@ public class IndexGuard implements Chore {
     if (!same && !found.createdBy(control.installation())) {
       return false;
     }
-    if (OpenIndexChanges.leftClosed(found)) {
-      // The lock waits for a change that is still under way.
-      lifecycle.change(
-          generation.index(), states -> transaction.await(() -> changes.reopen(found.name())));
+    if (IndexAmendments.isUnsettled(found)) {
+      inPlace.settle(generation);
     }
     if (!same || !found.historyUuid().equals(generation.historyUuid())) {
       takeUpRestored(generation, found);
@@ -227,22 +220,8 @@ public class IndexGuard implements Chore {
       physical.restoreAfterLoad(
           found.name(), generation.definition(), Inherited.parse(generation.inherited()));
     }
-    String mappings = generation.mappings();
-    if (mappings != null) {
-      try {
-        changes.putMappings(
-            found.name(),
-            Json.object(mappings),
-            control.installation()); // It may be from before a change in place.
-      } catch (SearchException e) {
-        if (e.status() != 400) {
-          throw e;
-        }
-        log.warn(
-            "{} was restored without all that its definition needs, so reindex it: {}",
-            found.name(),
-            Failures.describe(e));
-      }
+    if (generation.mappings() != null) {
+      inPlace.settle(generation);
     }
     control.transaction(
         () -> {

@@ -46,6 +46,7 @@ public class Planner {
   private final Aliases aliases;
   private final SearchCluster cluster;
   private final InPlace inPlace;
+  private final AliasNames aliasNames;
 
   Planner(
       Mysql mysql,
@@ -57,7 +58,9 @@ public class Planner {
       SearchCluster cluster,
       Scans scans,
       ScanReplica replica,
-      InPlace inPlace) {
+      InPlace inPlace,
+      AliasNames aliasNames) {
+    this.aliasNames = aliasNames;
     this.inPlace = inPlace;
     this.replica = replica;
     this.scans = scans;
@@ -90,7 +93,7 @@ public class Planner {
               return bound;
             });
     refuseIfAny(replica.problems(model));
-    refuseIfAny(aliases.problems(definition));
+    refuseIfAny(aliasNames.problems(definition));
     Sample sample = scans.glance(connection -> Sample.read(connection, model));
     Trial.Outcome outcome = Trial.of(cluster, sample);
     refuseIfAny(outcome.problems());
@@ -144,7 +147,7 @@ public class Planner {
       action = Plan.Action.IN_PLACE;
       warnings.add(
           "A change in place cannot be rolled back, and searches find old and new documents until its pass ends.");
-      if (InPlace.closes(changes.orElseThrow(), model.definition())) {
+      if (InPlace.closes(changes.orElseThrow())) {
         warnings.add(
             "The index is closed for a moment to take its new search analyzers. Searches fail meanwhile.");
       }
@@ -162,13 +165,16 @@ public class Planner {
       return new Plan(name, action, false, all, 0, 0L, warnings);
     }
     index
-        .filter(unused -> !options.inPlace() || serving.isEmpty())
         .flatMap(found -> found.in(Generation.State.READY))
         .ifPresent(
             ready ->
                 warnings.add(
-                    "Generation %d, which waits for a switch, is discarded."
-                        .formatted(ready.id())));
+                    "Generation %d, which waits for a switch, %s."
+                        .formatted(
+                            ready.id(),
+                            options.inPlace() && serving.isPresent()
+                                ? "keeps its own definition, so a switch would undo this"
+                                : "is discarded")));
     if (index.filter(SearchIndex::paused).isPresent()) {
       warnings.add("The index is paused, so nothing is loaded until it is resumed.");
     }

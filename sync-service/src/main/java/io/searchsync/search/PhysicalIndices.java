@@ -88,7 +88,12 @@ public class PhysicalIndices {
    * it without a cluster privilege, and is set apart while it is still empty.
    */
   public Created createForLoad(String name, DocumentModel model, String installation) {
-    ObjectNode mappings = OpenIndexChanges.marked(model.mappings(), installation);
+    ObjectNode mappings = model.mappings();
+    mappings
+        .withObjectProperty("_meta")
+        .putObject("searchsync")
+        .put("format", 1)
+        .put("installation", installation);
     ObjectNode settings = settings(model).without(loadSettings().propertyNames());
     var index = new NewIndex(cluster, name, PhysicalIndex.writeAlias(name), settings, mappings);
     try {
@@ -197,6 +202,14 @@ public class PhysicalIndices {
         .flatMap(JsonNode::propertyStream)
         .map(found -> PhysicalIndex.of(found.getKey(), found.getValue()))
         .toList();
+  }
+
+  /**
+   * As {@link #behind}, without a trial's index, to which a template can give the name for a
+   * moment.
+   */
+  public List<PhysicalIndex> searchedBy(String name) {
+    return behind(name).stream().filter(holder -> !holder.scratch()).toList();
   }
 
   /** As the cluster has them, which is not word for word as they were sent. */

@@ -4,6 +4,7 @@ import static io.searchsync.binlog.RecordedBinlog.BRANDS;
 import static io.searchsync.binlog.RecordedBinlog.GOODS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.searchsync.base.ManualTicker;
 import io.searchsync.base.Meters;
 import io.searchsync.binlog.RecordedBinlog;
 import io.searchsync.kafka.Subject;
@@ -11,8 +12,10 @@ import io.searchsync.schema.catalog.Column;
 import io.searchsync.schema.catalog.Table;
 import io.searchsync.schema.key.Identity;
 import io.searchsync.schema.model.Cascade;
+import io.searchsync.schema.model.ColumnCondition;
 import io.searchsync.schema.model.Watch;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -98,6 +101,56 @@ class RowRouterTest {
     assertThat(route("DELETE FROM brands", null, Cascade.Reach.UNKNOWN))
         .contains("owed: a change to shop.brands cascades");
     assertThat(route("UPDATE brands SET name", null, Cascade.Reach.UNKNOWN)).doesNotContain("owed");
+  }
+
+  @Test
+  void aValueIsJudgedOnceAndOnlyWhileThatIsCheap() throws IOException {
+    Watch brands = WATCHES.get(1);
+    var conditional =
+        List.of(
+            new Watch(
+                1,
+                BRANDS,
+                brands.link(),
+                false,
+                brands.used(),
+                brands.counters(),
+                List.of(new ColumnCondition(brands.link().get(0), "unread")),
+                "",
+                "",
+                0,
+                List.of(),
+                false));
+    var ticker = new ManualTicker();
+    var asked = new ArrayList<String>();
+    var sieve =
+        new Sieve(
+            conditional,
+            query -> {
+              asked.add(query);
+              ticker.advance(Duration.ofSeconds(1));
+              return List.of(false);
+            },
+            ticker);
+    assertThat(passesOver(sieve, "UPDATE brands SET name")).isTrue();
+    assertThat(passesOver(sieve, "UPDATE brands SET fans")).isTrue();
+    assertThat(passesOver(sieve, "DELETE FROM brands"))
+        .as("another value, with no time left")
+        .isFalse();
+    ticker.advance(Duration.ofMinutes(1));
+    assertThat(passesOver(sieve, "DELETE FROM brands")).isTrue();
+    assertThat(asked).hasSize(2);
+  }
+
+  private static boolean passesOver(Sieve sieve, String statement) throws IOException {
+    var passedOver = new BitSet();
+    RecordedBinlog.Logged logged = RecordedBinlog.of(statement);
+    logged.read(
+        List.of(
+            (before, after, found) ->
+                found.or(sieve.passedOver(logged.table(), before, after, RecordedBinlog.SPELLING))),
+        passedOver);
+    return passedOver.get(1);
   }
 
   private static String route(String statement, Column routing, Cascade.Reach reach)

@@ -90,6 +90,22 @@ class ApiCommandsIT {
   }
 
   @Test
+  void aFolderIsPlannedForItsExitCodeAndAppliedInPlace() throws IOException {
+    shop.allowRepairs().define("{table: $goods, fields: [title]}");
+    String drafts = define("fields: [title]").getParent().toString();
+    cli.exits(0, "plan", drafts, "--exit-code");
+    define("fields: [title, size]");
+    assertThat(cli.exits(1, "plan", drafts, "--exit-code"))
+        .contains("With --in-place it needs none");
+    assertThat(cli.exits(0, "apply", index, "--in-place"))
+        .contains("a change in place", "3 repaired");
+    shop.assertEquals("SELECT id, JSON_OBJECT('title', title, 'size', size) AS doc FROM $goods");
+    define("routing: size\nfields: [title, size]");
+    assertThat(cli.exits(1, "apply", index, "--in-place"))
+        .contains(index + ".yml: this cannot be applied in place", "without --in-place");
+  }
+
+  @Test
   void whatDeletesOrOverrulesNeedsItsFlag() throws IOException {
     shop.search.put("/" + index + "/_doc/theirs", "{}");
     define("fields: [title]\nchecks: [{query: {match_all: {}}, min-hits: 4}]");

@@ -131,6 +131,42 @@ class LocalCommandsIT {
   }
 
   @Test
+  void whatInitOffersOfTreesAndKeysWorksOnceUncommented() throws IOException {
+    shop.execute(
+        """
+      CREATE TABLE shelves (id INT PRIMARY KEY, parent_id INT, FOREIGN KEY (parent_id) REFERENCES shelves (id));
+      CREATE TABLE books (isbn VARCHAR(13) NOT NULL UNIQUE, shelf_id INT, also TEXT, FOREIGN KEY (shelf_id) REFERENCES shelves (id));
+      CREATE TABLE facts (isbn VARCHAR(13), `key` VARCHAR(9), text TEXT, UNIQUE (isbn, `key`), FOREIGN KEY (isbn) REFERENCES books (isbn));
+      INSERT INTO shelves VALUES (1, NULL), (2, 1);
+      INSERT INTO books VALUES ('42', 2, '1');
+      INSERT INTO facts VALUES ('42', 'cover', 'soft')""");
+    var cli = new Cli(folder.resolve("searchsync.yml"));
+    cli.exits(
+        0,
+        "init",
+        "books",
+        "--index",
+        index,
+        "--mysql",
+        mysqlUrl(":" + shop.password()),
+        "--elasticsearch",
+        SharedServers.search().url());
+    Path file = folder.resolve("indices/" + index + ".yml");
+    assertThat(file).content().contains("\nid: isbn");
+    Files.writeString(
+        file,
+        Files.readString(file).replace("\n  # ", "\n  ")
+            + "  others: {many: shelves, join: {also: id}, split: ',', value: id}\n");
+
+    JsonNode book = cli.json(0, "preview", index, "42");
+    assertThat(book.path("shelf_path").findValuesAsString("id")).containsExactly("1", "2");
+    assertThat(book.at("/facts/cover").asString()).isEqualTo("soft");
+    assertThat(cli.exits(0, "preview", index, "42", "--sql")).contains("(...) listed");
+    assertThat(cli.run("check").output())
+        .contains("no index can find an id in the list also", "about 1 rows");
+  }
+
+  @Test
   void initWritesNothingWhenItFails() throws IOException {
     Path config = folder.resolve("searchsync.yml");
     var cli = new Cli(config, Map.of("MYSQL_PASSWORD", shop.password()));

@@ -122,6 +122,18 @@ class UsageTest {
   }
 
   @Test
+  void anOfflineCheckNeedsNoConfigAndNoServer() throws IOException {
+    Path drafts = Files.createDirectories(folder.resolve("drafts"));
+    assertThat(cli().exits(1, "check", "--offline", drafts.toString()))
+        .contains("holds no definition");
+    Files.writeString(drafts.resolve("goods.yml"), "{table: goods, fields: [title]}");
+    assertThat(cli().exits(0, "check", "--offline", drafts.toString())).contains("Index goods");
+    Files.writeString(drafts.resolve("brands.yml"), "table: brands\nfields: {a: {colum: b}}");
+    assertThat(cli().exits(1, "check", "--offline", drafts.toString()))
+        .contains("brands.yml:2", "Did you mean 'column'?");
+  }
+
+  @Test
   void missingConfigServiceAndTokenAreTold() {
     String url = "http://127.0.0.1:" + Loopback.freePort();
     assertThat(cli().exits(1, "check")).contains("There is no config file", "searchsync init");

@@ -260,6 +260,12 @@ class ConsoleIT {
 
     service.await("the new field", () -> search.sources(index).get("1").has("id"));
     awaitJobs();
+
+    browser.type("textarea", DEFINITION + "  id:\n  twice: {sql: 2 * id}\n");
+    browser.click("Plan");
+    browser.confirm("Apply in place", "cannot be rolled back");
+    service.await("the field to be filled in", () -> search.sources(index).get("1").has("twice"));
+    awaitJobs();
   }
 
   private void slowReindexShowsTimeLeftAndIsCancelled() {

@@ -3,6 +3,7 @@ package io.searchsync.scenario;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.searchsync.ops.driver.AdminClient;
+import io.searchsync.ops.driver.Reply;
 import io.searchsync.ops.driver.RestClient;
 import io.searchsync.ops.driver.SearchClient;
 import io.searchsync.ops.driver.Service;
@@ -277,5 +278,25 @@ public final class Scenario implements AutoCloseable {
         admin().call("DELETE", path(""), null);
       }
     }
+  }
+
+  /** The ids that a search by this index or alias finds, sorted. */
+  public List<String> find(String name, String query) {
+    return search
+        .post("/" + name + "/_search?_source=false", "{\"query\": " + query + "}")
+        .findValuesAsString("_id")
+        .stream()
+        .sorted()
+        .toList();
+  }
+
+  /**
+   * Applies a definition with a query such as ?inPlace=true, and gives the plan, or the job once it
+   * has succeeded.
+   */
+  public JsonNode apply(String query, String yaml) {
+    Reply reply = admin().sendDefinition(index, query, expand(yaml));
+    assertThat(reply.status()).as(reply.body()).isIn(200, 202);
+    return reply.status() == 200 ? reply.json() : admin().awaitSuccess(reply.json());
   }
 }

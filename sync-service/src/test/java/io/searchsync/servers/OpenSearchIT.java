@@ -11,9 +11,11 @@ import io.searchsync.ops.servers.SearchServer;
 import io.searchsync.ops.servers.SearchVersion;
 import io.searchsync.ops.servers.SharedServers;
 import io.searchsync.ops.servers.Tuning;
+import io.searchsync.scenario.Recipes;
 import io.searchsync.scenario.Scenario;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -77,6 +79,37 @@ class OpenSearchIT {
 
       shop.search.put(pipeline, noGifts);
       shop.assertEquals("SELECT id, JSON_OBJECT('price', price) AS doc FROM goods WHERE price > 0");
+    }
+  }
+
+  @Test
+  void synonymsChangeInPlaceAndKeysAreOneField() {
+    try (Database database = SharedServers.mysql().createDatabase();
+        var service = new Service(database, SERVER).start();
+        var shop = new Scenario(database, service, SERVER).allowRepairs()) {
+      shop.sql(
+          """
+        CREATE TABLE furniture (id INT PRIMARY KEY, title TEXT);
+        CREATE TABLE traits (item INT, name VARCHAR(9), text TEXT);
+        INSERT INTO furniture VALUES (1, 'Red sofa'), (2, 'Blue chair'), (3, 'Stool');
+        INSERT INTO traits VALUES (1, 'cover', 'wool'), (1, 'legs', NULL), (2, 'a.b', 'x')""");
+      String traits = "  %s: {many: traits, join: {id: item}, key: name, value: text}\n";
+      String yaml = Recipes.yaml("Synonyms") + traits.formatted("traits");
+      shop.define(yaml);
+      List<String> generation = shop.search.indicesBehind(shop.index);
+      String seats = "{\"match\": {\"title\": \"couch seat\"}}";
+      assertThat(shop.find(shop.index, seats)).containsExactly("1");
+
+      shop.apply(
+          "?inPlace=true",
+          yaml.replace("\"sofa, couch\"", "\"sofa, couch\", \"chair, seat\"")
+              + traits.formatted("more"));
+      shop.sync();
+      assertThat(shop.find(shop.index, seats)).containsExactly("1", "2");
+      assertThat(shop.find(shop.index, "{\"term\": {\"more.cover\": \"wool\"}}"))
+          .containsExactly("1");
+      assertThat(shop.search.indicesBehind(shop.index)).isEqualTo(generation);
+      assertThat(shop.deadLetters()).isEmpty();
     }
   }
 

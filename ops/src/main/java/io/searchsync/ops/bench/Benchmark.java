@@ -89,9 +89,10 @@ public final class Benchmark {
       round(Round::plain, options.goods, Shape.PLAIN, Round.PLAIN);
       round(Round::joined, options.goods / 5, Shape.JOINED, Workload.JOINED_LOAD);
       round(Round::branded, options.goods, Shape.BRANDED, Workload.FAN_OUT, Workload.COUNTERS);
+      attempt(() -> new TableRuns(rig).run(TableKind.shapes()), Workload.SHAPES);
     }
     round(Round::tenTimes, options.goods * 10, Shape.PLAIN, Workload.TEN_TIMES);
-    attempt(new TableRuns(rig)::run, Workload.TABLES);
+    attempt(() -> new TableRuns(rig).run(TableKind.all()), Workload.TABLES);
     attempt(() -> OperationRuns.run(rig), Workload.OPERATIONS);
     System.out.printf(
         "%n%,d goods, seed %d; %s, %s; Java %s; %d cores shared by everything.%n",

@@ -90,7 +90,7 @@ final class Options {
   boolean wants(Workload... any) {
     var wanted =
         workloads.isEmpty()
-            ? EnumSet.range(Workload.LOAD, Workload.UNINDEXED)
+            ? EnumSet.range(Workload.LOAD, Workload.SHAPES)
             : EnumSet.copyOf(workloads);
     return Arrays.stream(any).anyMatch(wanted::contains);
   }

@@ -18,6 +18,62 @@ import java.util.stream.IntStream;
 record TableKind(String name, int share, String create, String fields, String change) {
   private static final String RAISE = "UPDATE t SET n = n + 1";
 
+  private static final int ATTRIBUTES = 50;
+
+  /** Loads that read many joined rows for each document. */
+  static List<TableKind> shapes() {
+    String attributes =
+        """
+      CREATE TABLE t (k INT PRIMARY KEY, n INT);
+      CREATE TABLE meta (id BIGINT PRIMARY KEY AUTO_INCREMENT, t_k INT, name VARCHAR(255), value LONGTEXT, KEY (t_k), KEY (name));
+      INSERT INTO t SELECT n, n FROM numbers;
+      INSERT INTO meta (t_k, name, value) SELECT d.n, CONCAT('attribute_', a.n), CONCAT('value ', d.n * a.n %% 997)
+        FROM numbers d JOIN numbers a ON a.n <= %d ORDER BY d.n, a.n;
+      ANALYZE TABLE meta"""
+            .formatted(ATTRIBUTES);
+    return List.of(
+        new TableKind(
+            "50 attributes as fields",
+            25,
+            attributes,
+            IntStream.rangeClosed(1, ATTRIBUTES)
+                .mapToObj(
+                    i ->
+                        "a"
+                            + i
+                            + ": {one: meta, join: {k: t_k}, where: name = 'attribute_"
+                            + i
+                            + "', order-by: id, value: value}")
+                .collect(Collectors.joining(", ", "{n: {}, ", "}")),
+            RAISE),
+        new TableKind(
+            "50 attributes as an object",
+            25,
+            attributes,
+            "{n: {}, attributes: {many: meta, join: {k: t_k}, key: name, value: value}}",
+            RAISE),
+        new TableKind(
+            "a tree of eight levels",
+            5,
+            """
+        CREATE TABLE t (k INT PRIMARY KEY, n INT, category INT, KEY (category));
+        CREATE TABLE categories (k INT PRIMARY KEY, parent INT, name VARCHAR(32), KEY (parent));
+        INSERT INTO categories SELECT n, (n + 1) DIV 3, LEFT(SHA2(n, 256), 12) FROM numbers WHERE n <= 3280;
+        INSERT INTO t SELECT n, n, 1094 + CRC32(n) % 2187 FROM numbers""",
+            "{n: {}, path: {ancestors: categories, join: {category: k}, parent: parent, fields: [k, name]}}",
+            "UPDATE categories SET name = 'root' WHERE k = 1"),
+        new TableKind(
+            "lists of five ids",
+            5,
+            """
+        CREATE TABLE t (k INT PRIMARY KEY, n INT, tags VARCHAR(99));
+        CREATE TABLE tags (k INT PRIMARY KEY, name VARCHAR(32));
+        INSERT INTO tags SELECT n, LEFT(SHA2(n, 256), 12) FROM numbers WHERE n <= 2000;
+        INSERT INTO t SELECT n, n, CONCAT_WS(',', 1, 2 + n % 7, 9 + n % 97, 106 + n % 499, 605 + n % 1301) FROM numbers""",
+            "{n: {}, tags: {many: tags, join: {tags: k}, split: ',', value: name}}",
+            "UPDATE tags SET name = 'all' WHERE k = 1"));
+  }
+
   static List<TableKind> all() {
     return List.of(
         keyed("dense keys", "k BIGINT PRIMARY KEY", "n"),

@@ -3,14 +3,15 @@ package io.searchsync.ops.bench;
 import io.searchsync.ops.driver.AdminClient;
 import io.searchsync.ops.servers.Database;
 import io.searchsync.ops.servers.Names;
+import java.util.List;
 import tools.jackson.databind.JsonNode;
 
 /** Load, a change to every document, and a reconcile, on each {@link TableKind}. */
 record TableRuns(Rig rig) {
-  void run() {
+  void run(List<TableKind> kinds) {
     try (Database home = rig.mysql().createDatabase();
         var service = rig.service(home).start()) {
-      TableKind.all().forEach(kind -> time(kind, home, service.admin()));
+      kinds.forEach(kind -> time(kind, home, service.admin()));
     }
   }
 
@@ -21,7 +22,8 @@ record TableRuns(Rig rig) {
     try (Database tables = kind.generate(rig.mysql(), rows)) {
       home.execute("GRANT SELECT ON %s.* TO %s".formatted(tables.name(), home.user()));
       String definition =
-          kind.definition().replaceAll("(table|one|many): ", "$1: " + tables.name() + ".");
+          kind.definition()
+              .replaceAll("(table|one|many|ancestors): ", "$1: " + tables.name() + ".");
       rig.awaitMerges();
       var watch = new WriteWatch(rig.search(), index);
       try (watch) {

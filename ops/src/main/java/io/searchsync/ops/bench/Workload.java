@@ -14,6 +14,7 @@ enum Workload {
   REINDEX,
   COUNTERS,
   UNINDEXED,
+  SHAPES,
   TEN_TIMES,
   TABLES,
   OPERATIONS;

@@ -54,6 +54,11 @@ public record Definition(
         decided);
   }
 
+  /** Equal for two that were read from the same text, and bind alike. */
+  public List<Object> origin() {
+    return List.of(yaml, namedJoins);
+  }
+
   /** How problems name the definition as a whole. */
   public String file() {
     return source.place().replaceFirst(":\\d+$", "");

@@ -33,6 +33,8 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -56,7 +58,7 @@ public final class DocumentModel {
     watches = bound.uses().stream().map(TableUse::watch).toList();
     mappings = Mappings.of(bound.root(), definition.mappings().value());
     zone = options.zone().normalized();
-    fingerprint = Fingerprint.of(watches, bound.cascades(), zone, bound.revisions());
+    fingerprint = Fingerprint.of(bound.uses(), bound.cascades(), zone, bound.revisions());
     query = new RootQuery(bound, options, dialect);
     reader = new DocumentReader(query, options);
     fanOut = new FanOut(bound.uses(), query);
@@ -96,12 +98,28 @@ public final class DocumentModel {
     return bound.root().use().filteredByJoins;
   }
 
+  /** Whether the same rows have documents under both. */
+  public boolean hasSameCondition(DocumentModel other) {
+    return Objects.equals(bound.root().use().where, other.bound.root().use().where);
+  }
+
   /**
    * Whether that definition differs from this one only by names that its columns no longer have.
    */
   public boolean isRenamingOf(Definition earlier) {
-    return earlier.namedJoins().paths().equals(definition.namedJoins().paths())
-        && earlier.differsOnlyInNames(definition, bound.lacksColumn());
+    Set<String> joins = earlier.namedJoins().paths();
+    return joins.equals(definition.namedJoins().paths())
+        && earlier.differsOnlyInNames(
+            definition,
+            bound
+                .lacksColumn()
+                .and(
+                    (table, name) ->
+                        joins.stream()
+                            .noneMatch(
+                                path ->
+                                    path.substring(path.lastIndexOf('.') + 1)
+                                        .equalsIgnoreCase(name))));
   }
 
   /** A fresh copy of the index's mappings. */

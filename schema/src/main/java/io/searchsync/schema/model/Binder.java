@@ -198,7 +198,7 @@ public final class Binder {
       return null;
     }
     value.use(row, showing == Showing.COUNTER);
-    return values.field(spec, path, value);
+    return values.field(row, spec, path, value);
   }
 
   private Optional<Field.Branch> branch(Scope scope, FieldSpec.Joined spec) throws SQLException {

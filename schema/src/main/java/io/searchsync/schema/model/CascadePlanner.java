@@ -51,6 +51,13 @@ final class CascadePlanner {
       if (use.isAbove()) {
         continue; // Its rows are read as those of the use below it.
       }
+      for (ForeignKey key : use.table.foreignKeys()) {
+        // The next logged row shows a value that a cascade has set, and not the one that was read.
+        if (key.onUpdate() != ForeignKey.Action.NONE
+            || key.onDelete() == ForeignKey.Action.SET_NULL) {
+          use.conditions.removeIf(condition -> key.columns().contains(condition.column()));
+        }
+      }
       // Deletes come first: a reference makes its columns used, and then updates of them matter
       // too.
       for (ForeignKey key : use.table.foreignKeys()) {

@@ -21,12 +21,17 @@ public record ColumnCondition(Column column, String sql) {
 
   /** Whether a literal behaves as the column does. */
   static boolean canJudge(Column column, SqlExpression condition) {
-    return switch (column.kind()) {
-      case INTEGER -> !column.columnType().contains("zerofill");
-      case TEXT -> column.collation() != null;
-      case ENUM -> Conjuncts.comparesOnlyText(condition) && !column.hasDoubtfulLabels();
-      default -> false;
-    };
+    // A row's image may lack a generated column.
+    return column.generation().isEmpty()
+        && switch (column.kind()) {
+          case INTEGER -> !column.columnType().contains("zerofill");
+          case TEXT -> column.collation() != null && !Conjuncts.mayChooseCollation(condition);
+          case ENUM ->
+              column.collation() != null
+                  && Conjuncts.comparesOnlyText(condition)
+                  && !column.hasDoubtfulLabels();
+          default -> false;
+        };
   }
 
   /**

@@ -26,12 +26,14 @@ public sealed interface Field {
    * A value of one row.
    *
    * @param type the column, or one that describes the expression's result
+   * @param namesJoins whether its SQL holds subqueries
    * @param select SQL for the cell that the writer takes
    */
   record Scalar(
       String name,
       String path,
       String sql,
+      boolean namesJoins,
       Column type,
       ObjectNode mapping,
       String select,

@@ -19,8 +19,8 @@ public final class Fingerprint {
 
   /** Without revisions it is what the first release stored. */
   public static String of(
-      List<Watch> watches, List<Cascade> cascades, ZoneId zone, List<String> revisions) {
-    return ofTables(watches, cascades, zone) + revisionsPart(revisions);
+      List<TableUse> uses, List<Cascade> cascades, ZoneId zone, List<String> revisions) {
+    return ofTables(uses, cascades, zone) + revisionsPart(revisions);
   }
 
   /** Whether documents that were written under that fingerprint have these revisions. */
@@ -32,9 +32,10 @@ public final class Fingerprint {
     return revisions.isEmpty() ? "" : "-" + hash(revisions);
   }
 
-  private static String ofTables(List<Watch> watches, List<Cascade> cascades, ZoneId zone) {
+  private static String ofTables(List<TableUse> uses, List<Cascade> cascades, ZoneId zone) {
     List<Object> facts = new ArrayList<>();
-    for (Watch watch : watches) {
+    for (TableUse use : uses) {
+      Watch watch = use.watch();
       List<Column> used =
           watch.used().stream()
               .mapToObj(watch.table().columns()::get)
@@ -49,9 +50,8 @@ public final class Fingerprint {
               describe(watch.link()),
               describe(watch.parentColumns()),
               describe(used)));
-      if (watch.parent() < 0 && !watch.link().equals(watch.table().rowKey())) {
-        facts.add(
-            describe(watch.table().rowKey())); // Ranges are cut by it, though the id is another.
+      if (!use.unusualKey().isEmpty()) {
+        facts.add(describe(use.unusualKey()));
       }
       if (used.stream().anyMatch(column -> column.kind() == ColumnKind.DATETIME)) {
         facts.add(zone.normalized().getId());

@@ -3,6 +3,7 @@ package io.searchsync.schema.model;
 import static java.util.stream.Collectors.joining;
 
 import io.searchsync.schema.Sql;
+import io.searchsync.schema.catalog.Column;
 import io.searchsync.schema.key.Key;
 import io.searchsync.schema.key.KeyText;
 import java.util.List;
@@ -40,11 +41,13 @@ public record IdList(@Nullable String separator, boolean ofIntegers) {
         text = replace(text, between, MARK);
       }
     } else if (separator == null) {
-      // The array becomes one string, so that MySQL undoes its escapes.
-      String joined =
-          replace(
-              "TRIM(LEADING '[' FROM TRIM(TRAILING ']' FROM " + text + "))", "\", \"", "\\u001f");
-      text = "IF(JSON_VALID(%1$s), JSON_UNQUOTE(%1$s), NULL)".formatted(joined);
+      // An array of strings becomes one string, so that MySQL undoes its escapes.
+      String inner = "TRIM(LEADING '[' FROM TRIM(TRAILING ']' FROM " + text + "))";
+      text =
+          "IF(JSON_VALID(%1$s), JSON_UNQUOTE(%1$s), %2$s)"
+              .formatted(
+                  replace(inner, "\", \"", "\\u001f"),
+                  replace(replace(inner, "\"", ""), ", ", MARK));
     } else {
       text =
           replace(
@@ -60,11 +63,16 @@ public record IdList(@Nullable String separator, boolean ofIntegers) {
     return items.codePointCount(0, items.length()) > LONGEST + 2;
   }
 
-  /** The ids in what {@link #items} gave, each once, in order. */
-  public List<String> ids(String items) {
+  /**
+   * The items in what {@link #items} gave that could be values of the column, each once, in order.
+   */
+  public List<String> ids(String items, Column id) {
     return Stream.of(items.split(MARK, -1))
         .filter(
-            item -> ofIntegers ? KeyText.isInteger(item) : !item.isEmpty() && !item.endsWith(" "))
+            item ->
+                ofIntegers
+                    ? KeyText.isInteger(item)
+                    : !item.isEmpty() && item.codePointCount(0, item.length()) <= id.size())
         .distinct()
         .toList();
   }

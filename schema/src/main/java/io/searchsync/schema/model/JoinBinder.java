@@ -76,7 +76,7 @@ final class JoinBinder {
     }
     List<Pair> pairs =
         source.join().isEmpty()
-            ? infer(parent, table, source.place(), direction)
+            ? infer(parent, table, source, direction)
             : written(parent.table, table, source.join());
     return pairs == null ? null : join(parent, table, pairs, source.place());
   }
@@ -272,7 +272,8 @@ final class JoinBinder {
   }
 
   private @Nullable List<Pair> infer(
-      TableUse parent, Table table, String place, Direction direction) {
+      TableUse parent, Table table, Source source, Direction direction) {
+    String place = source.place();
     List<List<Pair>> up = candidates(parent.table, table);
     List<List<Pair>> down =
         candidates(table, parent.table).stream()
@@ -295,6 +296,9 @@ final class JoinBinder {
                               .equals(key.stream().map(Pair::parent).collect(Collectors.toSet())));
         };
     List<List<Pair>> keys = fitting.distinct().toList();
+    if (keys.isEmpty() && direction == Direction.TO_ONE && source.where() != null) {
+      keys = down; // Its constants may complete a unique key.
+    }
     if (keys.size() == 1) {
       return keys.get(0);
     }

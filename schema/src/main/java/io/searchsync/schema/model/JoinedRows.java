@@ -47,9 +47,14 @@ public record JoinedRows(
    * @param listed SQL for a row's place in its parent's list of ids, if it has one
    */
   public String order(@Nullable String listed) {
+    // Two link rows can lead to one row, and bring other terms for cascades.
+    Stream<String> links =
+        uses.subList(0, limit != null || form == Field.Form.KEYED ? uses.size() - 1 : 0).stream()
+            .flatMap(link -> link.references.stream())
+            .flatMap(reference -> reference.sql().stream());
     return ties.isEmpty()
         ? ""
-        : Stream.of(orderBy.stream(), Stream.ofNullable(listed), ties.stream())
+        : Stream.of(orderBy.stream(), Stream.ofNullable(listed), ties.stream(), links)
             .flatMap(terms -> terms)
             .collect(joining(", "));
   }

@@ -42,7 +42,8 @@ public final class Mappings {
     return mappings;
   }
 
-  private static void addOtherFields(JsonNode mapping, JsonNode given) {
+  /** Gives a mapping those of the other's fields that it lacks, at any depth. */
+  public static void addOtherFields(JsonNode mapping, JsonNode given) {
     if (mapping.get("properties") instanceof ObjectNode properties) {
       given
           .path("properties")

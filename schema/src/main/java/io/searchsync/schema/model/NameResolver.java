@@ -13,6 +13,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicLong;
@@ -23,8 +24,12 @@ public final class NameResolver {
   /** Each name of a join stands for that join's SQL, so nested ones multiply. */
   private static final int LONGEST_SQL = 1 << 20;
 
-  /** A join, and the steps that follow its name. */
-  private record Match(RowNames.Entry join, List<String> rest) {}
+  /**
+   * A join, and the steps that follow its name.
+   *
+   * @param fields all that have the name, in any letter case
+   */
+  private record Match(RowNames.Entry join, List<RowNames.Entry> fields, List<String> rest) {}
 
   private final BindingProblems problems;
   private final NamedJoins decided;
@@ -93,7 +98,7 @@ public final class NameResolver {
   }
 
   private @Nullable Operand resolve(TableUse row, String group, List<String> steps, String place) {
-    Match match = nearestJoin(row, group, steps, place);
+    Match match = nearestJoin(row, group, steps);
     String first = steps.get(0);
     if (steps.size() == 1) {
       if (match == null
@@ -114,32 +119,32 @@ public final class NameResolver {
   }
 
   /** Looks in the expression's own object first, and then outwards. */
-  private @Nullable Match nearestJoin(
-      TableUse row, String group, List<String> steps, String place) {
+  private static @Nullable Match nearestJoin(TableUse row, String group, List<String> steps) {
     for (int length = 1; length <= steps.size(); length++) {
-      RowNames.Entry entry = entry(row, group + String.join(".", steps.subList(0, length)), place);
-      if (entry != null && entry.join()) {
-        return new Match(entry, steps.subList(length, steps.size()));
+      List<RowNames.Entry> fields =
+          row.names.called(group + String.join(".", steps.subList(0, length)));
+      Optional<RowNames.Entry> join = fields.stream().filter(RowNames.Entry::join).findFirst();
+      if (join.isPresent()) {
+        return new Match(join.get(), fields, steps.subList(length, steps.size()));
       }
     }
     return group.isEmpty()
         ? null
         : nearestJoin(
-            row, group.substring(0, group.lastIndexOf('.', group.length() - 2) + 1), steps, place);
+            row, group.substring(0, group.lastIndexOf('.', group.length() - 2) + 1), steps);
   }
 
-  private RowNames.@Nullable Entry entry(TableUse row, String name, String place) {
-    List<RowNames.Entry> found = row.names.called(name);
-    if (found.size() > 1 && found.stream().anyMatch(RowNames.Entry::join)) {
+  private void requireOne(List<RowNames.Entry> fields, String place) {
+    if (fields.size() > 1) {
       problems.add(
           place,
           "SQL cannot tell the fields '%s' and '%s' apart, which differ only in letter case. Rename one."
-              .formatted(found.get(0).path(), found.get(1).path()));
+              .formatted(fields.get(0).path(), fields.get(1).path()));
     }
-    return found.isEmpty() ? null : found.get(0);
   }
 
   private @Nullable Operand through(Match match, String place) {
+    requireOne(match.fields(), place);
     JoinedRows rows = match.join().rows();
     if (rows == null) {
       return null;
@@ -160,14 +165,15 @@ public final class NameResolver {
 
   /** After a dot, a field of the join wins over a column of its table. */
   private @Nullable Operand within(TableUse row, List<String> steps, String place) {
-    Match match = nearestJoin(row, "", steps, place);
+    Match match = nearestJoin(row, "", steps);
     if (match != null) {
       return through(match, place);
     }
     String name = String.join(".", steps);
-    RowNames.Entry field = entry(row, name, place);
-    if (field != null) {
-      return field.value();
+    List<RowNames.Entry> fields = row.names.called(name);
+    if (!fields.isEmpty()) {
+      requireOne(fields, place);
+      return fields.get(0).value();
     }
     Column column = problems.column(row.table, name, place, row.names.joins());
     return column == null ? null : Operand.of(row, column);

@@ -79,10 +79,9 @@ final class OrderBinder {
    */
   private static List<String> ties(TableUse use, boolean leavesRowsOut) {
     List<Column> key = use.table.rowKey();
+    use.sortByKey();
     if (leavesRowsOut) {
       use.select(key.isEmpty() ? use.table.columns() : key);
-    } else {
-      use.use(key, false);
     }
     if (!key.isEmpty()) {
       return List.of(use.rowKey().list());

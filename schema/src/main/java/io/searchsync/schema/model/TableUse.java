@@ -68,6 +68,7 @@ public final class TableUse {
 
   public @Nullable String where;
 
+  private boolean sortedByKey;
   private final BitSet used = new BitSet();
   private final BitSet urgent = new BitSet();
 
@@ -154,6 +155,18 @@ public final class TableUse {
   void select(Collection<Column> columns) {
     use(columns, false);
     selecting.addAll(withBases(columns));
+  }
+
+  void sortByKey() {
+    use(table.rowKey(), false);
+    sortedByKey = true;
+  }
+
+  /** The key that orders its rows, unless that is the primary key, or for the root the id. */
+  List<Column> unusualKey() {
+    return sortedByKey && !table.rowKey().equals(parent == null ? join.own() : table.primaryKey())
+        ? table.rowKey()
+        : List.of();
   }
 
   void route(Column column) {

@@ -39,7 +39,9 @@ final class UseBinder {
   }
 
   TableUse root(Table table, Source source, List<Column> id) {
-    return add(table, source, "", null, new Join(id, id, Set.of(), null));
+    TableUse root = add(table, source, "", null, new Join(id, id, Set.of(), null));
+    root.sortByKey(); // A row whose key changes can move behind a cursor.
+    return root;
   }
 
   /**

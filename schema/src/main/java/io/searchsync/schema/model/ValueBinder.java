@@ -165,7 +165,7 @@ final class ValueBinder {
   }
 
   /** The value as documents show it. Null with a problem noted. */
-  Field.@Nullable Scalar field(FieldSpec spec, String path, Operand operand) {
+  Field.@Nullable Scalar field(TableUse row, FieldSpec spec, String path, Operand operand) {
     BoundValue value = operand.own();
     boolean keyed = spec instanceof FieldSpec.Joined joined && joined.key() != null;
     String split = spec instanceof FieldSpec.Value plain ? plain.split() : null;
@@ -190,6 +190,7 @@ final class ValueBinder {
           spec.name(),
           path,
           operand.lift().apply(value.sql()),
+          operand.namesJoins(row),
           value.type(),
           mapping,
           operand.lift().apply(encoding.select()),

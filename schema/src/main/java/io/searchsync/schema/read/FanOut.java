@@ -89,9 +89,37 @@ public final class FanOut {
         where = subtrees(connection, tree, joins + " WHERE " + where);
         joins = "";
       }
-      joins = use.joinClause() + joins;
+      if (use.join.list() == null) {
+        joins = use.joinClause() + joins;
+      } else {
+        where = listing(connection, use, joins + " WHERE " + where);
+        joins = "";
+      }
     }
     return root.find(connection, !joins.isEmpty(), use.from() + joins + " WHERE " + where + ending);
+  }
+
+  /**
+   * SQL that is true for the parents whose lists name some rows. A join would try each row on each
+   * list.
+   *
+   * @param rows SQL that finds them, from after the table on
+   */
+  private static String listing(Connection connection, TableUse use, String rows)
+      throws SQLException {
+    List<RowKey> ids =
+        Rows.keys(
+            connection,
+            use.ownKey(),
+            use.from()
+                + rows
+                + " AND "
+                + use.ownKey().list()
+                + " IS NOT NULL LIMIT "
+                + (LINKS_PER_QUERY + 1));
+    return ids.size() > LINKS_PER_QUERY
+        ? "TRUE"
+        : use.join.parentsOf(use.parentKey(), ids.stream().map(id -> List.of(id.text())).toList());
   }
 
   /**

@@ -11,9 +11,9 @@ import io.searchsync.schema.key.KeyText;
 import io.searchsync.schema.key.SelectList;
 import io.searchsync.schema.model.IdList;
 import io.searchsync.schema.model.TableUse;
+import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collections;
+import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.StringJoiner;
@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Asks for the rows that lists of ids name. A join on the lists themselves would try every row for
  * every list. So the query brings a table of its own, with a row for each id of each list, and the
- * table's index does the rest. As not every server can read JSON as a table, it is two strings of
- * cells of one width, cut by a sequence of numbers.
+ * table's index does the rest. As not every server can read JSON as a table, it is a few strings,
+ * cut by a sequence of numbers.
  */
 record ListMatching(IdList list, TableUse use) implements Matching {
   private static final Key PARENT =
@@ -75,29 +75,44 @@ record ListMatching(IdList list, TableUse use) implements Matching {
   }
 
   private String pairs(List<String> lists) {
-    var parents = new ArrayList<String>();
-    var ids = new ArrayList<String>();
+    var parents = new ArrayList<Integer>();
+    var starts = new ArrayList<Integer>();
+    var lengths = new ArrayList<Integer>();
+    var ids = new ByteArrayOutputStream();
     for (int parent = 0; parent < lists.size(); parent++) {
-      List<String> listed = list.ids(lists.get(parent));
-      ids.addAll(listed);
-      parents.addAll(Collections.nCopies(listed.size(), Integer.toString(parent)));
+      for (String id : list.ids(lists.get(parent), use.join.own().get(0))) {
+        byte[] bytes = id.getBytes(UTF_8);
+        parents.add(parent);
+        starts.add(ids.size() + 1);
+        lengths.add(bytes.length);
+        ids.writeBytes(bytes);
+      }
     }
-    // With a LIMIT, MySQL computes the table once, and does not merge it into the query.
-    return "SELECT n, CAST(%s AS UNSIGNED) AS parent, %s AS id FROM (%s) numbers WHERE n < %4$s LIMIT %4$s"
-        .formatted(cell(parents), cell(ids), numbers(ids.size()), ids.size());
+    // LEFT gives the column its width. With a LIMIT, MySQL computes the table once.
+    return "SELECT n, %s AS parent, LEFT(SUBSTRING(X'%s', %s, %s), %s) AS id FROM (%s) numbers WHERE n < %7$s LIMIT %7$s"
+        .formatted(
+            nth(parents),
+            HexFormat.of().formatHex(ids.toByteArray()),
+            nth(starts),
+            nth(lengths),
+            largest(lengths),
+            numbers(parents.size()),
+            parents.size());
   }
 
-  /** SQL for the bytes of the value at position n. */
-  private static String cell(List<String> values) {
-    List<byte[]> cells = values.stream().map(value -> value.getBytes(UTF_8)).toList();
-    int width = cells.stream().mapToInt(cell -> cell.length).max().orElse(1);
-    byte[] all = new byte[width * cells.size()];
-    Arrays.fill(all, (byte) ' ');
-    for (int i = 0; i < cells.size(); i++) {
-      System.arraycopy(cells.get(i), 0, all, i * width, cells.get(i).length);
+  /** SQL for the number at position n, out of digits that are padded to one width. */
+  private static String nth(List<Integer> values) {
+    int width = Integer.toString(largest(values)).length();
+    var digits = new StringBuilder();
+    for (int value : values) {
+      String text = Integer.toString(value);
+      digits.append("0".repeat(width - text.length())).append(text);
     }
-    return "RTRIM(CAST(SUBSTRING(X'%s', n * %2$s + 1, %2$s) AS BINARY(%2$s)))"
-        .formatted(HexFormat.of().formatHex(all), width);
+    return "CAST(SUBSTRING(_binary'%s', n * %2$s + 1, %2$s) AS UNSIGNED)".formatted(digits, width);
+  }
+
+  private static int largest(List<Integer> values) {
+    return values.stream().max(Comparator.naturalOrder()).orElse(1);
   }
 
   /** SQL for the numbers from 0 on, at least that many of them. */

@@ -2,6 +2,7 @@ package io.searchsync.schema.read;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import io.searchsync.schema.catalog.Column;
 import io.searchsync.schema.catalog.ColumnKind;
@@ -30,7 +31,7 @@ public final class RowLayout {
   private static final int SMALL_TYPE = 65_535;
 
   /** For each character of a list of ids, which the next query spells out. */
-  private static final int LIST_OVERHEAD = 8;
+  private static final int LIST_OVERHEAD = 12;
 
   private sealed interface Member {}
 
@@ -72,15 +73,27 @@ public final class RowLayout {
             .filter(RowLayout::isLarge)
             .toList();
     List<String> sizes = large.stream().map(field -> leastBytes(field, dialect)).toList();
-    String tooLarge = String.join(" + ", sizes) + " > " + options.maxDocumentBytes();
+    String overLimit = " > " + options.maxDocumentBytes();
+    String tooLarge = String.join(" + ", sizes) + overLimit;
+    String ownSizes =
+        large.stream()
+            .filter(field -> !field.namesJoins())
+            .map(field -> leastBytes(field, dialect))
+            .collect(joining(" + "));
     var members = new HashMap<String, Member>();
     var sharing = new LinkedHashMap<Object, List<Field.Branch>>();
     for (Field field : Field.ofRow(fields).toList()) {
       if (field instanceof Field.Scalar scalar) {
+        // A subquery is too dear to repeat in every other cell.
         String sql =
-            isLarge(scalar)
-                ? "IF(" + tooLarge + ", NULL, " + scalar.select() + ")"
-                : scalar.select();
+            !isLarge(scalar)
+                ? scalar.select()
+                : "IF("
+                    + (scalar.namesJoins() ? leastBytes(scalar, dialect) : ownSizes)
+                    + overLimit
+                    + ", NULL, "
+                    + scalar.select()
+                    + ")";
         members.put(field.path(), new Cell(field.path(), selection.add(sql), scalar.writer()));
       } else if (field instanceof Field.Branch child) {
         Pivot.Share share = child.use().share;

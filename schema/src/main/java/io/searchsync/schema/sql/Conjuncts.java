@@ -108,4 +108,9 @@ public final class Conjuncts {
                 .collect(joining()))
         .matches();
   }
+
+  public static boolean mayChooseCollation(SqlExpression condition) {
+    return condition.tokens().stream()
+        .anyMatch(token -> Stream.of("BINARY", "COLLATE", "CAST", "CONVERT").anyMatch(token::is));
+  }
 }

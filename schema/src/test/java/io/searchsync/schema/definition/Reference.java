@@ -11,7 +11,8 @@ public final class Reference {
   private Reference() {}
 
   public static String text() throws IOException {
-    return Files.readString(Path.of("../docs/definitions.md"));
+    return Files.readString(Path.of("../docs/definitions.md"))
+        + Files.readString(Path.of("../docs/joins.md"));
   }
 
   public static Stream<String> examples() throws IOException {

@@ -131,6 +131,14 @@ class CascadesTest {
                 .get(1)
                 .conditions())
         .isEmpty();
+    assertThat(
+            shop.bind(
+                    "{table: boxes, where: label = 1 AND id > 1, fields: {l: {one: labels, value: id}}}")
+                .watches()
+                .get(0)
+                .conditions())
+        .extracting(condition -> condition.column().name())
+        .containsExactly("id");
   }
 
   @Test

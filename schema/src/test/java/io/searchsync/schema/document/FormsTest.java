@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.searchsync.schema.InvalidDefinitionException;
+import io.searchsync.schema.definition.DefinitionParser;
 import io.searchsync.schema.key.DocumentId;
+import io.searchsync.schema.key.KeyRange;
+import io.searchsync.schema.model.ColumnCondition;
 import io.searchsync.schema.read.DocumentBatch;
 import java.sql.SQLException;
 import java.util.List;
@@ -146,6 +149,76 @@ class FormsTest {
         .containsExactly("1");
     assertThat(model.fanOut().some(shop.connection, 1, List.of(List.of("."), List.of("")), 9))
         .isEmpty();
+  }
+
+  @Test
+  void aLongItemCostsOnlyItsOwnLengthAndNumbersNameTextIds() throws SQLException {
+    shop.db.execute(
+        """
+      CREATE TABLE lists (id INT PRIMARY KEY, items MEDIUMTEXT, codes JSON);
+      CREATE TABLE texts (id INT PRIMARY KEY, code TEXT);
+      INSERT INTO texts VALUES (1, '7'), (2, '8');
+      INSERT INTO lists SELECT 64 * a.id + b.id, CONCAT_WS(',', 8, a.id + 9, b.id + 9, REPEAT('x', 60000 * (a.id + b.id = 2))), '[8, null, "7"]'
+        FROM nodes a, nodes b WHERE a.id < 30 AND b.id < 64;
+      INSERT INTO lists VALUES (1, REPEAT('7,', 40000), NULL)""");
+    DocumentModel model =
+        shop.bind(
+            "{table: lists, fields: {t: {many: texts, join: {items: code}, split: ',', value: id}, j: {many: texts, join: {codes: code}, value: id}}}");
+    DocumentBatch batch = model.reader().range(shop.connection, KeyRange.ALL, 5000);
+    assertThat(batch.documents())
+        .hasSize(29 * 63)
+        .allMatch(document -> document.source().toString().equals("{\"j\":[2,1],\"t\":[2]}"));
+    assertThat(batch.refusals()).singleElement().asString().contains("over 65535 characters");
+  }
+
+  @Test
+  void aKeyThatOrdersRowsCountsThoughNoDocumentShowsIt() throws SQLException {
+    assertThat(
+            shop.bind("{table: goods, id: '{tenant}_{code}', fields: [name]}")
+                .watches()
+                .get(0)
+                .used()
+                .get(0))
+        .isTrue();
+    shop.db.execute("CREATE TABLE pairs (goods INT NOT NULL, a INT NOT NULL, b INT NOT NULL)");
+    String yaml = "{table: goods, fields: {p: {many: pairs, join: {id: goods}, fields: [a, b]}}}";
+    String keyless = shop.bind(yaml).fingerprint();
+    shop.db.execute("ALTER TABLE pairs ADD UNIQUE (goods, b, a)");
+    assertThat(shop.bind(yaml).fingerprint()).isNotEqualTo(keyless);
+  }
+
+  @Test
+  void onlyTheNameOfAColumnThatIsGoneMakesARenaming() throws SQLException {
+    String yaml =
+        "{table: goods, where: %s > 0, fields: {sum: {sql: low + high}, low: {one: nodes, join: {id: id}, value: id}, high: {one: nodes, join: {id: id}, value: up}}}";
+    DocumentModel model = shop.bind(yaml.formatted("high"));
+    assertThat(model.isRenamingOf(shop.bind(yaml.formatted("low")).definition())).isFalse();
+    DocumentModel byNode = shop.bind(yaml.formatted("node"));
+    assertThat(byNode.isRenamingOf(shop.bind(yaml.formatted("tenant")).definition())).isFalse();
+    assertThat(
+            byNode.isRenamingOf(
+                DefinitionParser.parse("test", "", yaml.formatted("gone"))
+                    .with(byNode.definition().namedJoins())))
+        .isTrue();
+  }
+
+  @Test
+  void onlyConditionsThatALiteralAnswersAsTheColumnDoesAreJudgedAlone() throws SQLException {
+    shop.db.execute(
+        "CREATE TABLE kinds (id INT PRIMARY KEY, raw ENUM('a') CHARACTER SET binary, kind ENUM('a', 'b'), name VARCHAR(9), twice INT AS (2 * id))");
+    List<ColumnCondition> conditions =
+        shop.bind(
+                "{table: kinds, fields: [id], where: kind = 2 AND kind <> 'b' AND name <> BINARY 'X' AND name LIKE 'A%' AND twice > 1 AND raw = 'a'}")
+            .watches()
+            .get(0)
+            .conditions();
+    assertThat(conditions)
+        .extracting(ColumnCondition::sql)
+        .startsWith("(given.v <> 'b')", "(given.v LIKE 'A%')")
+        .hasSizeLessThan(4);
+    assertThat(conditions)
+        .map(condition -> shop.db.strings(ColumnCondition.judging(List.of(condition), "a")).get(0))
+        .containsOnly("1");
   }
 
   @Test

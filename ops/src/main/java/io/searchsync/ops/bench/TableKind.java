@@ -22,35 +22,22 @@ record TableKind(String name, int share, String create, String fields, String ch
 
   /** Loads that read many joined rows for each document. */
   static List<TableKind> shapes() {
-    String attributes =
-        """
-      CREATE TABLE t (k INT PRIMARY KEY, n INT);
-      CREATE TABLE meta (id BIGINT PRIMARY KEY AUTO_INCREMENT, t_k INT, name VARCHAR(255), value LONGTEXT, KEY (t_k), KEY (name));
-      INSERT INTO t SELECT n, n FROM numbers;
-      INSERT INTO meta (t_k, name, value) SELECT d.n, CONCAT('attribute_', a.n), CONCAT('value ', d.n * a.n %% 997)
-        FROM numbers d JOIN numbers a ON a.n <= %d ORDER BY d.n, a.n;
-      ANALYZE TABLE meta"""
-            .formatted(ATTRIBUTES);
+    String keyed =
+        attributes("t_k INT, name VARCHAR(64), value VARCHAR(255), PRIMARY KEY (t_k, name)");
     return List.of(
-        new TableKind(
-            "50 attributes as fields",
-            25,
-            attributes,
-            IntStream.rangeClosed(1, ATTRIBUTES)
-                .mapToObj(
-                    i ->
-                        "a"
-                            + i
-                            + ": {one: meta, join: {k: t_k}, where: name = 'attribute_"
-                            + i
-                            + "', order-by: id, value: value}")
-                .collect(Collectors.joining(", ", "{n: {}, ", "}")),
-            RAISE),
+        new TableKind("50 attributes as fields", 25, keyed, attributeFields(""), RAISE),
         new TableKind(
             "50 attributes as an object",
             25,
-            attributes,
+            keyed,
             "{n: {}, attributes: {many: meta, join: {k: t_k}, key: name, value: value}}",
+            RAISE),
+        new TableKind(
+            "50 attributes in WordPress's layout",
+            50,
+            attributes(
+                "id BIGINT PRIMARY KEY AUTO_INCREMENT, t_k INT, name VARCHAR(255), value LONGTEXT, KEY (t_k), KEY (name)"),
+            attributeFields(", order-by: id"),
             RAISE),
         new TableKind(
             "a tree of eight levels",
@@ -142,6 +129,26 @@ record TableKind(String name, int share, String create, String fields, String ch
 
   String definition() {
     return "table: t\nsettings: {number_of_replicas: 0}\nfields: " + fields;
+  }
+
+  private static String attributes(String columns) {
+    return """
+     CREATE TABLE t (k INT PRIMARY KEY, n INT);
+     CREATE TABLE meta (%s);
+     INSERT INTO t SELECT n, n FROM numbers;
+     INSERT INTO meta (t_k, name, value) SELECT d.n, CONCAT('attribute_', a.n), CONCAT('value ', d.n * a.n %% 997)
+       FROM numbers d JOIN numbers a ON a.n <= %s ORDER BY d.n, a.n;
+     ANALYZE TABLE meta"""
+        .formatted(columns, ATTRIBUTES);
+  }
+
+  private static String attributeFields(String order) {
+    return IntStream.rangeClosed(1, ATTRIBUTES)
+        .mapToObj(
+            i ->
+                "a%1$s: {one: meta, join: {k: t_k}, where: name = 'attribute_%1$s'%2$s, value: value}"
+                    .formatted(i, order))
+        .collect(Collectors.joining(", ", "{n: {}, ", "}"));
   }
 
   private static TableKind keyed(String name, String key, String value) {

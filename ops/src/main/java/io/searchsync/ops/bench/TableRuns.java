@@ -30,7 +30,10 @@ record TableRuns(Rig rig) {
         admin.awaitSuccess(admin.putDefinition(index, definition));
       }
       add(name, Measure.WRITING, watch.last() - watch.first());
-      rig.report().add(name, RawBulk.NAME, Measure.WRITING, RawBulk.copy(rig.search(), index));
+      rig.awaitMerges();
+      double raw = RawBulk.copy(rig.search(), index);
+      rig.report().add(name, RawBulk.NAME, Measure.WRITING, raw);
+      add(name, "times raw", (watch.last() - watch.first()) / raw);
 
       tables.execute(kind.change());
       add(name, "s to follow a change of every document", Stopwatch.time(() -> admin.sync(index)));

@@ -24,9 +24,14 @@ public record Key(String alias, List<Column> columns) {
     return alias + "." + Sql.quote(columns.get(part).name());
   }
 
+  /** SQL for each column. */
+  public Stream<String> each() {
+    return IntStream.range(0, columns.size()).mapToObj(this::column);
+  }
+
   /** The columns, for ORDER BY and the like. */
   public String list() {
-    return IntStream.range(0, columns.size()).mapToObj(this::column).collect(joining(", "));
+    return each().collect(joining(", "));
   }
 
   /** True for the rows whose {@link RowKey} has one of these texts. */

@@ -30,8 +30,7 @@ public final class SelectList {
   }
 
   public KeyCells add(Key key) {
-    return add(
-        key.columns(), IntStream.range(0, key.columns().size()).mapToObj(key::column).toList());
+    return add(key.columns(), key.each().toList());
   }
 
   public KeyCells add(List<Column> columns, List<String> sql) {

@@ -17,7 +17,7 @@ final class ConditionBinder {
    * @param fixed the column that it holds to one value, if it does
    * @param constant that value
    */
-  record Conjunct(String sql, @Nullable Column fixed, Conjuncts.@Nullable Equality constant) {}
+  record Conjunct(String sql, @Nullable Column fixed, Conjuncts.@Nullable Constant constant) {}
 
   private final NameResolver names;
   private final ValueBinder values;
@@ -54,7 +54,7 @@ final class ConditionBinder {
       return;
     }
     Column column = only.type();
-    Conjuncts.Equality constant =
+    Conjuncts.Constant constant =
         Conjuncts.equality(part).filter(equality -> fixes(equality, column)).orElse(null);
     use.conjuncts.add(new Conjunct(sql, constant == null ? null : column, constant));
     if (ColumnCondition.canJudge(column, part)) {
@@ -70,7 +70,7 @@ final class ConditionBinder {
   }
 
   /** Many texts equal one number, as '1' and '01' do. */
-  private static boolean fixes(Conjuncts.Equality equality, Column column) {
+  private static boolean fixes(Conjuncts.Constant equality, Column column) {
     return equality.quoted()
         || !Set.of(ColumnKind.TEXT, ColumnKind.BINARY, ColumnKind.OTHER).contains(column.kind());
   }

@@ -2,6 +2,7 @@ package io.searchsync.schema.model;
 
 import static java.util.stream.Collectors.joining;
 
+import java.util.HashSet;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -42,21 +43,21 @@ public record JoinedRows(
   }
 
   /**
-   * What follows ORDER BY, or empty text.
+   * The terms of ORDER BY, if any.
    *
    * @param listed SQL for a row's place in its parent's list of ids, if it has one
    */
-  public String order(@Nullable String listed) {
+  public List<String> order(@Nullable String listed) {
     // Two link rows can lead to one row, and bring other terms for cascades.
     Stream<String> links =
         uses.subList(0, limit != null || form == Field.Form.KEYED ? uses.size() - 1 : 0).stream()
             .flatMap(link -> link.references.stream())
             .flatMap(reference -> reference.sql().stream());
     return ties.isEmpty()
-        ? ""
+        ? List.of()
         : Stream.of(orderBy.stream(), Stream.ofNullable(listed), ties.stream(), links)
             .flatMap(terms -> terms)
-            .collect(joining(", "));
+            .toList();
   }
 
   /**
@@ -66,7 +67,8 @@ public record JoinedRows(
   String subquery(String select) {
     TableUse first = first();
     IdList list = first.join.list();
-    String order = order(list == null ? null : list.position(first.parentKey(), first.ownKey()));
+    String order =
+        sql(order(list == null ? null : list.position(first.parentKey(), first.ownKey())).stream());
     return "(SELECT "
         + select
         + " FROM "
@@ -77,5 +79,11 @@ public record JoinedRows(
         + first.joinCondition()
         + (order.isEmpty() ? "" : " ORDER BY " + order + " LIMIT 1")
         + ")";
+  }
+
+  /** Leaves out a column that comes again, which would keep MySQL from using an index's order. */
+  public static String sql(Stream<String> terms) {
+    var seen = new HashSet<String>();
+    return terms.filter(term -> seen.add(term.replaceFirst(" DESC$", ""))).collect(joining(", "));
   }
 }

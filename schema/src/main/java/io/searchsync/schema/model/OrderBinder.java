@@ -84,7 +84,7 @@ final class OrderBinder {
       use.select(key.isEmpty() ? use.table.columns() : key);
     }
     if (!key.isEmpty()) {
-      return List.of(use.rowKey().list());
+      return use.rowKey().each().toList();
     }
     return use.usedColumns().stream()
         .map(column -> exactly(column, use.key(List.of(column)).column(0)))

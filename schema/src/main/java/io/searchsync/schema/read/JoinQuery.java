@@ -10,6 +10,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The statement that reads joined rows for many parents at once. */
@@ -32,7 +33,7 @@ final class JoinQuery {
     this.conditions = rows.joins() + " WHERE " + conditions;
     matchCells = selection.add(matching.match());
     String match = matching.match().list();
-    String order = rows.order(matching.position());
+    List<String> order = rows.order(matching.position());
     if (ranked && rows.limit() != null) {
       select =
           "SELECT * FROM (SELECT "
@@ -40,7 +41,7 @@ final class JoinQuery {
               + ", ROW_NUMBER() OVER (PARTITION BY "
               + match
               + " ORDER BY "
-              + order
+              + JoinedRows.sql(order.stream())
               + ") AS n";
       ending = ") ranked WHERE n <= " + rows.limit() + " ORDER BY n";
     } else {
@@ -48,7 +49,10 @@ final class JoinQuery {
       ending =
           rows.form().isAggregate()
               ? " GROUP BY " + match
-              : order.isEmpty() ? "" : " ORDER BY " + match + ", " + order;
+              : order.isEmpty()
+                  ? ""
+                  : " ORDER BY "
+                      + JoinedRows.sql(Stream.concat(matching.match().each(), order.stream()));
     }
   }
 

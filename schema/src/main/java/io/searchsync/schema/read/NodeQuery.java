@@ -1,15 +1,19 @@
 package io.searchsync.schema.read;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import io.searchsync.schema.key.KeyCells;
 import io.searchsync.schema.key.SelectList;
 import io.searchsync.schema.model.Field;
 import io.searchsync.schema.model.JoinedRows;
 import io.searchsync.schema.model.Pivot;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What reads the rows of one join for a whole batch, or of several that share a {@link Pivot}. */
@@ -32,7 +36,7 @@ public final class NodeQuery {
   final JoinQuery query;
   final @Nullable Climb climb;
 
-  private final List<List<Node>> byConstant = new ArrayList<>();
+  private final Map<ByteBuffer, List<Node>> byConstant = new HashMap<>();
   private final int constantCell;
 
   NodeQuery(List<Field.Branch> branches, ReadOptions options, Dialect dialect) {
@@ -52,27 +56,25 @@ public final class NodeQuery {
       return;
     }
     Pivot pivot = share.pivot();
-    int constants = pivot.constants().size();
-    IntStream.range(0, constants)
-        .forEach(
-            position ->
-                byConstant.add(
-                    nodes.stream().filter(node -> constant(node.branch()) == position).toList()));
+    var all = new BitSet();
+    for (Node node : nodes) {
+      int constant = constant(node.branch());
+      all.set(constant);
+      byConstant
+          .computeIfAbsent(
+              ByteBuffer.wrap(pivot.constants().get(constant).value().getBytes(UTF_8)),
+              unused -> new ArrayList<>())
+          .add(node);
+    }
     // An expression must not meet the rows of another constant, on whose values it could fail.
     SelectList guarded =
         selection.copy(
             (sql, wanted) ->
-                wanted.cardinality() == constants
-                    ? sql
-                    : "IF(" + pivot.among(wanted.stream()) + ", " + sql + ", NULL)");
-    constantCell = guarded.add(pivot.position());
+                wanted.equals(all) ? sql : "IF(" + pivot.among(wanted) + ", " + sql + ", NULL)");
+    constantCell = guarded.add(pivot.constant());
     query =
         new JoinQuery(
-            matching,
-            rows,
-            guarded,
-            pivot.conditions() + pivot.among(IntStream.range(0, constants)) + " AND ",
-            false);
+            matching, rows, guarded, pivot.conditions() + pivot.among(all) + " AND ", false);
   }
 
   private static int constant(Field.Branch branch) {
@@ -123,6 +125,6 @@ public final class NodeQuery {
   List<Node> nodesOf(byte[][] row) {
     return constantCell < 0
         ? nodes
-        : byConstant.get(Integer.parseInt(new String(row[constantCell], UTF_8)) - 1);
+        : requireNonNull(byConstant.get(ByteBuffer.wrap(row[constantCell])));
   }
 }

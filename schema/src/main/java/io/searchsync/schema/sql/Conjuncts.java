@@ -12,11 +12,11 @@ import java.util.stream.Stream;
 /** Takes a {@code where} apart. It reads only its structure, and computes nothing. */
 public final class Conjuncts {
   /**
-   * {@code name = literal}, either way round.
+   * What a name is said to equal.
    *
    * @param value the literal's text or digits
    */
-  public record Equality(String name, String value, boolean quoted) {
+  public record Constant(String value, boolean quoted) {
     public String literal() {
       return quoted ? Sql.text(value) : value;
     }
@@ -61,7 +61,8 @@ public final class Conjuncts {
     return found.size() == 1 ? found.stream() : found.stream().flatMap(Conjuncts::of);
   }
 
-  public static Optional<Equality> equality(SqlExpression condition) {
+  /** Of {@code name = literal}, either way round. */
+  public static Optional<Constant> equality(SqlExpression condition) {
     List<Token> tokens = condition.tokens();
     int last = tokens.size() - 1;
     if (last < 2) {
@@ -71,27 +72,25 @@ public final class Conjuncts {
         .or(() -> equality(tokens.get(last), tokens.get(last - 1), tokens.subList(0, last - 1)));
   }
 
-  private static Optional<Equality> equality(Token name, Token operator, List<Token> literal) {
+  private static Optional<Constant> equality(Token name, Token operator, List<Token> literal) {
     Token value = literal.get(literal.size() - 1);
     boolean alone = literal.size() == 1;
     if (name.kind() != Token.Kind.NAME || !operator.is("=")) {
       return Optional.empty();
     }
     if (alone && value.kind() == Token.Kind.STRING) {
-      return Optional.of(new Equality(name.text(), value.text(), true));
+      return Optional.of(new Constant(value.text(), true));
     }
     if (alone && (value.is("TRUE") || value.is("FALSE"))) {
-      return Optional.of(new Equality(name.text(), value.is("TRUE") ? "1" : "0", false));
+      return Optional.of(new Constant(value.is("TRUE") ? "1" : "0", false));
     }
     boolean negative = literal.size() == 2 && literal.get(0).is("-");
     return (alone || negative)
             && value.kind() == Token.Kind.NUMBER
             && value.text().matches("\\d{1,18}")
         ? Optional.of(
-            new Equality(
-                name.text(),
-                Long.toString(Long.parseLong((negative ? "-" : "") + value.text())),
-                false))
+            new Constant(
+                Long.toString(Long.parseLong((negative ? "-" : "") + value.text())), false))
         : Optional.empty();
   }
 

@@ -28,7 +28,7 @@ class ConjunctsTest {
                 .map(
                     part ->
                         Conjuncts.equality(part)
-                            .map(equality -> equality.name() + " is " + equality.value())
+                            .map(equality -> part.names().get(0) + " is " + equality.value())
                             .orElse("other"))
                 .collect(joining(", ")))
         .isEqualTo(parts);

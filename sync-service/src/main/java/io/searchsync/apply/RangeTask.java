@@ -1,6 +1,5 @@
 package io.searchsync.apply;
 
-import io.searchsync.config.WriteSettings;
 import io.searchsync.control.Task;
 import io.searchsync.control.TaskKind;
 import io.searchsync.job.RunningJob;
@@ -19,6 +18,7 @@ import org.springframework.stereotype.Component;
 @Component
 public class RangeTask implements TaskHandler {
 
+  private static final int FEWEST_ROWS = 2000;
   private static final int MOST_ROWS = 50_000;
 
   /**
@@ -108,17 +108,14 @@ public class RangeTask implements TaskHandler {
   }
 
   /**
-   * The instance that cuts the ranges hears of each first, and would keep a few large ones to
-   * itself.
+   * Even a small table gets a range for every worker, since its documents may be large.
    *
    * @param total the table's rows, or 0 if they are not known
    */
-  static int rowsPerRange(long total, int instances) {
-    return instances == 1 || total == 0
+  public static int rowsPerRange(long total, int instances) {
+    return total == 0
         ? MOST_ROWS
-        : (int)
-            Math.max(
-                WriteSettings.MOST_DOCUMENTS, Math.min(MOST_ROWS, total / OUTSTANDING / instances));
+        : (int) Math.max(FEWEST_ROWS, Math.min(MOST_ROWS, total / OUTSTANDING / instances));
   }
 
   @Override

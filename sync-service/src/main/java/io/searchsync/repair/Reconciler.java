@@ -1,6 +1,7 @@
 package io.searchsync.repair;
 
 import io.searchsync.apply.Barrier;
+import io.searchsync.apply.RangeTask;
 import io.searchsync.base.Pause;
 import io.searchsync.control.Debts;
 import io.searchsync.control.Indices;
@@ -31,7 +32,6 @@ import tools.jackson.databind.node.ObjectNode;
 @Component
 public class Reconciler {
   private static final Logger log = LoggerFactory.getLogger(Reconciler.class);
-  private static final int ROWS_PER_RANGE = 50_000;
 
   /**
    * Bounds the candidates that can pile up in the control schema while a batch is being repaired.
@@ -189,7 +189,8 @@ public class Reconciler {
 
     private void planRange() {
       RowKey after = job.current().memo(Cursor.class).comparedUpTo();
-      MysqlSide.Cut cut = sides.mysql(generation).cut(id, after, ROWS_PER_RANGE);
+      MysqlSide.Cut cut =
+          sides.mysql(generation).cut(id, after, RangeTask.rowsPerRange(job.current().total(), 1));
       job.update(
           () -> {
             job.addTask(TaskKind.COMPARE, CompareTask.Spec.of(cut.model(), cut.keys()));

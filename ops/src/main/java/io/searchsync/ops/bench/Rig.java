@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What every run shares, and the steps that every contender goes through alike. */
@@ -41,10 +42,7 @@ record Rig(
   /** Starts a stopped contender and lets it catch up. Times that if the workload was asked for. */
   void bringUp(Workload workload, Contender contender, boolean timed) {
     awaitMerges();
-    var servers = new HashMap<String, ProcessHandle>();
-    mysql.process().ifPresent(process -> servers.put("MySQL's", process));
-    searchServer.process().ifPresent(process -> servers.put("the search server's", process));
-    var watch = new WriteWatch(search, contender.index(), () -> cpuSeconds(contender, servers));
+    var watch = watch(contender.index(), contender::process);
     double start = Stopwatch.now();
     try (watch) {
       contender.start(workload);
@@ -74,10 +72,17 @@ record Rig(
     }
   }
 
-  private static Map<String, Double> cpuSeconds(
-      Contender contender, Map<String, ProcessHandle> servers) {
-    var processes = new HashMap<>(servers);
-    processes.put("own", contender.process());
+  /**
+   * Watches an index's writes, and the CPU time that they take of a contender and of the servers.
+   */
+  WriteWatch watch(String index, Supplier<ProcessHandle> contender) {
+    return new WriteWatch(search, index, () -> cpuSecondsOfAll(contender.get()));
+  }
+
+  private Map<String, Double> cpuSecondsOfAll(ProcessHandle contender) {
+    var processes = new HashMap<>(Map.of("own", contender));
+    mysql.process().ifPresent(process -> processes.put("MySQL's", process));
+    searchServer.process().ifPresent(process -> processes.put("the search server's", process));
     var seconds = new HashMap<String, Double>();
     processes.forEach(
         (whose, process) ->

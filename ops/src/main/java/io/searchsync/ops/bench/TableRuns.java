@@ -1,6 +1,7 @@
 package io.searchsync.ops.bench;
 
 import io.searchsync.ops.driver.AdminClient;
+import io.searchsync.ops.driver.Service;
 import io.searchsync.ops.servers.Database;
 import io.searchsync.ops.servers.Names;
 import java.util.List;
@@ -11,11 +12,12 @@ record TableRuns(Rig rig) {
   void run(List<TableKind> kinds) {
     try (Database home = rig.mysql().createDatabase();
         var service = rig.service(home).start()) {
-      kinds.forEach(kind -> time(kind, home, service.admin()));
+      kinds.forEach(kind -> time(kind, home, service));
     }
   }
 
-  private void time(TableKind kind, Database home, AdminClient admin) {
+  private void time(TableKind kind, Database home, Service service) {
+    AdminClient admin = service.admin();
     String index = Names.unique("kind");
     int rows = rig.options().goods / kind.share();
     String name = "%s, %,d rows".formatted(kind.name(), rows);
@@ -25,11 +27,12 @@ record TableRuns(Rig rig) {
           kind.definition()
               .replaceAll("(table|one|many|ancestors): ", "$1: " + tables.name() + ".");
       rig.awaitMerges();
-      var watch = new WriteWatch(rig.search(), index);
+      var watch = rig.watch(index, service::process);
       try (watch) {
         admin.awaitSuccess(admin.putDefinition(index, definition));
       }
       add(name, Measure.WRITING, watch.last() - watch.first());
+      watch.growth().forEach((measure, seconds) -> add(name, measure, seconds));
       rig.awaitMerges();
       double raw = RawBulk.copy(rig.search(), index);
       rig.report().add(name, RawBulk.NAME, Measure.WRITING, raw);

@@ -2,6 +2,7 @@ package io.searchsync.schema.key;
 
 import io.searchsync.schema.catalog.Column;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,16 @@ public final class KeyCells {
       texts.add(KeyText.of(columns.get(i), cell));
     }
     return texts;
+  }
+
+  /** Whether two rows spell it alike. */
+  public boolean isSame(byte[][] row, byte[][] other) {
+    for (int cell : cells) {
+      if (!Arrays.equals(row[cell], other[cell])) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** The text of its {@link RowKey}, or null if a part is NULL. */

@@ -7,7 +7,6 @@ import io.searchsync.schema.key.DocumentId;
 import io.searchsync.schema.key.Placement;
 import io.searchsync.schema.key.RowKey;
 import io.searchsync.schema.key.Rows;
-import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -48,7 +47,7 @@ final class BatchRead implements RowLayout.Groups {
   private final DocumentAssembler assembler = new DocumentAssembler();
 
   /** The keys of the object that is being filled. The rows of one come together. */
-  private final Set<ByteBuffer> keys = new HashSet<>();
+  private final Set<String> keys = new HashSet<>();
 
   private @Nullable Fragment keyed;
   private int rows;
@@ -149,8 +148,9 @@ final class BatchRead implements RowLayout.Groups {
             parents,
             (parent, row) -> {
               Fragment[] fragments = requireNonNull(byKey.get(parent));
-              for (NodeQuery.Node node : child.nodesOf(row)) {
-                append(node, row, fragments[node.number()]);
+              List<NodeQuery.Node> nodes = child.nodesOf(row);
+              for (int i = 0; i < nodes.size(); i++) {
+                append(nodes.get(i), row, fragments[nodes.get(i).number()]);
               }
             });
       } else {
@@ -191,7 +191,7 @@ final class BatchRead implements RowLayout.Groups {
       keyed = object;
       keys.clear();
     }
-    return key != null && keys.add(ByteBuffer.wrap(key));
+    return key != null && keys.add(new String(key, UTF_8));
   }
 
   private void grow(long json, long overhead) {

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +38,7 @@ final class Fragment {
   private int largestSize;
   private @Nullable String largestField;
   private boolean oversized;
+  private boolean unfitBelow;
   private @Nullable Unfit unfit;
 
   Fragment(Field.Branch branch) {
@@ -63,9 +65,9 @@ final class Fragment {
 
   /** Counts one more row of a node, and says whether it is within the node's limit. */
   boolean admitRow() {
+    Long limit = branch.rows().limit();
     // A unique key can match twice when the join compares by another collation or as numbers.
-    Long limit = form.isSingle() ? Long.valueOf(1) : branch.rows().limit();
-    return limit == null || ++rows <= limit;
+    return ++rows == 1 || (!form.isSingle() && (limit == null || rows <= limit));
   }
 
   void hole(Fragment content) {
@@ -102,18 +104,21 @@ final class Fragment {
     }
   }
 
-  /** The refusal of its document, if a value at any depth does not fit its mapping. */
+  /**
+   * The refusal of its document, if a value at any depth does not fit its mapping. Comes after
+   * {@link #size}.
+   */
   @Nullable Refusal misfit(DocumentId id) {
     if (unfit != null) {
       return new Refusal(id, unfit.field(), unfit.cause().about(unfit.field()));
     }
-    for (Hole hole : holes) {
-      Refusal refusal = hole.content().misfit(id);
-      if (refusal != null) {
-        return refusal;
-      }
-    }
-    return null;
+    return !unfitBelow
+        ? null
+        : holes.stream()
+            .map(hole -> hole.content().misfit(id))
+            .filter(Objects::nonNull)
+            .findFirst()
+            .orElseThrow();
   }
 
   /** The bytes that it expands to, at most 2^31, known before any are copied. */
@@ -123,8 +128,10 @@ final class Fragment {
           !form.isSingle()
               ? json.length() + 2L
               : json.length() == 0 ? empty().length : json.length();
-      for (Hole hole : holes) {
-        total += hole.content().size();
+      for (int i = 0; i < holes.size(); i++) {
+        Fragment content = holes.get(i).content();
+        total += content.size();
+        unfitBelow |= content.unfit != null || content.unfitBelow;
       }
       size = oversized ? Integer.MAX_VALUE + 1L : Math.min(total, Integer.MAX_VALUE + 1L);
     }
@@ -157,7 +164,8 @@ final class Fragment {
       out.put(empty());
     }
     int copied = 0;
-    for (Hole hole : holes) {
+    for (int i = 0; i < holes.size(); i++) {
+      Hole hole = holes.get(i);
       out.put(json.array(), copied, hole.offset());
       copied = hole.offset();
       hole.content().expand(out, terms);

@@ -10,6 +10,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -71,12 +72,29 @@ final class JoinQuery {
   /** Hands over each row with its parent's key. */
   void each(Connection connection, List<String> parents, BiConsumer<String, byte[][]> rows)
       throws SQLException {
-    if (!parents.isEmpty()) {
-      Rows.each(
-          connection,
-          sql(parents),
-          row ->
-              rows.accept(matching.parent(requireNonNull(matchCells.spelled(row)), parents), row));
+    if (parents.isEmpty()) {
+      return;
     }
+    Rows.each(
+        connection,
+        sql(parents),
+        new Consumer<>() {
+          /**
+           * The first row of the parent that the last one had. A parent's rows mostly come
+           * together.
+           */
+          private byte @Nullable [][] first;
+
+          private String parent = "";
+
+          @Override
+          public void accept(byte[][] row) {
+            if (first == null || !matchCells.isSame(row, first)) {
+              first = row.clone();
+              parent = matching.parent(requireNonNull(matchCells.spelled(row)), parents);
+            }
+            rows.accept(parent, row);
+          }
+        });
   }
 }

@@ -8,7 +8,6 @@ import io.searchsync.schema.key.SelectList;
 import io.searchsync.schema.model.Field;
 import io.searchsync.schema.model.JoinedRows;
 import io.searchsync.schema.model.Pivot;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -36,7 +35,7 @@ public final class NodeQuery {
   final JoinQuery query;
   final @Nullable Climb climb;
 
-  private final Map<ByteBuffer, List<Node>> byConstant = new HashMap<>();
+  private final Map<String, List<Node>> byConstant = new HashMap<>();
   private final int constantCell;
 
   NodeQuery(List<Field.Branch> branches, ReadOptions options, Dialect dialect) {
@@ -61,9 +60,7 @@ public final class NodeQuery {
       int constant = constant(node.branch());
       all.set(constant);
       byConstant
-          .computeIfAbsent(
-              ByteBuffer.wrap(pivot.constants().get(constant).value().getBytes(UTF_8)),
-              unused -> new ArrayList<>())
+          .computeIfAbsent(pivot.constants().get(constant).value(), unused -> new ArrayList<>())
           .add(node);
     }
     // An expression must not meet the rows of another constant, on whose values it could fail.
@@ -125,6 +122,6 @@ public final class NodeQuery {
   List<Node> nodesOf(byte[][] row) {
     return constantCell < 0
         ? nodes
-        : requireNonNull(byConstant.get(ByteBuffer.wrap(row[constantCell])));
+        : requireNonNull(byConstant.get(new String(row[constantCell], UTF_8)));
   }
 }

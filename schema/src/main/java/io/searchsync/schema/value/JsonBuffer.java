@@ -12,7 +12,7 @@ public final class JsonBuffer {
   private static final byte[] REPLACEMENT = bytes("\\ufffd");
   private static final byte SURROGATE_LEAD = (byte) 0xED;
 
-  private byte[] bytes = new byte[64];
+  private byte[] bytes = new byte[32];
   private int length;
 
   public static byte[] bytes(String text) {

@@ -89,7 +89,7 @@ public class Barrier {
    * @param stillWanted run before each pause; it may throw to give up
    */
   public void awaitFollowed(long generation, Runnable stillWanted) {
-    for (int round = 0; timeline.echo().isEmpty() && !current(generation).followed(); round++) {
+    for (int round = 0; !timeline.isEchoed() && !current(generation).followed(); round++) {
       if (round == 0) {
         var unused = timeline.barrierTick();
       }

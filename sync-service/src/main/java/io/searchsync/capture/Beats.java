@@ -48,14 +48,14 @@ final class Beats implements AutoCloseable {
 
   /** Someone waits for capture to pass a tick that has just been made. */
   void hurry() {
-    if (timeline.echo().isEmpty()) {
+    if (!timeline.isEchoed()) {
       loop.wake();
     }
   }
 
   private void beat() {
     long tick = timeline.tick();
-    if (timeline.echo().isPresent()) {
+    if (timeline.isEchoed()) {
       return;
     }
     indices.refresh(); // So whoever waits for this tick knows that capture has every earlier

@@ -30,7 +30,7 @@ final class Checkpoints implements AutoCloseable {
     final Map<Long, String> debts = new HashMap<>();
     final Map<Long, String> fingerprints = new HashMap<>();
     @Nullable Position position;
-    Position sent = new Position("", 0);
+    Position sent = Position.NOWHERE;
     long behindMillis;
   }
 

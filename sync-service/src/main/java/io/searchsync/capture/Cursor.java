@@ -20,7 +20,7 @@ final class Cursor {
 
   Cursor(Position from) {
     boundary = from;
-    sent = new Position("", 0).with(from.gtids());
+    sent = Position.NOWHERE.with(from.gtids());
     read = from.offset();
   }
 

@@ -11,6 +11,9 @@ import java.util.Comparator;
  *     never for MariaDB.
  */
 public record Position(String file, long offset, long fileCreated, Gtids gtids) {
+  /** The place before all others. */
+  public static final Position NOWHERE = new Position("", 0);
+
   /** File names end in a growing number. */
   private static final Comparator<String> FILES =
       Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder());

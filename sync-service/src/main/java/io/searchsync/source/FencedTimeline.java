@@ -50,7 +50,7 @@ final class FencedTimeline extends Timeline {
   private volatile CaptureState.@Nullable Progress recorded;
 
   /** What a fence has waited for in this run of capture. The binlog only grows within one. */
-  private volatile Position fenced = new Position("", 0);
+  private volatile Position fenced = Position.NOWHERE;
 
   FencedTimeline(Parts parts, Clock clock) {
     super(parts, clock);
@@ -84,7 +84,7 @@ final class FencedTimeline extends Timeline {
   @Override
   public long resume() {
     tick(); // Begins a new era if the state's own server has failed over.
-    fenced = new Position("", 0);
+    fenced = Position.NOWHERE;
     CaptureState.Progress stored = parts.capture().progress();
     parts.pools().renew();
     var unused =
@@ -136,8 +136,7 @@ final class FencedTimeline extends Timeline {
         Long.parseLong(
             requireNonNull(Variables.of(connection, "GLOBAL STATUS LIKE 'Uptime'").get("Uptime")));
     long now = Long.parseLong(Flavor.value(connection, "UNIX_TIMESTAMP()"));
-    return new CaptureState.Server(
-        Flavor.value(connection, Flavor.of(connection).nameSql()), now - uptime);
+    return new CaptureState.Server(Flavor.name(connection), now - uptime);
   }
 
   @Override
@@ -195,7 +194,7 @@ final class FencedTimeline extends Timeline {
               }
               Flavor flavor = Flavor.of(connection);
               // Inside the transaction, which a proxy keeps on one server.
-              requireFenced(flavor.nameIf(connection, flavor.showsSql(stored.toString())));
+              requireFenced(flavor.nameIfShows(connection, stored.toString()));
               return read.from(connection, new Moment(version, era, opened));
             });
   }
@@ -277,7 +276,7 @@ final class FencedTimeline extends Timeline {
   @Override
   OptionalLong versionOn(Connection replica, Mark mark) throws SQLException {
     Flavor flavor = Flavor.of(replica);
-    return flavor.nameIf(replica, flavor.showsSql(mark.transactions())).isPresent()
+    return flavor.nameIfShows(replica, mark.transactions()).isPresent()
         ? OptionalLong.of(mark.tick())
         : OptionalLong.empty();
   }

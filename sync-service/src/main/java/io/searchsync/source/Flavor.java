@@ -109,7 +109,7 @@ public enum Flavor {
     @Override
     Position shown(Connection connection) throws SQLException {
       Position snapshot = snapshotPosition(connection);
-      return earlierFilesAreVisible(connection, snapshot) ? snapshot : new Position("", 0);
+      return earlierFilesAreVisible(connection, snapshot) ? snapshot : Position.NOWHERE;
     }
 
     @Override
@@ -205,7 +205,7 @@ public enum Flavor {
   abstract Optional<String> await(Connection connection, Position sent) throws SQLException;
 
   /** An image of a server keeps its identity, and seldom its host's name and port too. */
-  String nameSql() {
+  private String nameSql() {
     return "CONCAT(CAST(@@hostname AS BINARY), ':', @@port, ' (', CAST(%s AS BINARY), ')')"
         .formatted(serverSql());
   }
@@ -214,6 +214,15 @@ public enum Flavor {
   Optional<String> nameIf(Connection connection, String condition) throws SQLException {
     return Optional.of(value(connection, "IF(%s, %s, '')".formatted(condition, nameSql())))
         .filter(name -> !name.isEmpty());
+  }
+
+  static String name(Connection connection) throws SQLException {
+    return value(connection, of(connection).nameSql());
+  }
+
+  /** The server's name, if a snapshot that is opened there next holds these transactions. */
+  Optional<String> nameIfShows(Connection connection, String transactions) throws SQLException {
+    return nameIf(connection, showsSql(transactions));
   }
 
   static String value(Connection connection, String expression) throws SQLException {

@@ -156,7 +156,7 @@ public class ScanReplica implements AutoCloseable {
     return new ServerStatus(
         ServerStatus.Role.SCANS,
         login.address(),
-        Flavor.value(connection, Flavor.of(connection).nameSql()),
+        Flavor.name(connection),
         replication.configured(),
         lag,
         problems.stream().findFirst().map(ScanReplica::paused).orElse(null));

@@ -123,6 +123,11 @@ public abstract sealed class Timeline permits EchoedTimeline, FencedTimeline {
   /** The state's own commits in the binlog. Empty if it is not on the source. */
   public abstract Optional<StateEcho> echo();
 
+  /** Whether the state is on the source. */
+  public boolean isEchoed() {
+    return echo().isPresent();
+  }
+
   /** The binlog's end, past which no commit so far lies. */
   public abstract Position end();
 

@@ -49,7 +49,7 @@ public class Upstream {
   public Standing standing() {
     return pools.ask(
         connection -> {
-          String server = Flavor.value(connection, Flavor.of(connection).nameSql());
+          String server = Flavor.name(connection);
           // A server that holds the state is the primary, whatever else it takes in.
           Replication replication = stateApart ? Replication.of(connection) : null;
           return new Standing(
@@ -135,10 +135,7 @@ public class Upstream {
   private boolean hasApplied(Replication.Channel atCall) {
     if (!atCall.received().isEmpty()
         && pools.ask(
-            connection ->
-                Flavor.MYSQL
-                    .nameIf(connection, Flavor.MYSQL.showsSql(atCall.received()))
-                    .isPresent())) {
+            connection -> Flavor.MYSQL.nameIfShows(connection, atCall.received()).isPresent())) {
       return true;
     }
     Replication now = running();
@@ -162,6 +159,6 @@ public class Upstream {
     }
     // MariaDB can only be asked for what it has replicated.
     return (flavor == Flavor.MARIADB && !replica)
-        || flavor.nameIf(connection, flavor.showsSql(gtids)).isPresent();
+        || flavor.nameIfShows(connection, gtids).isPresent();
   }
 }

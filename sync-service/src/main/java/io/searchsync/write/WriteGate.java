@@ -87,7 +87,7 @@ public class WriteGate {
    * snapshot reads its own version, the older always loses. Elsewhere it must have ended.
    */
   public boolean isSettledBefore(long tick, long generation) {
-    if (timeline.echo().isPresent()) {
+    if (timeline.isEchoed()) {
       return true;
     }
     int running = instances.count();

@@ -15,25 +15,23 @@ class InPlaceIT {
   private static final String TABLES =
       """
       CREATE TABLE $goods (id INT PRIMARY KEY, title VARCHAR(20), sales INT, brand_id INT);
-      CREATE TABLE $brands (id INT PRIMARY KEY, name VARCHAR(20), active INT);
       CREATE TABLE $skus (id INT PRIMARY KEY, goods INT, price INT);
       INSERT INTO $goods VALUES (1, 'pot', 0, 1), (2, 'pan', 0, 2);
-      INSERT INTO $brands VALUES (1, 'Acme', 1), (2, 'Bolt', 1);
       INSERT INTO $skus VALUES (1, 1, 5), (2, 2, 7)""";
-  private static final String LOWEST =
-      "lowest: {many: $skus, join: {id: goods}, aggregate: MIN(price)";
-  private static final String LOWEST_SQL = "(SELECT MIN(price) FROM $skus WHERE goods = g.id)";
 
   @AutoClose private final Scenario shop = new Scenario();
 
   @Test
   void anAddedJoinIsFilledInAndFollowedThoughItRenumbersTheOthers() {
     shop.sql(TABLES);
-    shop.define("{table: $goods, fields: {title: , sales: , %s}}}".formatted(LOWEST));
+    shop.sql(
+        "CREATE TABLE $brands (id INT PRIMARY KEY, name TEXT); INSERT INTO $brands VALUES (1, 'Acme'), (2, 'Bolt')");
+    String lowest = "lowest: {many: $skus, join: {id: goods}, aggregate: MIN(price)}";
+    shop.define("{table: $goods, fields: {title: , sales: , %s}}".formatted(lowest));
     List<String> generation = shop.search.indicesBehind(shop.index);
     String yaml =
-        "{table: $goods, fields: {title: , brand: {one: $brands, join: {brand_id: id}, fields: [name]}, %s}}}"
-            .formatted(LOWEST);
+        "{table: $goods, fields: {title: , brand: {one: $brands, join: {brand_id: id}, fields: [name]}, %s}}"
+            .formatted(lowest);
     JsonNode plan = shop.apply("?dryRun=true", yaml);
     assertThat(plan.path("action").asString()).isEqualTo("reindex");
     assertThat(plan.path("couldBeInPlace").asBoolean()).isTrue();
@@ -42,8 +40,7 @@ class InPlaceIT {
 
     assertThat(shop.apply("?inPlace=true", yaml).at("/result/repaired").asInt()).isEqualTo(2);
     String goods =
-        "SELECT id, JSON_OBJECT('title', title, 'lowest', %s, 'brand', (SELECT JSON_OBJECT('name', name) FROM $brands WHERE id = brand_id)) AS doc FROM $goods g"
-            .formatted(LOWEST_SQL);
+        "SELECT id, JSON_OBJECT('title', title, 'lowest', (SELECT MIN(price) FROM $skus WHERE goods = g.id), 'brand', (SELECT JSON_OBJECT('name', name) FROM $brands WHERE id = brand_id)) AS doc FROM $goods g";
     shop.assertEqualsAfterRepair(goods);
     shop.sql(
         "UPDATE $brands SET name = 'Zed' WHERE id = 1; UPDATE $skus SET price = 1 WHERE id = 2");

@@ -1,7 +1,5 @@
 package io.searchsync.schema.model;
 
-import static java.util.stream.Collectors.joining;
-
 import io.searchsync.schema.Sql;
 import io.searchsync.schema.catalog.Catalog;
 import io.searchsync.schema.catalog.Column;
@@ -17,8 +15,6 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -42,20 +38,6 @@ final class JoinBinder {
   private static final Set<ColumnKind> LISTS =
       Set.of(ColumnKind.TEXT, ColumnKind.SET, ColumnKind.JSON);
 
-  /** The parent's column, then the table's own. */
-  private record Pair(Column parent, Column own) {
-    Pair reversed() {
-      return new Pair(/* parent= */ own, /* own= */ parent);
-    }
-  }
-
-  /** Which foreign keys may stand in for a missing {@code join}. */
-  enum Direction {
-    TO_ONE,
-    TO_MANY,
-    FROM_LINK
-  }
-
   private final Catalog catalog;
   private final BindingProblems problems;
   private final Probe probe;
@@ -69,14 +51,15 @@ final class JoinBinder {
   }
 
   /** The join, or null with a problem noted. */
-  @Nullable Join bind(TableUse parent, Table table, Source source, Direction direction)
+  @Nullable Join bind(
+      TableUse parent, Table table, Source source, ForeignKeyJoins.Direction direction)
       throws SQLException {
     if (listsIds(parent.table, source)) {
       return list(parent.table, table, source, direction);
     }
-    List<Pair> pairs =
+    List<ColumnPair> pairs =
         source.join().isEmpty()
-            ? infer(parent, table, source, direction)
+            ? ForeignKeyJoins.infer(problems, parent, table, source, direction)
             : written(parent.table, table, source.join());
     return pairs == null ? null : join(parent, table, pairs, source.place());
   }
@@ -85,17 +68,17 @@ final class JoinBinder {
   @Nullable Join upwards(TableUse tree, List<Source.JoinPair> parent) throws SQLException {
     Table table = tree.table;
     boolean paired = !parent.isEmpty() && !parent.get(0).own().isEmpty();
-    List<List<Pair>> keys =
-        candidates(table, table).stream()
+    List<List<ColumnPair>> keys =
+        ForeignKeyJoins.candidates(table, table).stream()
             .filter(
                 key ->
                     parent.isEmpty()
                         || key.stream()
-                            .map(Pair::parent)
+                            .map(ColumnPair::parent)
                             .toList()
                             .contains(table.column(parent.get(0).parent()).orElse(null)))
             .toList();
-    List<Pair> pairs;
+    List<ColumnPair> pairs;
     if (paired) {
       pairs = written(table, table, parent);
     } else if (keys.size() == 1) {
@@ -146,11 +129,12 @@ final class JoinBinder {
             .anyMatch(column -> column.kind() == ColumnKind.JSON);
   }
 
-  private @Nullable Join list(Table parent, Table table, Source source, Direction direction) {
-    if (source.join().size() != 1 || direction == Direction.FROM_LINK) {
+  private @Nullable Join list(
+      Table parent, Table table, Source source, ForeignKeyJoins.Direction direction) {
+    if (source.join().size() != 1 || direction == ForeignKeyJoins.Direction.FROM_LINK) {
       problems.add(
           source.place(),
-          direction == Direction.FROM_LINK
+          direction == ForeignKeyJoins.Direction.FROM_LINK
               ? "A link table's column cannot list ids. Join that table as a field of its own, and put this one among its `fields`."
               : "A list of ids needs a `join` of just that column, as in `join: {tag_ids: id}`. Put other conditions in `where`.");
       return null;
@@ -176,18 +160,18 @@ final class JoinBinder {
         new IdList(split == null ? null : split.value(), id.kind() == ColumnKind.INTEGER));
   }
 
-  private @Nullable Join join(TableUse parent, Table table, List<Pair> pairs, String place)
+  private @Nullable Join join(TableUse parent, Table table, List<ColumnPair> pairs, String place)
       throws SQLException {
     List<Column> key = parent.parent == null ? parent.join.own() : parent.table.primaryKey();
     // In the order of the parent's key, the values of a link spell the parent's id.
-    List<Pair> sorted =
+    List<ColumnPair> sorted =
         pairs.stream()
             .sorted(
-                Comparator.comparingInt((Pair pair) -> key.indexOf(pair.parent()))
+                Comparator.comparingInt((ColumnPair pair) -> key.indexOf(pair.parent()))
                     .thenComparing(pair -> pair.parent().name()))
             .toList();
     Set<Column> ownCollation = new HashSet<>();
-    for (Pair pair : sorted) {
+    for (ColumnPair pair : sorted) {
       String collation = pair.own().collation();
       if (collation != null
           && pair.parent().collation() != null
@@ -205,18 +189,18 @@ final class JoinBinder {
       }
     }
     return new Join(
-        sorted.stream().map(Pair::parent).toList(),
-        sorted.stream().map(Pair::own).toList(),
+        sorted.stream().map(ColumnPair::parent).toList(),
+        sorted.stream().map(ColumnPair::own).toList(),
         ownCollation,
         null);
   }
 
   /** The cure never narrows a character set, which could lose text. */
-  private String incomparable(Table parent, Table table, Pair pair) throws SQLException {
+  private String incomparable(Table parent, Table table, ColumnPair pair) throws SQLException {
     boolean changeParent =
         "utf8mb4".equals(pair.own().charset()) && !"utf8mb4".equals(pair.parent().charset());
     Table changed = changeParent ? parent : table;
-    Pair from = changeParent ? pair.reversed() : pair;
+    ColumnPair from = changeParent ? pair.reversed() : pair;
     return "%s.%s has the collation %s and %s.%s has %s, and MySQL cannot compare the two. Give them the same one. Run: %s"
         .formatted(
             parent.name(),
@@ -229,8 +213,9 @@ final class JoinBinder {
                 "MODIFY " + catalog.redefinition(changed.name(), from.own(), from.parent())));
   }
 
-  private @Nullable List<Pair> written(Table parent, Table table, List<Source.JoinPair> join) {
-    List<Pair> pairs = new ArrayList<>();
+  private @Nullable List<ColumnPair> written(
+      Table parent, Table table, List<Source.JoinPair> join) {
+    List<ColumnPair> pairs = new ArrayList<>();
     for (Source.JoinPair pair : join) {
       if (parent.column(pair.parent()).isEmpty()
           && parent.column(pair.own()).isPresent()
@@ -260,7 +245,7 @@ final class JoinBinder {
           || (oneClock
               && Stream.of(NUMBERS, TEXTS, DATES, NUMBER_OR_ITS_TEXT)
                   .anyMatch(family -> family.contains(a.kind()) && family.contains(b.kind())))) {
-        pairs.add(new Pair(a, b));
+        pairs.add(new ColumnPair(a, b));
       } else {
         problems.add(
             pair.place(),
@@ -269,88 +254,5 @@ final class JoinBinder {
       }
     }
     return pairs.size() == join.size() ? pairs : null;
-  }
-
-  private @Nullable List<Pair> infer(
-      TableUse parent, Table table, Source source, Direction direction) {
-    String place = source.place();
-    List<List<Pair>> up = candidates(parent.table, table);
-    List<List<Pair>> down =
-        candidates(table, parent.table).stream()
-            .map(key -> key.stream().map(Pair::reversed).toList())
-            .toList();
-    Stream<List<Pair>> fitting =
-        switch (direction) {
-          case TO_MANY -> (down.isEmpty() ? up : down).stream();
-          case TO_ONE ->
-              Stream.concat(
-                  up.stream(),
-                  down.stream()
-                      .filter(key -> table.isUnique(key.stream().map(Pair::own).toList())));
-          // The key that joins the link table to its own parent would only lead back.
-          case FROM_LINK ->
-              up.stream()
-                  .filter(
-                      key ->
-                          !Set.copyOf(parent.join.own())
-                              .equals(key.stream().map(Pair::parent).collect(Collectors.toSet())));
-        };
-    List<List<Pair>> keys = fitting.distinct().toList();
-    if (keys.isEmpty() && direction == Direction.TO_ONE && source.where() != null) {
-      keys = down; // Its constants may complete a unique key.
-    }
-    if (keys.size() == 1) {
-      return keys.get(0);
-    }
-    String tables = parent.table.name() + " to " + table.name();
-    if (!keys.isEmpty()) {
-      problems.add(
-          place,
-          "Several foreign keys join "
-              + tables
-              + ". Add one of: "
-              + keys.stream().map(JoinBinder::asYaml).collect(joining(" or "))
-              + ".");
-    } else if (direction == Direction.TO_ONE && !down.isEmpty()) {
-      problems.add(
-          place,
-          "Several rows of "
-              + table.name()
-              + " may refer to one of "
-              + parent.table.name()
-              + ". Use `many`, or add an `order-by` that puts the wanted row first.");
-    } else {
-      problems.add(
-          place,
-          "No foreign key joins "
-              + tables
-              + ". Add `join: {parent's column: this table's column}`.");
-    }
-    return null;
-  }
-
-  /** The foreign keys of one table to another, as pairs of the first's column and the second's. */
-  private static List<List<Pair>> candidates(Table from, Table to) {
-    return from.foreignKeys().stream()
-        .filter(
-            key ->
-                key.parent().equals(to.name())
-                    && key.referenced().stream().allMatch(name -> to.column(name).isPresent()))
-        .map(
-            key ->
-                IntStream.range(0, key.columns().size())
-                    .mapToObj(
-                        i ->
-                            new Pair(
-                                key.columns().get(i),
-                                to.column(key.referenced().get(i)).orElseThrow()))
-                    .toList())
-        .toList();
-  }
-
-  private static String asYaml(List<Pair> key) {
-    return key.stream()
-        .map(pair -> pair.parent().name() + ": " + pair.own().name())
-        .collect(joining(", ", "`join: {", "}`"));
   }
 }

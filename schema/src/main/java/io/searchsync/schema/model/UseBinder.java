@@ -76,15 +76,15 @@ final class UseBinder {
     return List.copyOf(chain);
   }
 
-  private static JoinBinder.Direction direction(FieldSpec.Joined spec, boolean first) {
+  private static ForeignKeyJoins.Direction direction(FieldSpec.Joined spec, boolean first) {
     if (!first) {
-      return JoinBinder.Direction.FROM_LINK;
+      return ForeignKeyJoins.Direction.FROM_LINK;
     }
     boolean toOne =
         spec.kind() == FieldSpec.Kind.ONE
             ? !isOrdered(spec)
             : spec.kind() == FieldSpec.Kind.ANCESTORS && spec.sources().size() == 1;
-    return toOne ? JoinBinder.Direction.TO_ONE : JoinBinder.Direction.TO_MANY;
+    return toOne ? ForeignKeyJoins.Direction.TO_ONE : ForeignKeyJoins.Direction.TO_MANY;
   }
 
   private void climb(TableUse tree, FieldSpec.Joined spec) throws SQLException {

@@ -14,7 +14,7 @@
 
   <properties>
     <aws.version>2.54.19</aws.version>
-    <test.excluded>long,read-only</test.excluded>
+    <test.excluded>long,slow,read-only</test.excluded>
     <test.mode />
     <console.libraries>${project.build.outputDirectory}/static/console/lib</console.libraries>
   </properties>
@@ -363,7 +363,15 @@
   </build>
 
   <profiles>
-    <!-- Also runs the tests tagged "long". -Dsoak.minutes and -Dsoak.seed steer SoakIT. -->
+    <!-- Also runs the tests tagged "slow", which restart servers and the service many times. -->
+    <profile>
+      <id>slow</id>
+      <properties>
+        <test.excluded>long,read-only</test.excluded>
+      </properties>
+    </profile>
+
+    <!-- Runs those, and the tests tagged "long". -Dsoak.minutes and -Dsoak.seed steer SoakIT. -->
     <profile>
       <id>soak</id>
       <properties>

@@ -9,6 +9,7 @@ import org.junit.jupiter.api.Test;
 
 /** The previous generation is skipped only for faults of its own. */
 @Tag("once")
+@Tag("slow")
 class SharedOutageIT {
   @Test
   void anOutageOfTheClusterOwesNoPass() {

@@ -67,7 +67,7 @@ class TrialIT {
 
     // The cures, as they were printed.
     String declaration =
-        cli.exits(1, "plan", faulty).replaceFirst("(?s).*`fields`, as ([^\n]*).*", "$1");
+        cli.exits(1, "plan", faulty).replaceFirst("(?s).*Declare it with `([^`]*)`.*", "$1");
     shop.search.put("/_ingest/pipeline/" + index, "{\"processors\": []}");
     insert(3, 0);
     cli.exits(
@@ -78,7 +78,7 @@ class TrialIT {
             settings: {default_pipeline: %s}
             fields:
               title: {mapping: {type: text, copy_to: everything}}
-              %s
+            %s
             checks: [{query: {match: {everything: item}}, min-hits: 3}]
             """
                 .formatted(index, declaration)));

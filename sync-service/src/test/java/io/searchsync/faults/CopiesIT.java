@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Test;
 
 /** Copies of an installation's parts turn up beside it. */
 @Tag("state-on-source")
+@Tag("slow")
 class CopiesIT {
   @Test
   void aStagingCopyWritesNothingUntilItIsConfirmed() {

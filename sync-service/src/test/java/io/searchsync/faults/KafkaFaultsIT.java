@@ -24,6 +24,7 @@ import org.junit.jupiter.api.Test;
 
 /** Kafka loses records, or stops handing them out. */
 @Tag("once")
+@Tag("slow")
 class KafkaFaultsIT {
   @Test
   void lostRecordsAreMadeUpFor() {

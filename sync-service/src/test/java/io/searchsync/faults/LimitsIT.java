@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 
 /** More than fits in a request or the heap. */
 @Tag("once")
+@Tag("slow")
 class LimitsIT {
   @Test
   void aLargeTransactionAndLargeDocumentsGetThroughASmallHeap() {

@@ -14,6 +14,7 @@ import org.junit.jupiter.api.Test;
 
 /** Two installations on one MySQL server, one Kafka cluster and one search cluster. */
 @Tag("once")
+@Tag("slow")
 class NeighboursIT {
   @Test
   void neitherTouchesWhatIsTheOthers() {

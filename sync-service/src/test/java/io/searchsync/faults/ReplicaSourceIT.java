@@ -16,12 +16,14 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import tools.jackson.databind.JsonNode;
 
 /** The source is a replica that takes no writes, behind a name that can come to lead to another. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@Tag("slow")
 class ReplicaSourceIT {
   private static final String LAG = "searchsync_replica_lag_seconds{role=\"source\"";
   private static final String STOPPED = "searchsync_replica_stopped{role=\"source\"";

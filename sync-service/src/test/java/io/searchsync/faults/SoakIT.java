@@ -22,6 +22,7 @@ import org.junit.jupiter.api.Test;
  */
 @Tag("once")
 @Tag("state-on-source")
+@Tag("slow")
 class SoakIT {
   /** A wrong document must be caught before later writes or a reindex happen to mend it. */
   private static final int FAULTS_BETWEEN_COMPARISONS = 12;

@@ -36,6 +36,7 @@ class DefinitionFilesIT {
   }
 
   @Test
+  @Tag("slow")
   void aChangedFileIsAppliedOnceAndARemovedOneDeletesNothing() throws Exception {
     try (var goods = new Shop(database, one, 3);
         var forgotten = new Shop(database, one, 3);

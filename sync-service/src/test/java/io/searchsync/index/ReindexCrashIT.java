@@ -18,6 +18,7 @@ import tools.jackson.databind.JsonNode;
 
 /** One SIGKILL meets a reindex at each of its steps, each on an index of its own. */
 @Tag("once")
+@Tag("slow")
 class ReindexCrashIT {
   private static final int ROWS = 40;
 

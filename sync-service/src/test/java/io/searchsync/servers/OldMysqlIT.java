@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Test;
 
 /** MySQL 5.7.20: no window functions, no JSON_STORAGE_SIZE, and here no TLS that Java speaks. */
 @Tag("once")
+@Tag("slow")
 class OldMysqlIT {
   @Test
   void limitsAndJsonWorkOnceItsOldTlsIsLeftOut() {

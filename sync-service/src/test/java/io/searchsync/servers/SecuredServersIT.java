@@ -40,6 +40,7 @@ import tools.jackson.databind.JsonNode;
 /** All three servers secured, and the service given only what docs/security.md lists. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @Tag("once")
+@Tag("slow")
 class SecuredServersIT {
   private static final String PASSWORD = UUID.randomUUID().toString();
   private static final String EXPECTED =

@@ -58,8 +58,8 @@ final class Beats implements AutoCloseable {
     if (timeline.isEchoed()) {
       return;
     }
-    indices.refresh(); // So whoever waits for this tick knows that capture has every earlier
-    // definition.
+    // So whoever waits for this tick knows that capture has every earlier definition.
+    indices.refresh();
     onFollowed.accept(listener.lookForGenerations());
     Position read = listener.read();
     Position end = timeline.end();

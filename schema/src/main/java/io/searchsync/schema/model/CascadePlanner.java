@@ -137,6 +137,9 @@ final class CascadePlanner {
    * documents.
    */
   private boolean followsChild(TableUse use, ForeignKey key, List<Column> referenced) {
+    if (!Collections.disjoint(key.columns(), use.withBases(use.join.own()))) {
+      return false;
+    }
     Optional<TableUse> follower =
         uses.stream()
             .filter(
@@ -144,7 +147,6 @@ final class CascadePlanner {
                     use.equals(child.parent)
                         && child.table.name().equals(key.parent())
                         && child.join.pairs(key.columns(), referenced))
-            .filter(child -> Collections.disjoint(key.columns(), use.withBases(use.join.own())))
             .findFirst();
     // Then a row matters even if it fails that use's `where`.
     follower.ifPresent(child -> (child.isAbove() ? use : child).conditions.clear());

@@ -78,22 +78,20 @@ final class JoinBinder {
                             .toList()
                             .contains(table.column(parent.get(0).parent()).orElse(null)))
             .toList();
+    List<Column> target = parent.isEmpty() ? List.of() : pointedAt(tree, parent.get(0).parent());
     List<ColumnPair> pairs;
     if (paired) {
       pairs = written(table, table, parent);
     } else if (keys.size() == 1) {
       pairs = keys.get(0);
-    } else if (!parent.isEmpty() && pointedAt(tree, parent.get(0).parent()).size() == 1) {
+    } else if (target.size() == 1) {
       Source.JoinPair pointer = parent.get(0);
       pairs =
           written(
               table,
               table,
               List.of(
-                  new Source.JoinPair(
-                      pointer.parent(),
-                      pointedAt(tree, pointer.parent()).get(0).name(),
-                      pointer.place())));
+                  new Source.JoinPair(pointer.parent(), target.get(0).name(), pointer.place())));
     } else {
       problems.add(
           tree.place,

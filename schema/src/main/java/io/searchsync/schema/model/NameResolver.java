@@ -103,8 +103,7 @@ public final class NameResolver {
     if (steps.size() == 1) {
       if (match == null
           || !decided.meansJoin(match.join().path(), row.table.column(first).isPresent())) {
-        Column column = problems.column(row.table, first, place, row.names.joins());
-        return column == null ? null : Operand.of(row, column);
+        return column(row, first, place);
       }
       namedJoins.add(match.join().path());
     }
@@ -175,6 +174,10 @@ public final class NameResolver {
       requireOne(fields, place);
       return fields.get(0).value();
     }
+    return column(row, name, place);
+  }
+
+  private @Nullable Operand column(TableUse row, String name, String place) {
     Column column = problems.column(row.table, name, place, row.names.joins());
     return column == null ? null : Operand.of(row, column);
   }

@@ -73,10 +73,11 @@ final class BatchRead implements RowLayout.Groups {
         connection,
         sql,
         row -> {
-          var key = new RowKey(requireNonNull(query.keyCells.spelled(row)));
           DocumentId id = query.idOf(row);
           if (wanted.test(id)) {
-            lastKey = key;
+            if (rows + 1 == limit) {
+              lastKey = new RowKey(requireNonNull(query.keyCells.spelled(row)));
+            }
             root(id, row, reused);
           }
         });
